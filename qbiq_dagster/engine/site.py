@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from qbiq_dagster.engine.geometry import Array, Frame, grown, segments_of
+from qbiq_dagster.engine.geometry import Array, Frame, grown
+from qbiq_dagster.engine.segments import edges_of
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
@@ -25,9 +26,9 @@ class Site:
         self.jambs = (
             shapely.get_parts(shapely.line_merge(floor.glass).boundary) if floor.windows else np.empty(0, dtype=object)
         )
-        self.segments = segments_of(self.free)
+        self.segments = edges_of(self.free)
         self.columns = shapely.union_all([shapely.Polygon(), *floor.columns])
-        self.column_segments = segments_of(grown(self.columns, 0.03))
+        self.column_segments = edges_of(grown(self.columns, 0.03))
         self.column_tree = shapely.STRtree(floor.columns)
         self.clear = self.free.difference(self.columns)
         self.roomy = grown(self.clear, 0.01)  # forgives rounding in containment tests

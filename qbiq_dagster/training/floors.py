@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from shapely import LineString, Point, Polygon, affinity
 
-from qbiq_dagster.engine.geometry import Frame, grown, lengths_of, opened, polygons_of, segments_of
+from qbiq_dagster.engine.geometry import Frame, grown, opened, polygons_of
+from qbiq_dagster.engine.segments import edges_of, lengths_of
 from qbiq_dagster.model.floor import Floor
 
 Random = np.random.Generator
@@ -84,7 +85,7 @@ def _cores(outline: Polygon, random: Random) -> list[Polygon]:
         centre = inner.representative_point()
         half_width, half_depth = np.clip([(x1 - x0) * 0.42, (y1 - y0) * 0.42], 2.5, 13)
         return [shapely.box(centre.x - half_width, centre.y - half_depth, centre.x + half_width, centre.y + half_depth)]
-    edges = segments_of(outline)
+    edges = edges_of(outline)
     edge = edges[lengths_of(edges).argmax()]
     along = lengths_of(edge[None])[0] * random.uniform(0.3, 0.6)
     core = Frame.along(*edge).placed(shapely.box(along - 4, -1, along + random.uniform(2, 6), random.uniform(4, 6.5)))
@@ -94,7 +95,7 @@ def _cores(outline: Polygon, random: Random) -> list[Polygon]:
 def _doors(outline: Polygon, cores: list[Polygon], random: Random) -> list[Point]:
     """The entrance, then exits as far from each other as a sample of spots allows."""
     free = outline.difference(shapely.union_all([Polygon(), *cores]))
-    edges = segments_of(opened(free, 2.5))
+    edges = edges_of(opened(free, 2.5))
     edges = edges[lengths_of(edges) > 2]
     picks = edges[random.choice(len(edges), 60, p=lengths_of(edges) / lengths_of(edges).sum())]
     spots = shapely.points(picks[:, 0] + (picks[:, 1] - picks[:, 0]) * random.uniform(0.3, 0.7, (60, 1)))
@@ -139,7 +140,7 @@ def generate_floor(seed: int) -> Floor:
         cores = [core.union(grown(core, 0.1).difference(grown(outline, -0.1))) for core in cores]
     doors = _doors(outline, cores, random)
     keep_clear = shapely.union_all([*shapely.buffer(doors, 2.0), *cores])
-    edges = segments_of(outline.simplify(0.1))
+    edges = edges_of(outline.simplify(0.1))
     walls, windows = [], []
     if random.random() < 0.2:
         edge = edges[lengths_of(edges).argmax()]

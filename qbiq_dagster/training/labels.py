@@ -14,7 +14,7 @@ from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored, score
 from qbiq_dagster.engine.score.features import FEATURES, Features
 from qbiq_dagster.engine.score.model import OUTCOMES, Predictor
-from qbiq_dagster.engine.score.rows import Survey
+from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.search import Search
 from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.training.briefs import generate_brief

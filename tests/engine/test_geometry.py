@@ -4,16 +4,9 @@ import numpy as np
 import pytest
 from shapely import Polygon, box
 
-from qbiq_dagster.engine.geometry import (
-    Box,
-    Frame,
-    crossings,
-    largest_rectangles,
-    nearest_beyond,
-    runs_of,
-    segments_of,
-    welded,
-)
+from qbiq_dagster.engine.geometry import Box, Frame, runs_of, welded
+from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
+from qbiq_dagster.engine.segments import crossings, edges_of, nearest_beyond
 
 NO_OBSTACLES = np.empty((0, 4))
 
@@ -25,7 +18,7 @@ def test_a_frame_maps_there_and_back():
 
 
 def test_a_ray_stops_at_the_first_edge_ahead():
-    edges = segments_of(box(0, 0, 10, 10).difference(box(4, 4, 6, 6)))
+    edges = edges_of(box(0, 0, 10, 10).difference(box(4, 4, 6, 6)))
     distances = crossings(np.array([[5.0, 1.0], [1.0, 1.0]]), np.array([0.0, 1.0]), edges)
     assert nearest_beyond(distances) == pytest.approx([3, 9])
 

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.evaluate.arrays import Array, cross, dot, norm
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.segments import cross, dot, norm
 
 _SIGNS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
 _TURNS = (np.arange(4)[:, None] + np.linspace(0, 1, 5)) * np.pi / 2

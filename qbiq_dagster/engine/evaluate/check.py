@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.evaluate.arrays import Array, clashes, cross, norm, offset
+from qbiq_dagster.engine.evaluate.arrays import clashes
 from qbiq_dagster.engine.evaluate.boxes import Boxes
 from qbiq_dagster.engine.evaluate.scene import LEAST_PIECE_M2, NO_DESK, Scene
 from qbiq_dagster.engine.evaluate.site import AISLE_RADIUS_M, SLACK_M, at
+from qbiq_dagster.engine.geometry import Array, grown
+from qbiq_dagster.engine.segments import cross, norm
 from qbiq_dagster.model.layout import PIECE_KINDS
 from qbiq_dagster.model.standards import (
     DESK_M,
@@ -78,7 +80,7 @@ def _sound(polygons: Array) -> Array:
 
 
 def _areas(scene: Scene) -> Iterator[str]:
-    spaces, corridors = offset(scene.spaces, -SLACK_M), offset(scene.corridors, -SLACK_M)
+    spaces, corridors = grown(scene.spaces, -SLACK_M), grown(scene.corridors, -SLACK_M)
     for space in where(~shapely.contains(scene.site.bounds, spaces)):
         yield f"{scene.space_name(space)} leaves the free floor"
     for corridor in scene.corridors[~shapely.contains(scene.site.bounds, corridors) & ~shapely.is_empty(corridors)]:
@@ -130,7 +132,7 @@ def _pieces(scene: Scene) -> Iterator[str]:
     for piece in np.unique(scene.piece_tree.query(scene.walls.polygons, predicate="intersects")[1]):
         yield f"{name(piece)} is in a partition"
     for piece in where(shapely.intersects(scene.corridor, cores)):
-        if scene.corridor.intersects(offset(cores[piece], -SLACK_M)):
+        if scene.corridor.intersects(grown(cores[piece], -SLACK_M)):
             yield f"{name(piece)} stands in a corridor"
     one, other = scene.piece_tree.query(cores)
     first = np.where(is_chair[one] == is_chair[other], one < other, is_chair[one])

@@ -4,9 +4,11 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from qbiq_dagster.engine.evaluate.arrays import Array, dot, edges, norm, offset, segments, share
+from qbiq_dagster.engine.evaluate.arrays import share
 from qbiq_dagster.engine.evaluate.boxes import Boxes
 from qbiq_dagster.engine.evaluate.scene import LEAST_PIECE_M2, NO_DESK, SEAM_M, Scene
+from qbiq_dagster.engine.geometry import Array, grown
+from qbiq_dagster.engine.segments import dot, edges_of, norm, segments_of
 from qbiq_dagster.model.alternative import Design
 from qbiq_dagster.model.brief import SIZE_TOLERANCE
 from qbiq_dagster.model.standards import OFFICE_TYPES, SPARE_TYPES
@@ -67,12 +69,12 @@ def _unassigned_cells(scene: Scene) -> tuple[Array, Array]:
     """The cells of the area grid that are idle, and that only loose furniture outside any zone makes use of."""
     grid, around = scene.site.area_grid, scene.pieces.grown(USED_WITHIN_M)
     at_work = scene.desk_number != NO_DESK
-    assigned = np.r_[around[at_work].edges, scene.corridor_edges, edges(scene.rooms)]
+    assigned = np.r_[around[at_work].edges, scene.corridor_edges, edges_of(scene.rooms)]
     rest = scene.site.area_cells & (grid.fill(assigned) == 0)
     loose = ~at_work & (scene.piece_area >= LEAST_PIECE_M2)
-    discs = offset(scene.footprints[loose & scene.is_round], USED_WITHIN_M)
-    furnished = grid.fill(np.r_[around[loose & ~scene.is_round].edges, edges(discs)]) > 0
-    in_zone = grid.inside(offset(scene.spaces[~scene.enclosed], USED_WITHIN_M))
+    discs = grown(scene.footprints[loose & scene.is_round], USED_WITHIN_M)
+    furnished = grid.fill(np.r_[around[loose & ~scene.is_round].edges, edges_of(discs)]) > 0
+    in_zone = grid.inside(grown(scene.spaces[~scene.enclosed], USED_WITHIN_M))
     return np.flatnonzero(rest & ~furnished), np.flatnonzero(rest & furnished & ~in_zone)
 
 
@@ -86,7 +88,7 @@ def _rooms_on_size(scene: Scene) -> float:
 def _rooms_with_column(scene: Scene) -> int:
     columns = shapely.STRtree(scene.site.columns)
     suspects = scene.rooms[np.unique(columns.query(scene.rooms)[0])]
-    return len(np.unique(columns.query(offset(suspects, -COLUMN_IN_WALL_M), predicate="contains")[0]))
+    return len(np.unique(columns.query(grown(suspects, -COLUMN_IN_WALL_M), predicate="contains")[0]))
 
 
 def _lone_rooms(scene: Scene, blocks: Array) -> int:
@@ -98,11 +100,11 @@ def _lone_rooms(scene: Scene, blocks: Array) -> int:
 def _corridor_turns(scene: Scene) -> Array:
     """The angle turned at each corner of the corridors' outline that is clear of what exists."""
     corners, cosines = [np.empty((0, 2))], [np.empty(0)]
-    outline = offset(offset(scene.corridor, SEAM_M), -SEAM_M).simplify(STRAIGHT_M)  # with hairlines closed
+    outline = grown(grown(scene.corridor, SEAM_M), -SEAM_M).simplify(STRAIGHT_M)  # with hairlines closed
     for ring in shapely.get_rings(shapely.get_parts(outline)):
-        sides = Boxes.on(segments(ring), 0)
+        sides = Boxes.on(segments_of(ring), 0)
         cosines.append(dot(sides.along, np.roll(sides.along, 1, axis=0)))
-        corners.append(segments(ring)[:, 0])
+        corners.append(segments_of(ring)[:, 0])
     clear = ~shapely.dwithin(scene.site.existing, shapely.points(np.concatenate(corners)), 0.08)
     return np.arccos(np.clip(np.concatenate(cosines)[clear], -1, 1))
 
@@ -129,16 +131,16 @@ def _off_existing(scene: Scene, points: Array, by_m: float) -> Array:
 
 def jogs(scene: Scene) -> Array:
     """The middle of each short step in the new walls round the blocks of rooms."""
-    sides = edges(scene.room_blocks.simplify(STRAIGHT_M))
+    sides = edges_of(scene.room_blocks.simplify(STRAIGHT_M))
     short = sides[norm(sides[:, 1] - sides[:, 0]) < LEAST_STEP_M]
     return _off_existing(scene, short.mean(axis=1), 0.08)
 
 
 def slivers(scene: Scene) -> Array:
     """A point in each narrow, empty strip beside a room."""
-    others = offset(np.r_[scene.spaces[~scene.enclosed], scene.corridors], SEAM_M)
+    others = grown(np.r_[scene.spaces[~scene.enclosed], scene.corridors], SEAM_M)
     rest = scene.site.free.difference(shapely.union_all([scene.room_blocks, *others]))
-    wide = offset(offset(rest, -LEAST_STEP_M / 2), LEAST_STEP_M / 2 + 0.02)
+    wide = grown(grown(rest, -LEAST_STEP_M / 2), LEAST_STEP_M / 2 + 0.02)
     thin = shapely.get_parts(rest.difference(shapely.make_valid(wide, method="structure")))  # mitres can cross
     thin = shapely.get_parts(shapely.difference(thin[shapely.area(thin) > LEAST_SLIVER_M2], scene.site.column_faces))
     empty = shapely.area(thin) > LEAST_SLIVER_M2

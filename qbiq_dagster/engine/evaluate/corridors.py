@@ -7,10 +7,12 @@ import shapely
 from shapely import LinearRing, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.arrays import Array, dot, edges, norm, prepared, segments
+from qbiq_dagster.engine.evaluate.arrays import prepared
 from qbiq_dagster.engine.evaluate.scene import JOINT_M, Scene
 from qbiq_dagster.engine.evaluate.site import CORRIDOR_RADIUS_M
 from qbiq_dagster.engine.evaluate.walks import Walkways, route
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.segments import dot, edges_of, norm, segments_of
 
 LEAST_LOOP_M2 = 4.0  # a way round less than this, such as a column, is no loop
 WIDEST_M = 3.0  # a wider corridor is reported as this
@@ -30,7 +32,7 @@ class Network:
             self._routes = [ways.points(route(onward, np.nan_to_num(to_entrance, posinf=0).argmax().item()))]
             return
         routes = [route(onward, node) for node in ends]
-        loops = [ways.nodes(ways.grid.along(segments(ring))) for ring in self._loops()]
+        loops = [ways.nodes(ways.grid.along(segments_of(ring))) for ring in self._loops()]
         links = [route(onward, loop[to_entrance[loop].argmin()]) for loop in loops]
         off_route_m = ways.distance(np.concatenate([*routes, *loops, *links]))
         nodes = ways.nodes(scene.corridor_cells)
@@ -59,7 +61,7 @@ class Network:
     @cached_property
     def _necks(self) -> Array:
         """The shortest lines across the clear corridor, from each of its corners to each side that faces it."""
-        sides = edges(self._scene.corridor_clear)
+        sides = edges_of(self._scene.corridor_clear)
         corners = sides[:, 0]
         near = shapely.box(*(corners - WIDEST_M).T, *(corners + WIDEST_M).T)
         corner, side = shapely.STRtree(shapely.linestrings(sides)).query(near)

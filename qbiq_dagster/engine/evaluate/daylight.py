@@ -3,8 +3,8 @@
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.evaluate.arrays import Array
 from qbiq_dagster.engine.evaluate.scene import Scene
+from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.model.floor import WINDOW_REACH_M
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M, OFFICE_TYPES
 

@@ -10,11 +10,12 @@ import shapely
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.arrays import Array, norm
 from qbiq_dagster.engine.evaluate.corridors import Network
 from qbiq_dagster.engine.evaluate.scene import Scene
 from qbiq_dagster.engine.evaluate.site import DOOR_REACH_M
 from qbiq_dagster.engine.evaluate.walks import CELL_M, route
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.segments import norm
 from qbiq_dagster.model.escape import (
     GROSS_M2_PER_PERSON,
     MEETING_M2_PER_PERSON,

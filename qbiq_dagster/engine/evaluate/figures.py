@@ -3,8 +3,9 @@
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.evaluate.arrays import Array, share
+from qbiq_dagster.engine.evaluate.arrays import share
 from qbiq_dagster.engine.evaluate.scene import Scene
+from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.model.alternative import Design, Figures
 from qbiq_dagster.model.prices import Quantities
 from qbiq_dagster.model.standards import MEETING_TYPES, OFFICE_TYPES

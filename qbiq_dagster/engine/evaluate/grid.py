@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.arrays import Array, edges
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.segments import edges_of
 
 MARGIN = 5  # empty cells on every side, so that looking at a cell's neighbours never leaves the grid
 
@@ -48,7 +49,7 @@ class Grid:
         return steps.cumsum(dtype=np.int16)
 
     def inside(self, regions: BaseGeometry | Array) -> Array:
-        return self.fill(edges(regions)) > 0
+        return self.fill(edges_of(regions)) > 0
 
     def along(self, lines: Array) -> Array:
         """The numbers of the cells that some segments pass through, with repeats."""
@@ -60,7 +61,7 @@ class Grid:
 
     def touched(self, region: BaseGeometry) -> Array:
         """Which cells hold any of the region. However thin it is, they join side to side wherever it joins."""
-        outline = edges(region)
+        outline = edges_of(region)
         touched = self.fill(outline) > 0
         touched[self.along(outline)] = True
         return touched

@@ -6,8 +6,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.arrays import Array, cross, dot, edges_of_each, groups, norm, segments
+from qbiq_dagster.engine.evaluate.arrays import groups
 from qbiq_dagster.engine.evaluate.boxes import Boxes
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.segments import cross, dot, edges_of_each, norm, segments_of
 from qbiq_dagster.model.standards import PARTITION_M
 
 SAME_LINE_M = 0.018
@@ -37,7 +39,7 @@ def partitions(rooms: Array, doors: Array, glazed: Array, existing: BaseGeometry
     sides, owner = edges_of_each(shapely.simplify(rooms, 1e-3, preserve_topology=False))
     side_lines = shapely.linestrings(sides)
     holds_door = shapely.dwithin(side_lines, shapely.points(doors.mean(axis=1))[owner], SAME_LINE_M)
-    new = segments(shapely.get_parts(shapely.difference(shapely.multilinestrings(side_lines), existing)))
+    new = segments_of(shapely.get_parts(shapely.difference(shapely.multilinestrings(side_lines), existing)))
     if not len(new):
         return Partitions(new, np.zeros(0, bool), np.zeros((0, 2), bool))
     fronts = sides[holds_door & glazed[owner]]

@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from qbiq_dagster.engine.evaluate.arrays import Array
+from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.prices import ITEMS, PHASES, BuildTime, Cost, CostLine, Phase, PriceBook, Range
 

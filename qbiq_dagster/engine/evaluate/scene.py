@@ -6,11 +6,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.arrays import Array, clashes, dissolve, edges, groups, offset, prepared, shapes
+from qbiq_dagster.engine.evaluate.arrays import clashes, dissolve, groups, prepared, shapes
 from qbiq_dagster.engine.evaluate.boxes import Boxes
 from qbiq_dagster.engine.evaluate.partitions import Partitions, partitions
 from qbiq_dagster.engine.evaluate.site import AISLE_RADIUS_M, CORRIDOR_RADIUS_M, SLACK_M, at, site_of
 from qbiq_dagster.engine.evaluate.walks import Spots, Walkways
+from qbiq_dagster.engine.geometry import Array, grown
+from qbiq_dagster.engine.segments import edges_of
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, footprints
@@ -124,7 +126,7 @@ class Scene:
 
     @cached_property
     def room_blocks(self) -> BaseGeometry:
-        return offset(shapely.multipolygons(self.rooms) if len(self.rooms) else shapely.Polygon(), SEAM_M)
+        return grown(shapely.multipolygons(self.rooms) if len(self.rooms) else shapely.Polygon(), SEAM_M)
 
     @cached_property
     def doors(self) -> Array:
@@ -164,7 +166,7 @@ class Scene:
 
     @cached_property
     def corridor_edges(self) -> Array:
-        return edges(self.corridor)
+        return edges_of(self.corridor)
 
     @cached_property
     def corridor_cells(self) -> Array:
@@ -174,7 +176,7 @@ class Scene:
     def corridor_clear(self) -> BaseGeometry:
         """The corridors and open receptions, less all that stands in them."""
         lobbies = self.spaces[self.spaces_of("reception") & ~self.enclosed]
-        network = shapely.union_all(offset(np.r_[self.corridors, lobbies], JOINT_M))
+        network = shapely.union_all(grown(np.r_[self.corridors, lobbies], JOINT_M))
         walls = self.walls.polygons[self.wall_tree.query(network, predicate="intersects")]
         solids = np.unique(self.piece_tree.query(lobbies, predicate="intersects")[1])
         standing = np.r_[walls, self.footprints[solids[~self.is_chair[solids]]]]

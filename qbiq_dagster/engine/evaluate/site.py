@@ -7,9 +7,10 @@ import shapely
 from shapely import MultiPolygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.arrays import Array, offset, prepared, shapes
+from qbiq_dagster.engine.evaluate.arrays import prepared, shapes
 from qbiq_dagster.engine.evaluate.grid import Grid
 from qbiq_dagster.engine.evaluate.walks import CELL_M, Walkways
+from qbiq_dagster.engine.geometry import Array, grown
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.standards import LEAST_AISLE_M, LEAST_CORRIDOR_M, MOST_WALK_TO_EXIT_M
@@ -58,7 +59,7 @@ class Site:
 
     @cached_property
     def column_faces(self) -> BaseGeometry:
-        return shapely.union_all(offset(self.columns, ON_EXISTING_M))
+        return shapely.union_all(grown(self.columns, ON_EXISTING_M))
 
     @cached_property
     def aisle_room(self) -> BaseGeometry:

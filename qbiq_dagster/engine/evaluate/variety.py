@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from qbiq_dagster.engine.evaluate.arrays import Array, edges_of_each
 from qbiq_dagster.engine.evaluate.scene import Scene
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.segments import edges_of_each
 from qbiq_dagster.model.standards import SPACES
 
 CORRIDOR, DESKS = 1, 2

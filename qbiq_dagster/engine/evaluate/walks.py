@@ -7,8 +7,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import depth_first_order, dijkstra
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.arrays import Array, groups, norm
+from qbiq_dagster.engine.evaluate.arrays import groups
 from qbiq_dagster.engine.evaluate.grid import Grid
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.segments import norm
 
 # Two cells side by side span less than an aisle's width, so no step can cross a wall, however thin.
 CELL_M = 0.345

@@ -12,8 +12,9 @@ import shapely
 from numpy.lib.stride_tricks import sliding_window_view
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, crossings, near, nearest_beyond, runs_of, segments_of
+from qbiq_dagster.engine.geometry import Array, runs_of
 from qbiq_dagster.engine.optimise.rails import STEP_M, Rail
+from qbiq_dagster.engine.segments import crossings, edges_of, near, nearest_beyond
 from qbiq_dagster.engine.site import Site
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
@@ -150,11 +151,11 @@ def share_out(
     site: Site, rails: Sequence[Rail], open_floor: BaseGeometry, corridors: BaseGeometry, spacing: Spacing
 ) -> list[Field]:
     fields: list[Field] = []
-    edges = segments_of(open_floor)
+    edges = edges_of(open_floor)
     for rail in rails:
         shapely.prepare(open_floor)
         if found := list(_fields_on(site, rail, open_floor, edges, corridors, spacing)):
             fields += [field for field, _ in found]
             open_floor = open_floor.difference(shapely.union_all([claim for _, claim in found]))
-            edges = segments_of(open_floor)
+            edges = edges_of(open_floor)
     return fields

@@ -7,18 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import (
-    Array,
-    Frame,
-    angles_of,
-    grown,
-    lengths_of,
-    ring_segments,
-    rings_of,
-    turn_between,
-    unit,
-)
+from qbiq_dagster.engine.geometry import Array, Frame, grown
 from qbiq_dagster.engine.partition.subplans import Subplan
+from qbiq_dagster.engine.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.engine.site import Site
 
 STEP_M = 0.1
@@ -82,7 +73,7 @@ def _rail(site: Site, chain: Array) -> Rail:
 @lru_cache(maxsize=2)
 def _wall_rails(site: Site) -> list[Rail]:
     plain = grown(grown(site.free, PIER_M), -PIER_M).simplify(0.1)
-    chains = [chain for ring in rings_of(plain) for chain in _chains(ring_segments(ring))]
+    chains = [chain for ring in rings_of(plain) for chain in _chains(ring)]
     return [_rail(site, chain) for chain in chains if lengths_of(chain).sum() > LEAST_RAIL_M]
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
-from qbiq_dagster.engine.geometry import Array, Box, Frame, grown, largest_part, largest_rectangles
+from qbiq_dagster.engine.geometry import Array, Box, Frame, grown, largest_part
 from qbiq_dagster.engine.optimise.pieces import box_of, mirrored, moved, placed
+from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.templates import arrangements
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.site import Site

@@ -9,26 +9,14 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import (
-    Array,
-    Box,
-    Frame,
-    angles_of,
-    crossings,
-    grown,
-    largest_rectangles,
-    lengths_of,
-    nearest_beyond,
-    opened,
-    polygons_of,
-    segments_of,
-    turn_between,
-)
+from qbiq_dagster.engine.geometry import Array, Box, Frame, grown, opened, polygons_of
 from qbiq_dagster.engine.optimise.access import ARM_M, OpenFloor
 from qbiq_dagster.engine.optimise.desks import HALO_M, Seating
 from qbiq_dagster.engine.optimise.pieces import extent, moved, placed, run_of
+from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.settings import MARGIN_M, SHARED, USED_WITHIN_M, Setting, bays, setting_for
 from qbiq_dagster.engine.optimise.zones import Surroundings, sides_of
+from qbiq_dagster.engine.segments import angles_of, crossings, edges_of, lengths_of, nearest_beyond, turn_between
 from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.model.standards import SPACES
 
@@ -62,7 +50,7 @@ def _spare(pieces: list[Piece], frame: Frame, label: str = "", bay: Box | None =
 
 
 def _main_direction(region: Polygon) -> float:
-    edges = segments_of(region)
+    edges = edges_of(region)
     angles, lengths = angles_of(edges), lengths_of(edges)
     aligned = np.abs(turn_between(angles[:, None], angles, np.pi / 2)) < 0.01
     return float(angles[(aligned @ lengths + lengths / 100).argmax()])
@@ -136,7 +124,7 @@ def _snug(rug: Box, frame: Frame, floor: OpenFloor, edges: Array, taken: BaseGeo
 
 def _with_zones(spares: list[Spare], floor: OpenFloor, seating: Seating) -> Iterator[Spare]:
     """Marks out each setting that is large enough as a space of its own."""
-    standard, edges = SPACES["lounge"], segments_of(floor.for_furniture)
+    standard, edges = SPACES["lounge"], edges_of(floor.for_furniture)
     desks, zones = seating.outlines(0.62), np.empty(0, dtype=object)
     footprint_tree = shapely.STRtree([*(spare.footprint for spare in spares), *desks])
     for number, spare in enumerate(spares):

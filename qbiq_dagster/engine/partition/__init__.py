@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, grown, lengths_of, polygons_of, ring_segments, unit
+from qbiq_dagster.engine.geometry import Array, grown, polygons_of
 from qbiq_dagster.engine.partition.estimate import corridor_loss, subplan_loss
 from qbiq_dagster.engine.partition.graph import build_graph
 from qbiq_dagster.engine.partition.lines import Line, candidate_lines, door_starts
@@ -18,6 +18,7 @@ from qbiq_dagster.engine.partition.style import Style, sample_style
 from qbiq_dagster.engine.partition.subplans import Subplan, cut_subplans
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.search import Note, Search
+from qbiq_dagster.engine.segments import lengths_of, segments_of, unit
 from qbiq_dagster.engine.site import Site, site_of
 
 STAGE = 1
@@ -65,16 +66,12 @@ def _runs(segments: Array, doors: Array) -> BaseGeometry:
     def joined(pieces: Array) -> BaseGeometry:
         return shapely.line_merge(shapely.multilinestrings(pieces)).simplify(0.002)
 
-    straights = _straights(joined(segments))
+    straights = segments_of(joined(segments))
     ends = np.concatenate([straights.reshape(-1, 2), doors])
     loose = (np.abs(straights[:, :, None] - ends).sum(axis=3) < 0.01).sum(axis=2).min(axis=1) == 1
     at_door = (np.abs(straights[:, :, None] - doors).sum(axis=3) < 0.01).any(axis=(1, 2))
     hooks = loose & ~at_door & (lengths_of(straights) < LEAST_SPUR_M)
     return joined(straights[~hooks])
-
-
-def _straights(runs: BaseGeometry) -> Array:
-    return np.concatenate([ring_segments(shapely.get_coordinates(run)) for run in shapely.get_parts(runs)])
 
 
 def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> BaseGeometry:
@@ -106,7 +103,7 @@ def partition(search: Search, number: int) -> Scheme | None:
     subplans = cut_subplans(site, corridors, random)
     if not subplans:
         return None
-    straights = _straights(runs)
+    straights = segments_of(runs)
     own_loss = corridor_loss(site, programme, straights, corridors, dead_end_m)
     loss = own_loss + subplan_loss(programme, slice_subplans(site, subplans), corridors.area)
     shape = hashlib.sha256(np.unique(np.round(straights.reshape(-1, 2)) + 0.0, axis=0).tobytes()).hexdigest()[:12]

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array, crossings, nearest_beyond, turn_between, unit
+from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.style import Style
 from qbiq_dagster.engine.partition.walls import QUARTER, Wall
+from qbiq_dagster.engine.segments import crossings, nearest_beyond, turn_between, unit
 from qbiq_dagster.engine.site import Site
 
 OFFICE_BAND_M = 4.4

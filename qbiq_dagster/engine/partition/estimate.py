@@ -7,10 +7,11 @@ import shapely
 from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, Frame, angles_of, lengths_of, ring_segments, rings_of, turn_between
+from qbiq_dagster.engine.geometry import Array, Frame
 from qbiq_dagster.engine.partition.strips import Strips
 from qbiq_dagster.engine.partition.walls import QUARTER, walls_of
 from qbiq_dagster.engine.programme import Programme
+from qbiq_dagster.engine.segments import angles_of, lengths_of, rings_of, turn_between
 from qbiq_dagster.engine.site import Site
 
 LOPSIDED_FUSS = 16
@@ -44,8 +45,7 @@ def corridor_loss(
     """What is wrong with the corridors themselves, whatever is put beside them."""
     lengths, share = lengths_of(straights), corridors.area / programme.area_m2
     sharp = short = 0
-    for ring in rings_of(corridors.simplify(0.05)):
-        edges = ring_segments(ring)
+    for edges in rings_of(corridors.simplify(0.05)):
         angles, inland = angles_of(edges), ~site.on_edge(edges.mean(axis=1))
         turns = np.abs(turn_between(np.roll(angles, 1), angles))
         sharp += int(np.sum((turns > np.radians(104)) & inland & np.roll(inland, 1)))

@@ -10,9 +10,10 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 
-from qbiq_dagster.engine.geometry import Array, crossings, nearest_beyond, rectangles_along, unit
+from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.lines import Line
 from qbiq_dagster.engine.partition.style import Style
+from qbiq_dagster.engine.segments import crossings, nearest_beyond, rectangles_along, unit
 from qbiq_dagster.engine.site import Site
 
 ASKEW_PRICE = 2.2

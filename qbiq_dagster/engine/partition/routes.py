@@ -11,9 +11,10 @@ from scipy.sparse.csgraph import dijkstra
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.evaluate.walks import route
-from qbiq_dagster.engine.geometry import Array, Frame, unit
+from qbiq_dagster.engine.geometry import Array, Frame
 from qbiq_dagster.engine.partition.lines import Line, door_starts
 from qbiq_dagster.engine.partition.walls import QUARTER, walls_of
+from qbiq_dagster.engine.segments import unit
 from qbiq_dagster.engine.site import Site
 
 NARROW_CORRIDOR_M = 1.26

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 
-from qbiq_dagster.engine.geometry import Array, heights_at, nearest_beyond, ring_segments
+from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.subplans import Subplan
+from qbiq_dagster.engine.segments import heights_at, nearest_beyond, segments_of
 from qbiq_dagster.engine.site import Site
 
 SLICE_M = 0.305  # whole numbers of slices come just over the least widths of the common rooms
@@ -51,7 +51,7 @@ def _cuts(edges: Array) -> Array:
 def slice_subplans(site: Site, subplans: Sequence[Subplan]) -> Strips:
     parts = []
     for number, subplan in enumerate(subplans):
-        edges = ring_segments(shapely.get_coordinates(subplan.outline.exterior))
+        edges = segments_of(subplan.outline.exterior)
         cuts = _cuts(edges)
         count, width, middle = len(cuts) - 1, np.diff(cuts), (cuts[1:] + cuts[:-1]) / 2
         heights = heights_at(middle, edges)

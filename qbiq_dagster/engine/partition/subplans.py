@@ -8,21 +8,8 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import (
-    Array,
-    Box,
-    Frame,
-    angles_of,
-    grown,
-    heights_at,
-    largest_part,
-    lengths_of,
-    opened,
-    polygons_of,
-    runs_of,
-    segments_of,
-    turn_between,
-)
+from qbiq_dagster.engine.geometry import Array, Box, Frame, grown, largest_part, opened, polygons_of, runs_of
+from qbiq_dagster.engine.segments import angles_of, edges_of, heights_at, lengths_of, turn_between
 from qbiq_dagster.engine.site import Site
 
 WALL, CORRIDOR, SUBPLAN = range(3)  # what a ray from the frontage meets
@@ -157,7 +144,7 @@ def _with_corners(subplans: list[Subplan], rest: BaseGeometry, random: np.random
 
 def cut_subplans(site: Site, corridors: BaseGeometry, random: np.random.Generator) -> list[Subplan]:
     rest = opened(site.free.difference(corridors), 0.04).simplify(0.002)
-    segments = segments_of(rest)
+    segments = edges_of(rest)
     on_corridor = shapely.dwithin(corridors, shapely.points(segments.mean(axis=1)), 0.005)
     kinds = np.where(on_corridor, CORRIDOR, WALL)
     lengths, angles = lengths_of(segments), angles_of(segments)
@@ -173,6 +160,6 @@ def cut_subplans(site: Site, corridors: BaseGeometry, random: np.random.Generato
         cap = _capped(xs, depth, met, (inner[:, number].any(), inner[number].any()), random.random())
         for subplan in _claims(frame, xs, depth, cap):
             subplans.append(subplan)
-            edge = subplan.frame.to_floor(segments_of(subplan.outline))[:, ::-1]
+            edge = subplan.frame.to_floor(edges_of(subplan.outline))[:, ::-1]
             segments, kinds = np.concatenate([segments, edge]), np.concatenate([kinds, np.full(len(edge), SUBPLAN)])
     return _with_corners(_apart(subplans), rest, random) if subplans else []

@@ -6,17 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import (
-    Array,
-    angles_of,
-    lengths_of,
-    opened,
-    ring_segments,
-    rings_of,
-    runs_of,
-    turn_between,
-    unit,
-)
+from qbiq_dagster.engine.geometry import Array, opened, runs_of
+from qbiq_dagster.engine.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.engine.site import Site
 
 QUARTER = math.pi / 2
@@ -71,7 +62,7 @@ def _directions(segments: Array, curved: Array, long_axis: float) -> Array:
 def walls_of(site: Site) -> tuple[Wall, ...]:
     """Longest first."""
     plain = opened(site.free, 0.9)
-    rings = [ring_segments(ring) for ring in rings_of((site.free if plain.is_empty else plain).simplify(0.15))]
+    rings = rings_of((site.free if plain.is_empty else plain).simplify(0.15))
     segments = np.concatenate(rings)
     spread = np.cov(segments.mean(axis=1).T, aweights=lengths_of(segments))
     long_axis = 0.5 * math.atan2(2 * spread[0, 1], spread[0, 0] - spread[1, 1])

@@ -6,7 +6,7 @@ from qbiq_dagster.engine.partition import Scheme
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score.explore import Assembly, Explorer
 from qbiq_dagster.engine.score.model import Predictor
-from qbiq_dagster.engine.score.rows import Survey
+from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.search import Note, Search
 from qbiq_dagster.engine.site import site_of
 

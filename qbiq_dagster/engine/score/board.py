@@ -10,7 +10,7 @@ from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.losses import SPARE_STORE_LOSS
 from qbiq_dagster.engine.score.options import Options, rear_depth
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
-from qbiq_dagster.engine.score.rows import Survey
+from qbiq_dagster.engine.score.survey import Survey
 
 # Loss for leaving a gap of so many slices: the smallest close up, and the largest hold desks.
 GAP_LOSS = np.array([0, 0.8, 3, 8, 9, 9, 7, 7, 7, 7, 6, 5, 4.5])

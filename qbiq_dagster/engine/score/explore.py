@@ -13,7 +13,7 @@ from qbiq_dagster.engine.score.losses import SPARE_STORE_LOSS
 from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.engine.score.options import Options
 from qbiq_dagster.engine.score.placement import Candidate, Placement
-from qbiq_dagster.engine.score.rows import Survey
+from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.score.worth import MISSING_SPACE_LOSS, outcome_loss
 from qbiq_dagster.engine.site import Site
 

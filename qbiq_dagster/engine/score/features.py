@@ -5,7 +5,7 @@ import numpy as np
 from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import DESK_AISLE_M, Programme
 from qbiq_dagster.engine.score.placement import Candidate, Form
-from qbiq_dagster.engine.score.rows import Survey, running
+from qbiq_dagster.engine.score.survey import Survey, running
 
 # Summed over the gaps that are wide enough for desks.
 _OF_SLICES = (

@@ -6,7 +6,7 @@ import shapely
 from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.score.placement import Form
-from qbiq_dagster.engine.score.rows import Survey
+from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.score.table import FAR, NEAR, START, STOP
 from qbiq_dagster.engine.site import Site
 

@@ -5,9 +5,9 @@ import numpy as np
 from qbiq_dagster.engine.programme import Need, Programme
 from qbiq_dagster.engine.score.losses import OUT_OF_LINE_LOSS, distance_loss
 from qbiq_dagster.engine.score.placement import Form, Placement
-from qbiq_dagster.engine.score.rows import Survey
 from qbiq_dagster.engine.score.singles import singles
 from qbiq_dagster.engine.score.stacks import stacks
+from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.score.table import FORM, LIT, LOSS, ROOMS, START, STOP
 from qbiq_dagster.engine.site import Site
 

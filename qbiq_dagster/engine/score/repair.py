@@ -9,7 +9,7 @@ from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.board import Board
 from qbiq_dagster.engine.score.options import Options
 from qbiq_dagster.engine.score.placement import Candidate, Placement
-from qbiq_dagster.engine.score.rows import Survey
+from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.site import Site
 
 LIT_PRICE = 0.6

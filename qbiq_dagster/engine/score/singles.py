@@ -7,11 +7,12 @@ from qbiq_dagster.engine.partition.strips import SLICE_M
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.score.losses import FORM_LOSS, glass_loss, size_loss
 from qbiq_dagster.engine.score.placement import Form
-from qbiq_dagster.engine.score.rows import Row, Survey
+from qbiq_dagster.engine.score.survey import Row, Survey
 from qbiq_dagster.engine.score.table import LIT, table_of
 from qbiq_dagster.model.standards import LEAST_ROOM_FILL, MOST_ROOM_ASPECT
 
 DOORWAY_M = 1.25
+LARGE_M2 = 19
 
 
 def _spans(survey: Survey, need: Need, row: Row) -> tuple[Array, Array]:
@@ -20,7 +21,7 @@ def _spans(survey: Survey, need: Need, row: Row) -> tuple[Array, Array]:
     sizes: tuple[float, ...] = (0.88, 1.0, 1.16) if row.form == Form.THROUGH else (1.04,)
     sizes = {"storage": (0.65, 0.85, 1.1, 1.45), "pantry": (0.45, 0.7, 1.0, 1.15)}.get(need.type, sizes)
     least_depth = min(standard.least_width_m, need.furnishable_m[0])
-    possible = (row.depth > (least_depth if standard.area_m2 < 19 else 0.5)) & (np.diff(row.barred) == 0)
+    possible = (row.depth > (least_depth if standard.area_m2 < LARGE_M2 else 0.5)) & (np.diff(row.barred) == 0)
     if standard.enclosed:
         possible &= row.depth**2 < standard.most_m2 * MOST_ROOM_ASPECT
     # Larger spaces keep to every second slice, and the smaller ones fit round them.
@@ -40,25 +41,15 @@ def _spans(survey: Survey, need: Need, row: Row) -> tuple[Array, Array]:
     return start[keep], stop[keep]
 
 
-def singles(survey: Survey, need: Need, row: Row) -> Array:
-    standard, strips = need.standard, survey.strips
-    start, stop = _spans(survey, need, row)
-    if not len(start):
-        return np.empty((LIT + 1, 0))
-
-    def total(running: Array) -> Array:
-        return running[stop] - running[start]
-
-    width, area = total(survey.along), total(row.area)
+def _furnishable(survey: Survey, need: Need, row: Row, start: Array, stop: Array) -> tuple[Array, Array]:
+    """Which runs hold the space's furniture and its door, and how deep a column cuts into each."""
+    standard, (short, long) = need.standard, need.furnishable_m
+    inner_start, inner_stop = survey.inner(start, stop)
     near, far = row.near[start], row.far[start]
-    solid = survey.solid[strips.subplan[start]]
-    inner_start = np.minimum(np.maximum(start, solid[:, 0]), stop - 1)
-    inner_stop = np.maximum(np.minimum(stop, solid[:, 1]), inner_start + 1)
-    short, long = need.furnishable_m
     fits, cut = np.zeros(len(start), dtype=bool), np.zeros(len(start))
-    roomy = 0.7 * width > short
+    roomy = 0.7 * (survey.along[stop] - survey.along[start]) > short
     # A large space may have an odd end, so long as its furniture fits in the rest.
-    for left, right in ((0, 0), (0.3, 0), (0, 0.3)) if standard.area_m2 >= 19 else ((0, 0),):
+    for left, right in ((0, 0), (0.3, 0), (0, 0.3)) if standard.area_m2 >= LARGE_M2 else ((0, 0),):
         rows = np.flatnonzero(~fits & (roomy | (left == right)))
         if not len(rows):
             continue
@@ -73,40 +64,65 @@ def singles(survey: Survey, need: Need, row: Row) -> Array:
         fits[rows] = (np.minimum(across, deep) >= short) & (np.maximum(across, deep) >= long)
         fits[rows] &= breadth >= standard.least_width_m + 0.03 * uneven
         if row.form != Form.REAR:
-            fits[rows] &= survey.fronted[last] - survey.fronted[first] >= np.minimum(
-                DOORWAY_M + cut[rows], breadth - 0.01
-            )
-    if row.form == Form.REAR:
-        off_frontage = np.maximum(width - total(survey.fronted), 0)
-        way_in = survey.clear_of_columns(survey.along[start], survey.along[stop], np.zeros(len(start)), near)[2] == 0
-        fits &= (way_in & (near < 5)) | (width > 2.65)
-        fits &= (near + 2 * off_frontage < 11) & (off_frontage < (width - 1 if standard.wish == "window" else 0.1))
-    depth = np.minimum(survey.most_high.over(start, stop), far) - near
-    fill, aspect = area / (width * depth), np.maximum(width / depth, depth / width)
-    glass = total(survey.glazed) * (row.form != Form.FRONT)
-    loss = size_loss(need, area) + glass_loss(need, glass, width, area)
-    loss += (0.6 + 2 / standard.area_m2) * total(row.stranded) + FORM_LOSS[row.form]
-    loss += 0.15 * area * np.maximum(aspect - 1.7, 0)
-    if standard.enclosed:
-        fits &= (fill > LEAST_ROOM_FILL + 0.06) & (aspect < MOST_ROOM_ASPECT - 0.08)
-        loss += (1 - fill) * (20 + area) + 25 * np.maximum(cut - 0.35, 0)
-        step = survey.most_high.over(inner_start, inner_stop) - survey.least_high.over(inner_start, inner_stop)
-        loss += 8 * ((step > 0.1 * width) & (row.form != Form.FRONT) & (total(survey.walled) < width - 0.01))
-    else:
-        fits &= (fill > 0.55) & (aspect < 3 + standard.area_m2 / 12)
-        loss += 4 * (cut > 0.7) + 0.5 * np.maximum(0.9 - fill, 0) * area
+            frontage = survey.fronted[last] - survey.fronted[first]
+            fits[rows] &= frontage >= np.minimum(DOORWAY_M + cut[rows], breadth - 0.01)
+    return fits, cut
+
+
+def _approachable(survey: Survey, need: Need, row: Row, start: Array, stop: Array) -> Array:
+    """Which runs at the rear can be walked to from the corridor."""
+    left, right, near = survey.along[start], survey.along[stop], row.near[start]
+    width = right - left
+    off_frontage = np.maximum(width - (survey.fronted[stop] - survey.fronted[start]), 0)
+    way_in = survey.clear_of_columns(left, right, np.zeros(len(start)), near)[2] == 0
+    most_off = width - 1 if need.standard.wish == "window" else 0.1
+    return ((way_in & (near < 5)) | (width > 2.65)) & (near + 2 * off_frontage < 11) & (off_frontage < most_off)
+
+
+def _setting_loss(survey: Survey, need: Need, row: Row, start: Array, stop: Array) -> Array:
+    """Loss for what lies round each run: its walls, and the floor that it strands."""
+    width, area, walled, glazed, fronted, stranded = (
+        running[stop] - running[start]
+        for running in (survey.along, row.area, survey.walled, survey.glazed, survey.fronted, row.stranded)
+    )
+    loss = glass_loss(need, glazed * (row.form != Form.FRONT), width, area)
+    loss += (0.6 + 2 / need.standard.area_m2) * stranded + FORM_LOSS[row.form]
+    if need.standard.enclosed and row.form != Form.FRONT:
+        inner = survey.inner(start, stop)
+        step = survey.most_high.over(*inner) - survey.least_high.over(*inner)
+        loss += 8 * ((step > 0.1 * width) & (walled < width - 0.01))
     if row.form != Form.REAR:
         # A corner needs a way in, unless this space takes all of it.
-        ends = ((survey.begin[start], start), (stop, survey.end[start]))
-        for first, last in ends:
+        for first, last in ((survey.begin[start], start), (stop, survey.end[start])):
             shut = survey.fronted[last] - survey.fronted[first] < 1.3
             loss += shut * 0.8 * (row.area[last] - row.area[first])
     if need.type == "pantry":
         # Its kitchen wants a solid wall.
-        loss += 14 * ((total(survey.walled) - total(survey.glazed) < 3) | (row.form == Form.FRONT))
-        loss += 0.25 * area * (row.form != Form.THROUGH)
+        loss += 14 * ((walled - glazed < 3) | (row.form == Form.FRONT)) + 0.25 * area * (row.form != Form.THROUGH)
     if need.type == "it":
-        loss += 4 * (total(survey.walled) < width / 2)
+        loss += 4 * (walled < width / 2)
     if need.type == "executive":
-        loss += 4 * (total(survey.fronted) > width - 0.5)
-    return table_of(fits, start, stop, row.form, near, far, 1, 0, 0, 0, loss, total(row.lit))
+        loss += 4 * (fronted > width - 0.5)
+    return loss
+
+
+def singles(survey: Survey, need: Need, row: Row) -> Array:
+    start, stop = _spans(survey, need, row)
+    if not len(start):
+        return np.empty((LIT + 1, 0))
+    fits, cut = _furnishable(survey, need, row, start, stop)
+    if row.form == Form.REAR:
+        fits &= _approachable(survey, need, row, start, stop)
+    width, area, lit = (running[stop] - running[start] for running in (survey.along, row.area, row.lit))
+    near, far = row.near[start], row.far[start]
+    depth = np.minimum(survey.most_high.over(start, stop), far) - near
+    fill, aspect = area / (width * depth), np.maximum(width / depth, depth / width)
+    loss = size_loss(need, area) + _setting_loss(survey, need, row, start, stop)
+    loss += 0.15 * area * np.maximum(aspect - 1.7, 0)
+    if need.standard.enclosed:
+        fits &= (fill > LEAST_ROOM_FILL + 0.06) & (aspect < MOST_ROOM_ASPECT - 0.08)
+        loss += (1 - fill) * (20 + area) + 25 * np.maximum(cut - 0.35, 0)
+    else:
+        fits &= (fill > 0.55) & (aspect < 3 + need.standard.area_m2 / 12)
+        loss += 4 * (cut > 0.7) + 0.5 * np.maximum(0.9 - fill, 0) * area
+    return table_of(fits, start, stop, row.form, near, far, 1, 0, 0, 0, loss, lit)

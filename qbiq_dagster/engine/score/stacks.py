@@ -14,7 +14,7 @@ from qbiq_dagster.engine.score.losses import (
     size_loss,
 )
 from qbiq_dagster.engine.score.placement import AISLE_M, Form
-from qbiq_dagster.engine.score.rows import Row, Survey
+from qbiq_dagster.engine.score.survey import Row, Survey
 from qbiq_dagster.engine.score.table import table_of
 from qbiq_dagster.model.standards import SPACES
 

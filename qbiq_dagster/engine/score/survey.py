@@ -75,7 +75,7 @@ class Survey:
             running(flags * strips.width) for flags in (strips.glazed, strips.walled, strips.fronted)
         )
         self.beyond_m2 = _beyond(site, scheme)
-        self.solid = self._solid_slices()
+        self._solid = self._solid_slices()
         self.columns = self._columns(site, scheme)
         self.on_cross_corridor = self._on_cross_corridor(scheme)
         self._usual_high = np.array([np.median(part) for part in np.split(strips.high, strips.first[1:-1])])
@@ -88,6 +88,12 @@ class Survey:
         left = sum(depth[first + np.minimum(step, inward)] < depth[first + inward] - 0.5 for step in (0, 1))
         right = sum(depth[last - np.minimum(step, inward)] < depth[last - inward] - 0.5 for step in (0, 1))
         return np.stack([first + left, last + 1 - right], axis=1)
+
+    def inner(self, start: Array, stop: Array) -> tuple[Array, Array]:
+        """Runs of slices, less any ragged ones at their ends."""
+        solid = self._solid[self.strips.subplan[start]]
+        first = np.minimum(np.maximum(start, solid[:, 0]), stop - 1)
+        return first, np.maximum(np.minimum(stop, solid[:, 1]), first + 1)
 
     def _columns(self, site: Site, scheme: Scheme) -> Array:
         """Column boxes, with x measured along all the strips, in order."""
