@@ -30,7 +30,7 @@ def _segments_of_each(lines: Any) -> tuple[Array, Array]:
 
 def segments_of(lines: Any) -> Array:
     """The straight segments of some lines or rings, shaped (segment, end, xy)."""
-    return _segments_of_each(lines)[0]
+    return _segments_of_each(shapely.get_parts(lines))[0]
 
 
 def edges_of_each(polygons: Array) -> tuple[Array, Array]:

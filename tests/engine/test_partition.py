@@ -5,6 +5,7 @@ from shapely import Point, box
 
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.search import Search
+from qbiq_dagster.engine.segments import angles_of, edges_of
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 
@@ -39,6 +40,11 @@ def test_the_best_scheme_loops_round_a_central_core_and_its_subplans_tile_the_re
     assert shapely.Polygon(best.corridors.geoms[0].exterior).contains(RING.cores[0].centroid)
     assert shapely.area(parts).sum() == pytest.approx(shapely.union_all(parts).area, rel=1e-3)
     assert shapely.area(parts).sum() > 0.95 * RING.free.area
+
+
+def test_corridors_are_square_to_a_square_floor():
+    for scheme in schemes(RING):
+        assert np.abs(np.sin(2 * angles_of(edges_of(scheme.corridors)))).max() < 0.01
 
 
 def test_schemes_differ_and_a_number_repeats():

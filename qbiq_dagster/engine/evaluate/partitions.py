@@ -39,7 +39,7 @@ def partitions(rooms: Array, doors: Array, glazed: Array, existing: BaseGeometry
     sides, owner = edges_of_each(shapely.simplify(rooms, 1e-3, preserve_topology=False))
     side_lines = shapely.linestrings(sides)
     holds_door = shapely.dwithin(side_lines, shapely.points(doors.mean(axis=1))[owner], SAME_LINE_M)
-    new = segments_of(shapely.get_parts(shapely.difference(shapely.multilinestrings(side_lines), existing)))
+    new = segments_of(shapely.difference(shapely.multilinestrings(side_lines), existing))
     if not len(new):
         return Partitions(new, np.zeros(0, bool), np.zeros((0, 2), bool))
     fronts = sides[holds_door & glazed[owner]]
