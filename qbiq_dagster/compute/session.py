@@ -97,11 +97,14 @@ class Session:
 
     @_explaining_storage()
     def score(self, partitioned: Manifest, on_progress: OnProgress | None = None) -> Manifest:
+        from qbiq_dagster.engine.score import screened
+        from qbiq_dagster.engine.score.model import packaged_model
+
         job = partitioned.job
         search = self.search(job)
         stage = self._stage("score", job, on_progress)
         self._warm("optimise", search.floor, len(to_build(search, partitioned.notes, [], 0)))
-        stage.run(to_score(search, partitioned.notes), partitioned.made_by)
+        stage.run(to_score(search, screened(search, partitioned.notes, packaged_model())), partitioned.made_by)
         return self._finish(stage, partitioned.lost)
 
     @_explaining_storage()

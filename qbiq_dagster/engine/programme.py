@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+import numpy as np
+
 from qbiq_dagster.engine.search import Search
+from qbiq_dagster.model.brief import SIZE_TOLERANCE
 from qbiq_dagster.model.standards import MEETING_TYPES, OFFICE_TYPES, SPACES, SpaceStandard
 
 CHAIR_PITCH_M = 0.66
+FREE_SIZED = ("storage", "print", "reception", "pantry", "lounge")
+ON_SIZE = SIZE_TOLERANCE - 0.015
 PANTRY_M2_A_HEAD = 0.45
 LIT_SHARE = 0.77
 GLASS_A_DESK = 0.31  # metres of facade that a daylit desk takes, for each metre of its width
 CORRIDOR_SHARE = 0.15
+OPEN_PLAN_SPACES = 0.33  # of the floor
+CELLULAR_OVERHEAD = 0.7  # corridor and odd ends, for each m² of rooms beyond that
+ROOM_EASE = (-0.04, 0.08, 0.2), (0.86, 1.03, 1.1)  # a room's size over its standard, by the floor to spare
 DESK_AISLE_M = 0.95  # half the gap between two benches, at the closest usual spacing
 PACKING = 1.35  # floor that a desk takes in a real plan, over what it takes in an endless bench
 
@@ -40,11 +48,18 @@ class Need:
     standard: SpaceStandard
     request: int | None  # its line in the brief; None for the stores that fill a gap
     seats_stated: bool = False
-    ease: float = 1.0  # rooms are a little larger where there is floor to spare
+    ease: float = 1.0  # rooms are a little larger where floor is spare, and smaller where it is short
 
     @property
     def aim_m2(self) -> float:
         return self.ease * self.standard.area_m2
+
+    @property
+    def most_m2(self) -> float:
+        """How large it may grow to shut a gap."""
+        if self.type in FREE_SIZED:
+            return self.standard.most_m2 - 0.3
+        return min(self.standard.most_m2 - 0.2, (1 + ON_SIZE) * self.standard.area_m2)
 
     @property
     def furnishable_m(self) -> tuple[float, float]:
@@ -69,12 +84,26 @@ class Programme:
         return len(self.needs) - 1
 
     @property
+    def row_m(self) -> float:
+        """The facade that a row of desks takes, with its half of the aisle."""
+        return self.desk_size_m[1] + DESK_AISLE_M
+
+    @property
     def desk_m2(self) -> float:
-        return PACKING * self.desk_size_m[0] * (self.desk_size_m[1] + DESK_AISLE_M)
+        return PACKING * self.desk_size_m[0] * self.row_m
+
+    @property
+    def rooms(self) -> int:
+        return sum(need.count for need in self.needs if need.standard.enclosed)
 
     @property
     def spaces_m2(self) -> float:
         return sum(need.count * need.standard.area_m2 for need in self.needs)
+
+    @property
+    def cellular_share(self) -> float:
+        """The floor that the brief's spaces take beyond an open plan's usual share."""
+        return max(self.spaces_m2 / self.area_m2 - OPEN_PLAN_SPACES, 0)
 
     @property
     def desks_sought(self) -> int:
@@ -84,7 +113,8 @@ class Programme:
     @property
     def spare_share(self) -> float:
         """The floor likely to be left when everything is placed closely; negative when the brief is too large."""
-        return 1 - CORRIDOR_SHARE - (self.spaces_m2 + self.desks_sought * self.desk_m2) / self.area_m2
+        needed = (self.spaces_m2 + self.desks_sought * self.desk_m2) / self.area_m2
+        return 1 - CORRIDOR_SHARE - needed - CELLULAR_OVERHEAD * self.cellular_share
 
 
 def _sharing_glass(search: Search, needs: list[Need]) -> Iterator[Need]:
@@ -131,7 +161,7 @@ def programme_of(search: Search) -> Programme:
         if need.standard.area_m2 != SPACES[need.type].area_m2:
             return need
         if area is None:
-            return replace(need, ease=1 + min(max(plain.spare_share, 0) / 2, 0.1))
+            return need if brief.desks is None else replace(need, ease=float(np.interp(plain.spare_share, *ROOM_EASE)))
         area = min(max(area * ease, 1.15 * need.standard.least_m2), 0.65 * need.standard.most_m2)
         return replace(need, standard=replace(need.standard, area_m2=area))
 

@@ -65,6 +65,7 @@ class Note:
     subplans: int
     corridor_m: float
     candidates: int = 0
+    features: tuple[float, ...] = ()  # for the model, led by the estimate of the loss
 
 
 def _best_first(notes: Sequence[Note]) -> list[int]:

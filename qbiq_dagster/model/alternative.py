@@ -66,6 +66,9 @@ class Design:
     corridor_corners: int = 0
     bunching: float = 0.0  # how far desks are from the small shared rooms
     open_space_shortfall: float = 0.0  # the share by which pantries are too small, plus the same for receptions
+    lopsidedness: float = 0.0  # the share of the corridors with no mirror image, where the building has one
+    corridor_on_glass: float = 0.0
+    unbroken_desks: float = 0.0  # the share of desks that come after a break was due
 
 
 @dataclass(frozen=True, eq=False)

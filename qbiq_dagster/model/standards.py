@@ -1,5 +1,6 @@
 """The trade's numbers: sizes of spaces, and clearances."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,8 @@ PARTITION_M = 0.10
 DOOR_M = 0.90
 DESK_M = (1.4, 0.7)
 DAYLIGHT_REACH_M = 7.5
+SHARP_TURN = math.radians(104)  # in the edge of a corridor
+TEAM_DESKS = 36  # the most between two breaks
 
 # The least that a valid layout may have. The engine's own defaults are more generous.
 LEAST_CORRIDOR_M = 1.12

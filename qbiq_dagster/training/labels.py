@@ -1,33 +1,55 @@
-"""Labels candidates with what they really come to, by building them out and measuring them."""
+"""Labels schemes and candidates with what they really come to, by building them out and measuring them."""
+
+from typing import NamedTuple
 
 import numpy as np
 import shapely
+from shapely.errors import GEOSException
 
-from qbiq_dagster.engine.evaluate.composition import idle_points, jogs, slivers
+from qbiq_dagster.engine.evaluate import evaluate, rank
+from qbiq_dagster.engine.evaluate.composition import idle_points, jogs, room_blocks, slivers
+from qbiq_dagster.engine.evaluate.design import FLAW_LOSS, LONE_ROOM_LOSS, ROOM_BLOCK_LOSS, design_loss
+from qbiq_dagster.engine.evaluate.fit import shortfall
 from qbiq_dagster.engine.evaluate.scene import Scene
 from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.optimise import STAGE
-from qbiq_dagster.engine.optimise.build import build
+from qbiq_dagster.engine.optimise.build import Built, build
 from qbiq_dagster.engine.optimise.desks import capacity
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored, score
-from qbiq_dagster.engine.score.features import FEATURES, Features
-from qbiq_dagster.engine.score.model import OUTCOMES, Predictor
+from qbiq_dagster.engine.score.features import Features
+from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.search import Search
 from qbiq_dagster.engine.site import site_of
+from qbiq_dagster.model.results import Entry
 from qbiq_dagster.training.briefs import generate_brief
 from qbiq_dagster.training.floors import generate_floor
 
-SCHEMES_SAMPLED = 12
-SCHEMES_BUILT = 4
+SAMPLED_PER_BUILT = 1.6
+UNMET_LOSS = 0.2
+ESCAPE_LOSS = 0.1  # for each rule that a layout fails
 
 
-def built_outcomes(search: Search, scored: Scored) -> Array:
+class Example(NamedTuple):
+    """One scheme, built out."""
+
+    scheme: Array  # features
+    assembly: Array
+    loss: float
+    candidates: Array  # the features of each subplan's
+    outcomes: Array
+
+
+def layout_loss(entry: Entry) -> float:
+    """The design's loss, and more for what the ranking puts first: the brief, and the escape rules."""
+    unmet = 0 if entry.brief_met else UNMET_LOSS + min(shortfall(entry.brief_lines), 0.5)
+    return design_loss(entry.alternative) + unmet + ESCAPE_LOSS * sum(c.fault == "layout" for c in entry.escape.checks)
+
+
+def _outcomes(search: Search, scored: Scored, built: Built) -> Array:
     """One row of OUTCOMES for each subplan."""
-    site, programme = site_of(search.floor), programme_of(search)
-    built = build(site, programme, scored, search.random(STAGE, scored.note.scheme))
     scene = Scene(search.floor, search.brief, built.layout)
     tree = shapely.STRtree([subplan.polygon for subplan in scored.scheme.subplans])
 
@@ -35,27 +57,39 @@ def built_outcomes(search: Search, scored: Scored) -> Array:
         point, subplan = tree.query_nearest(shapely.points(np.reshape(points, (-1, 2))), all_matches=False)
         return np.bincount(subplan, np.broadcast_to(weights, len(point))[point], minlength=len(tree))
 
-    seating = capacity(site, programme, built.open_floor, built.rails)
+    seating = capacity(site_of(search.floor), programme_of(search), built.open_floor, built.rails)
     spacing, benches = seating.spacing, seating.benches
     desks = np.array([piece[1:3] for bench in benches for piece in bench.pieces(spacing) if piece.type == "desk"])
     lit = np.array([bench.lit / bench.desks for bench in benches for _ in range(bench.desks)])
-    idle, cell_m2 = idle_points(scene)
-    flaws = np.concatenate([jogs(scene), slivers(scene)])
-    return np.stack(
-        [by_subplan(desks, lit), by_subplan(desks, 1 - lit), by_subplan(idle, cell_m2), by_subplan(flaws)], axis=1
-    )
+    (idle, cell_m2), (blocks, lone) = idle_points(scene), room_blocks(scene)
+    flaws = by_subplan(np.concatenate([jogs(scene), slivers(scene)]))
+    flaws = flaws + by_subplan(blocks, (ROOM_BLOCK_LOSS + LONE_ROOM_LOSS * lone) / FLAW_LOSS)
+    return np.c_[by_subplan(desks, lit), by_subplan(desks, 1 - lit), by_subplan(idle[::5], 5 * cell_m2), flaws]
 
 
-def examples(seed: int, model: Predictor) -> tuple[Array, Array]:
-    """Features and outcomes of the candidates that `model` leads to on one generated floor."""
+def _example(search: Search, scored: Scored) -> Example | None:
+    site, programme, number = site_of(search.floor), programme_of(search), scored.note.scheme
+    try:
+        built = build(site, programme, scored, search.random(STAGE, number))
+        alternative = evaluate(search.floor, search.brief, built.layout, number)
+    except GEOSException:
+        return None
+    if not alternative:
+        return None
+    loss = layout_loss(rank(search.floor, search.brief, [alternative], count=1).entries[0])
+    features = Features(Survey(site, scored.scheme), programme)
+    candidates = np.array([features.of(*each) for each in enumerate(scored.assembly.candidates)])
+    scheme, assembly = np.array(scored.scheme.note.features), np.array(scored.note.features)
+    return Example(scheme, assembly, loss, candidates, _outcomes(search, scored, built))
+
+
+def examples(search: Search, model: Predictor, count: int, trials: int | None = None) -> list[Example]:
+    """The valid layouts that `model` leads to, from the `count` likeliest of a few schemes."""
+    schemes = [scheme for number in range(round(SAMPLED_PER_BUILT * count)) if (scheme := partition(search, number))]
+    likeliest = sorted(schemes, key=lambda scheme: scheme.note.loss)[:count]
+    return [example for scheme in likeliest if (example := _example(search, score(search, scheme, model, trials)))]
+
+
+def generated_search(seed: int) -> Search:
     floor = generate_floor(seed)
-    search = Search(floor, generate_brief(floor, seed), seed=seed)
-    schemes = [scheme for number in range(SCHEMES_SAMPLED) if (scheme := partition(search, number))]
-    features, outcomes = [np.empty((0, len(FEATURES)))], [np.empty((0, len(OUTCOMES)))]
-    for order, scheme in enumerate(sorted(schemes, key=lambda scheme: scheme.note.loss)[:SCHEMES_BUILT]):
-        # Half are left unpolished, so that the model also meets poor candidates.
-        scored = score(search, scheme, model, trials=None if order % 2 else 0)
-        of = Features(Survey(site_of(floor), scheme), programme_of(search)).of
-        features.append(np.array([of(*each) for each in enumerate(scored.assembly.candidates)]))
-        outcomes.append(built_outcomes(search, scored))
-    return np.concatenate(features), np.concatenate(outcomes)
+    return Search(floor, generate_brief(floor, seed), 3, seed)

@@ -1,85 +1,113 @@
-"""Time, peak memory and the outside audit's figures for every test floor, on each kind of brief."""
+"""The outside audit's figures for the test floors, on each kind of brief. Each floor's own go to standard error."""
 
+import json
 import re
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean, median
 
+from qbiq_dagster.model.standards import OFFICE_TYPES
+from qbiq_dagster.readers import read_inputs
+from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, people_for, spaces_for
+from tests.benchmarks.tables import head, row
 from tests.support.jobs import audit, run_job
 
 ALTERNATIVES = 10
-FIGURES = {
-    "brief_met": "Brief met",
-    "rooms_on_size": "On size",
-    "offices_on_glass": "Offices on glass",
-    "daylit_share": "Daylit",
-    "idle_share": "Idle",
-    "lounge_share": "Lounge",
-    "corridor_share": "Corridor",
-    "dead_end_m": "Dead end, m",
-    "reception_m": "Reception, m",
-    "stray_desks": "Stray desks",
-    "largest_bench": "Largest bench",
-    "extra_desks": "Extra desks",
-    "extra_rooms": "Extra rooms",
-}
+FIGURES = (
+    ("rooms_on_size", min),
+    ("offices_on_glass", mean),
+    ("offices_on_glass", min),
+    ("daylit_share", median),
+    ("daylit_share", min),
+    ("idle_share", median),
+    ("idle_share", max),
+    ("lounge_share", max),
+    ("corridor_share", max),
+    ("dead_end_m", max),
+    ("reception_m", max),
+    ("stray_desks", max),
+    ("largest_bench", max),
+    ("extra_desks", max),
+    ("extra_rooms", max),
+)
 
 
-def jobs(shared, kinds):
-    """Each job with its audited layouts. The audits come after the jobs, so that they slow none of them."""
-    briefs = sorted(path for kind in kinds for path in shared.glob(f"floors/**/*.{kind}.yaml"))
-    done = [run_job(brief.with_suffix("").with_suffix(".geojson"), brief, ALTERNATIVES) for brief in briefs]
+def cellular_brief(floor, folder):
+    """An office for every second person, at the balanced density."""
+    density = M2_PER_PERSON["balanced"]
+    people = people_for(read_inputs(floor, None)[0].free.area, "cellular", density)
+    spaces = spaces_for(people, "cellular", density)
+    path = Path(folder, f"{floor.stem}.yaml")
+    path.write_text(json.dumps({"desks": people - sum(spaces.get(name, 0) for name in OFFICE_TYPES), "spaces": spaces}))
+    return path
+
+
+def audited(shared, pairs):
+    """Each floor's job and audited layouts. The audits come after the jobs, so that they slow none of them."""
+    jobs = [run_job(floor, brief, ALTERNATIVES) for floor, brief in pairs]
     with ThreadPoolExecutor(2) as pool:
-        return list(zip(done, pool.map(lambda job: audit(shared / "audit.py", job)["layouts"], done)))
-
-
-def row(*cells):
-    print(
-        "|",
-        " | ".join(f"{round(cell, 3):g}" if isinstance(cell, float) else str(cell) for cell in cells),
-        "|",
-        flush=True,
-    )
+        results = list(zip(jobs, pool.map(lambda job: audit(shared / "audit.py", job)["layouts"], jobs)))
+    for job, layouts in results:
+        faults = [fault for layout in layouts for fault in layout["faults"]]
+        print(job.brief.name, f"{job.seconds:.1f} s", json.dumps(layouts[0] | {"faults": faults}), file=sys.stderr)
+    return results
 
 
 def valid(layouts):
     return f"{sum(not layout['faults'] for layout in layouts)} of {len(layouts)}"
 
 
-def quality(shared, kind):
-    print(f"\nThe first of {ALTERNATIVES} layouts, on the {kind} briefs.\n")
-    row("Floor", "Seconds", "Peak GB", "Valid", "Jogs and slivers", "Rooms", *FIGURES.values())
-    row("---", *["--:"] * (5 + len(FIGURES)))
-    firsts = []
-    for job, layouts in jobs(shared, [kind]):
-        first = layouts[0]
-        firsts.append(first)
-        measured = round(job.seconds, 1), round(job.peak_gb, 2), valid(layouts), first["jogs"] + first["slivers"]
-        row(job.floor.stem, *measured, first["rooms"], *(first[name] for name in FIGURES))
-    for summary in (min, median, mean, max):
-        row(f"**{summary.__name__}**", *[""] * 5, *(summary(first[name] for first in firsts) for name in FIGURES))
-    flaws, rooms = (
-        sum(first[name] for first in firsts for name in names) for names in (["jogs", "slivers"], ["rooms"])
-    )
-    print(f"\nJogs and slivers for each room: {flaws / rooms:.3f}")
+def summary(results):
+    firsts = {job.floor.stem: layouts[0] for job, layouts in results}
+
+    def total(name):
+        return sum(first[name] for first in firsts.values())
+
+    yield "Valid layouts", valid([layout for _, layouts in results for layout in layouts])
+    yield "Brief met", f"{sum(first['brief_met'] == 1 for first in firsts.values())} of {len(firsts)}"
+    yield "`jogs` and `slivers`, a room", (total("jogs") + total("slivers")) / total("rooms")
+    for name, over in FIGURES:
+        figure = over(first[name] for first in firsts.values())
+        floors = [floor for floor, first in firsts.items() if first[name] == figure]
+        which = f" ({floors[0]})" if over in (min, max) and len(floors) == 1 else ""
+        yield f"`{name}`, {over.__name__}", f"{figure:.3g}{which}"
+    shares = [name for name, _ in FIGURES if name.endswith("share")]
+    apart = (abs(job.design[name] - layouts[0][name]) for job, layouts in results for name in shares)
+    yield "Most by which our own shares differ", max(apart)
+    yield "Seconds, median", round(median(job.seconds for job, _ in results), 1)
+
+
+def quality(shared, kinds):
+    floors, columns = sorted(shared.glob("floors/**/*.geojson")), []
+    with tempfile.TemporaryDirectory() as folder:
+        for kind in kinds:
+            briefs = [
+                cellular_brief(floor, folder) if kind == "cellular" else floor.with_suffix(f".{kind}.yaml")
+                for floor in floors
+            ]
+            columns.append(dict(summary(audited(shared, zip(floors, briefs)))))
+    head("Figure", *map(str.capitalize, kinds))
+    for name in columns[0]:
+        row(name, *(column[name] for column in columns))
 
 
 def most_desks(shared):
-    print("\nWith `desks: max`.\n")
-    row("Floor", "Valid", "Rooms placed", "Desks", "To beat")
-    row("---", *["--:"] * 4)
-    totals = []
-    for job, layouts in jobs(shared, ["max", "desks"]):
-        first = layouts[0]
-        totals.append((first["desks"], int(re.search(r"\d+", job.brief.read_text())[0])))
-        row(job.floor.stem, valid(layouts), first["brief_met"], *totals[-1])
-    row("**total**", "", "", *map(sum, zip(*totals)))
+    briefs = sorted(path for kind in ("max", "desks") for path in shared.glob(f"floors/**/*.{kind}.yaml"))
+    results = audited(shared, [(brief.with_suffix("").with_suffix(".geojson"), brief) for brief in briefs])
+    head("Floor", "Valid", "Share of rooms placed", "Desks", "To beat")
+    counts = [(layouts[0]["desks"], int(re.search(r"\d+", job.brief.read_text())[0])) for job, layouts in results]
+    for (job, layouts), desks in zip(results, counts):
+        row(job.floor.stem, valid(layouts), layouts[0]["brief_met"], *desks)
+    row("Total", "", "", *map(sum, zip(*counts)))
 
 
-def main(shared: Path, kinds=("tight", "usual", "max")) -> None:
-    for kind in kinds:
-        most_desks(shared) if kind == "max" else quality(shared, kind)
+def main(shared: Path, kinds=("tight", "usual", "cellular", "max")) -> None:
+    if counted := [kind for kind in kinds if kind != "max"]:
+        quality(shared, counted)
+    if "max" in kinds:
+        most_desks(shared)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from qbiq_dagster.engine.evaluate import check_plannable
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.training.briefs import generate_brief
 from qbiq_dagster.training.floors import generate_floor
+from tests.benchmarks.tables import head, row
 from tests.support.solve import Brisk, solve
 
 SEEDS = range(20_000, 20_300)
@@ -30,10 +31,10 @@ def ending(seed):
 
 
 def main(shared: Path) -> None:
-    print("| Ending | Floors |\n|---|--:|")
+    head("Ending", "Floors")
     with ProcessPoolExecutor() as pool:
         for name, count in Counter(pool.map(ending, SEEDS)).most_common():
-            print(f"| {name} | {count} |")
+            row(name, count)
 
 
 if __name__ == "__main__":

@@ -69,6 +69,11 @@ def test_a_plain_slab_is_planned_without_flaws():
     assert design.reception_m < 3 and design.daylit_share > 0.9
 
 
+def test_a_cellular_brief_is_met():
+    entry = best(SLAB, Brief(16, (SpaceRequest("office", 22), *ROOMS[1:])))
+    assert entry.brief_met and entry.alternative.design.rooms_on_size > 0.85
+
+
 def test_a_floor_turned_and_far_from_the_origin_meets_the_same_brief():
     frame = Frame(512_345.6, 5_412_345.6, 0.61)
     floor = Floor(

@@ -47,6 +47,14 @@ def test_corridors_are_square_to_a_square_floor():
         assert np.abs(np.sin(2 * angles_of(edges_of(scheme.corridors)))).max() < 0.01
 
 
+def test_a_corridor_takes_in_a_useless_strip_beside_a_wall():
+    neck = Floor(
+        box(0, 0, 12, 10) | box(12, 4, 22, 6) | box(22, 0, 34, 10), entrances=(Point(0, 5),), exits=(Point(34, 5),)
+    )
+    for scheme in schemes(neck, 3):
+        assert scheme.corridors.buffer(0.01).contains(box(13, 4, 21, 6))
+
+
 def test_schemes_differ_and_a_number_repeats():
     first, again = schemes(RING), schemes(RING)
     assert [scheme.note for scheme in first] == [scheme.note for scheme in again]

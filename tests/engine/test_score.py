@@ -5,7 +5,7 @@ from shapely import Point, box
 
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.programme import programme_of
-from qbiq_dagster.engine.score import score
+from qbiq_dagster.engine.score import score, screened
 from qbiq_dagster.engine.score.model import packaged_model
 from qbiq_dagster.engine.score.repair import repaired
 from qbiq_dagster.engine.search import Search
@@ -33,7 +33,8 @@ def test_the_assembly_holds_the_brief_and_nothing_overlaps():
 def test_trials_improve_on_the_first_placing():
     schemes = [partition(SEARCH, number) for number in range(3)]
     before, after = (
-        np.array([score(SEARCH, each, packaged_model(), trials).note.loss for each in schemes]) for trials in (0, 60)
+        np.array([score(SEARCH, each, packaged_model(), trials).assembly.loss for each in schemes])
+        for trials in (0, 60)
     )
     assert (after <= before).all() and (after < before).any()
 
@@ -45,6 +46,20 @@ def test_the_model_expects_more_desks_where_there_are_fewer_rooms():
         score(each, scheme, packaged_model()).assembly.outcomes[:, :2].sum() for each in (SEARCH, bare)
     )
     assert 40 < with_rooms < without < FLOOR.free.area / 2.3
+
+
+def test_the_model_screens_schemes_unless_only_the_count_of_desks_matters():
+    notes = [partition(SEARCH, number).note for number in range(3)]
+    losses = [note.loss for note in screened(SEARCH, notes, packaged_model())]
+    assert all(0 < loss < 2 and loss != note.loss for loss, note in zip(losses, notes))
+    assert screened(Search(FLOOR, Brief(None)), notes, packaged_model()) == notes
+
+
+def test_rooms_shrink_within_their_tolerance_when_floor_is_short():
+    roomy, crowded = (
+        programme_of(Search(FLOOR, Brief(20, (SpaceRequest("office", count),)))).needs[0].aim_m2 for count in (4, 28)
+    )
+    assert 9 < crowded < 12 < roomy < 15
 
 
 def test_a_space_that_failed_is_put_somewhere_else():

@@ -3,7 +3,7 @@
 from qbiq_dagster.engine.evaluate import count_usable, rank
 from qbiq_dagster.engine.optimise import optimise
 from qbiq_dagster.engine.partition import partition
-from qbiq_dagster.engine.score import score
+from qbiq_dagster.engine.score import score, screened
 from qbiq_dagster.engine.score.model import packaged_model
 from qbiq_dagster.engine.search import Search, to_build, to_score
 
@@ -16,8 +16,9 @@ class Brisk(Search):
 
 def scored_schemes(search, model=None):
     schemes = {number: scheme for number in range(search.schemes) if (scheme := partition(search, number))}
-    numbers = to_score(search, [scheme.note for scheme in schemes.values()])
-    return {number: score(search, schemes[number], model or packaged_model()) for number in numbers}
+    model = model or packaged_model()
+    numbers = to_score(search, screened(search, [scheme.note for scheme in schemes.values()], model))
+    return {number: score(search, schemes[number], model) for number in numbers}
 
 
 def solve(search, model=None, refine=True):

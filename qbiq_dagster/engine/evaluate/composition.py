@@ -4,14 +4,15 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from qbiq_dagster.engine.evaluate.arrays import share
+from qbiq_dagster.engine.evaluate.arrays import clashes, groups, share
 from qbiq_dagster.engine.evaluate.boxes import Boxes
-from qbiq_dagster.engine.evaluate.scene import LEAST_PIECE_M2, NO_DESK, SEAM_M, Scene
+from qbiq_dagster.engine.evaluate.scene import BENCH_GAP_M, LEAST_PIECE_M2, NO_DESK, SEAM_M, Scene
 from qbiq_dagster.engine.geometry import Array, grown
 from qbiq_dagster.engine.segments import dot, edges_of, norm, segments_of
+from qbiq_dagster.engine.symmetry import lopsidedness
 from qbiq_dagster.model.alternative import Design
 from qbiq_dagster.model.brief import SIZE_TOLERANCE
-from qbiq_dagster.model.standards import OFFICE_TYPES, SPARE_TYPES
+from qbiq_dagster.model.standards import OFFICE_TYPES, SHARP_TURN, SPARE_TYPES, TEAM_DESKS
 
 USED_WITHIN_M = 1.0  # of a piece of furniture
 LEAST_STEP_M = 1.0  # a shorter wall is a jog, and a narrower strip a sliver
@@ -20,7 +21,8 @@ COLUMN_IN_WALL_M = 0.6
 STRAIGHT_M = 0.04  # a smaller kink is not seen
 SPREAD_TYPES = ("phone_booth", "huddle")
 LEAST_PANTRY_M2_A_HEAD = 0.4
-SHARP_TURN = np.radians(104)
+BY_GLASS_M = 2.6
+BREAK_M = 3.2  # between the backs of two benches
 
 
 def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: float) -> Design:
@@ -28,11 +30,12 @@ def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: flo
     free_m2, brief = scene.site.free.area, scene.brief
     cell_share = scene.site.area_grid.cell_m**2 / free_m2
     lounge_m2 = float(shapely.area(scene.spaces[scene.spaces_of("lounge")]).sum())
-    blocks = shapely.get_parts(scene.room_blocks) if len(scene.rooms) else scene.rooms
+    blocks, lone = room_blocks(scene)
     benches = np.bincount(scene.bench)
     receptions = scene.spaces[scene.spaces_of("reception")]
     types, counts = np.unique(scene.space_type[~scene.spaces_of(*SPARE_TYPES)], return_counts=True)
-    asked, turns = brief.counts, _corridor_turns(scene)
+    asked, turns, use_grid = brief.counts, _corridor_turns(scene), scene.site.use_grid
+    on_corridor = use_grid.centres(np.flatnonzero(use_grid.fill(scene.corridor_edges)))
     return Design(
         idle_share=len(idle) * cell_share,
         lounge_share=lounge_m2 / free_m2 + len(loose) * cell_share,
@@ -51,11 +54,14 @@ def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: flo
         extra_desks=0 if brief.desks is None else max(0, len(scene.bench) - brief.desks),
         extra_rooms=sum(max(0, int(count) - asked[name]) for name, count in zip(types, counts)),
         room_blocks=len(blocks),
-        lone_rooms=_lone_rooms(scene, blocks),
+        lone_rooms=int(lone.sum()),
         sharp_corners=int(np.sum(turns > SHARP_TURN)),
         bunching=_bunching(scene),
         corridor_corners=len(turns),
         open_space_shortfall=_open_space_shortfall(scene),
+        lopsidedness=lopsidedness(scene.site.floor, on_corridor),
+        corridor_on_glass=_by_glass(scene, on_corridor) * use_grid.cell_m**2 / free_m2,
+        unbroken_desks=_unbroken_desks(scene),
     )
 
 
@@ -91,10 +97,12 @@ def _rooms_with_column(scene: Scene) -> int:
     return len(np.unique(columns.query(grown(suspects, -COLUMN_IN_WALL_M), predicate="contains")[0]))
 
 
-def _lone_rooms(scene: Scene, blocks: Array) -> int:
+def room_blocks(scene: Scene) -> tuple[Array, Array]:
+    """A point in each block of rooms, and which blocks are one room that touches nothing already built."""
+    blocks = shapely.get_parts(scene.room_blocks) if len(scene.rooms) else scene.rooms
     block = shapely.STRtree(shapely.point_on_surface(scene.rooms)).query(blocks, predicate="contains")[0]
-    single = blocks[np.bincount(block, minlength=len(blocks)) == 1]
-    return int(np.sum(~shapely.intersects(scene.site.existing, single)))
+    lone = (np.bincount(block, minlength=len(blocks)) == 1) & ~shapely.intersects(scene.site.existing, blocks)
+    return shapely.get_coordinates(shapely.point_on_surface(blocks)), lone
 
 
 def _corridor_turns(scene: Scene) -> Array:
@@ -107,6 +115,20 @@ def _corridor_turns(scene: Scene) -> Array:
         corners.append(segments_of(ring)[:, 0])
     clear = ~shapely.dwithin(scene.site.existing, shapely.points(np.concatenate(corners)), 0.08)
     return np.arccos(np.clip(np.concatenate(cosines)[clear], -1, 1))
+
+
+def _by_glass(scene: Scene, points: Array) -> int:
+    """How many of the points have no room for a desk between them and a window. At a door that cannot be helped."""
+    spots = shapely.points(points)
+    at_door = shapely.dwithin(shapely.multipoints(scene.site.doors), spots, BY_GLASS_M + 1)
+    return int(np.sum(shapely.dwithin(scene.site.glass, spots[~at_door], BY_GLASS_M)))
+
+
+def _unbroken_desks(scene: Scene) -> float:
+    desks = scene.pieces[scene.is_open_desk]
+    near = Boxes(desks.centre, desks.half + np.array([BENCH_GAP_M, BREAK_M]) / 2, desks.along).polygons
+    teams = np.bincount(groups(len(near), *clashes(near, near)))
+    return float(np.maximum(teams - TEAM_DESKS, 0).sum()) / max(len(near), 1)
 
 
 def _bunching(scene: Scene) -> float:

@@ -55,10 +55,11 @@ def _spaces(cut: Cut, spares: list[Spare]) -> tuple[Space, ...]:
     spaces = []
     placed: dict[int | None, int] = {}
     polygons = welded([space.polygon for space in cut.spaces], WELD_M)
-    for (need, _, door, _), polygon in zip(cut.spaces, polygons):
+    for space, polygon in zip(cut.spaces, polygons):
+        need = space.cell.need
         placed[need.request] = placed.get(need.request, 0) + 1
         request = None if need.type == "storage" and placed[need.request] > need.count else need.request
-        spaces.append((need.type, polygon, need.standard.enclosed, need.standard.label, request, door))
+        spaces.append((need.type, polygon, need.standard.enclosed, need.standard.label, request, space.door))
     spaces += [("lounge", spare.zone, False, spare.label, None, None) for spare in spares if spare.zone]
     return tuple(Space(f"S{number}", *space) for number, space in enumerate(spaces, 1))
 

@@ -16,11 +16,10 @@ from qbiq_dagster.engine.optimise.rails import Rail
 from qbiq_dagster.engine.programme import DESK_AISLE_M, Programme
 from qbiq_dagster.engine.site import Site
 from qbiq_dagster.model.layout import Piece, footprints
-from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M
+from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M, TEAM_DESKS
 
 AISLES_M = (1.5, 1.3, 1.1, DESK_AISLE_M)  # each row's half of the gap between two benches
 MOST_EXTRA_DESKS = 4
-TEAM_DESKS = 36
 HALO_M = 1.6  # behind a desk, the floor that reads as part of it
 
 

@@ -109,7 +109,7 @@ def _fill(
 
 
 def _snug(rug: Box, frame: Frame, floor: OpenFloor, edges: Array, taken: BaseGeometry) -> Polygon | None:
-    """The rug, stretched to any wall or corridor so near that it would leave a sliver; None if it cannot be."""
+    """The rug, stretched to any wall, corridor or rug so near that it would leave a sliver; None if it cannot be."""
     shares = np.linspace(0.02, 0.98, 5)
     gaps = []
     for side in sides_of(frame, rug):
@@ -133,6 +133,7 @@ def _with_zones(spares: list[Spare], floor: OpenFloor, seating: Seating) -> Iter
             zone = _snug(rug, spare.frame, floor, edges, shapely.MultiPolygon(list(zones)))
             if zone and footprint_tree.query(zone, predicate="intersects").tolist() == [number]:
                 zones, spare = np.append(zones, grown(zone, -0.004)), spare._replace(zone=zone)
+                edges = np.concatenate([edges, edges_of(zone)])
         yield spare
 
 

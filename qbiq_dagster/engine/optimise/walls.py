@@ -9,8 +9,7 @@ from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.optimise.chains import Chains
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips
 from qbiq_dagster.engine.partition.subplans import Subplan
-from qbiq_dagster.engine.programme import Programme
-from qbiq_dagster.engine.score.losses import FREE_SIZED
+from qbiq_dagster.engine.programme import FREE_SIZED, Programme
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
 from qbiq_dagster.engine.site import Site
 from qbiq_dagster.model.standards import MOST_ROOM_ASPECT
@@ -37,11 +36,9 @@ def _widths(programme: Programme, strips: Strips, placement: Placement, width: f
     depths = np.minimum(strips.high[span], placement.far_m) - np.maximum(strips.low[span], placement.near_m)
     depth = (np.average(depths, weights=strips.width[span]) - placement.store_m) / placement.rooms
     short, long = need.furnishable_m
-    free_sized = need.type in FREE_SIZED
     least_area = max(standard.least_m2 + 0.1, 0.78 * standard.area_m2)
-    most_area = standard.most_m2 - 0.3 if free_sized else min(standard.most_m2 - 0.2, 1.235 * standard.area_m2)
     least = max(standard.least_width_m + 0.01, (short if depth > long + 0.1 else long) + 0.11, least_area / depth)
-    most = most_area / depth
+    most = need.most_m2 / depth
     if standard.enclosed:
         least = max(least, depths.max() / placement.rooms / (MOST_ROOM_ASPECT - 0.05))
         most = min(most, depth * (MOST_ROOM_ASPECT - 0.05))

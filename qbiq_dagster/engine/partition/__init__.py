@@ -7,8 +7,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, grown, polygons_of
-from qbiq_dagster.engine.partition.estimate import corridor_loss, subplan_loss
+from qbiq_dagster.engine.geometry import Array, grown, opened, polygons_of
+from qbiq_dagster.engine.partition.band_features import band_features
+from qbiq_dagster.engine.partition.corridor_features import corridor_features
+from qbiq_dagster.engine.partition.estimate import BAND_WEIGHTS, CORRIDOR_WEIGHTS, estimate
 from qbiq_dagster.engine.partition.graph import build_graph
 from qbiq_dagster.engine.partition.lines import Line, candidate_lines, door_starts
 from qbiq_dagster.engine.partition.network import Network
@@ -24,6 +26,7 @@ from qbiq_dagster.engine.site import Site, site_of
 STAGE = 1
 MOST_ROUTES = 4
 LEAST_SPUR_M = 5.0
+USELESS_M = 1.0
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,14 @@ def _runs(segments: Array, doors: Array) -> BaseGeometry:
     return joined(straights[~hooks])
 
 
+def _to_the_walls(site: Site, corridors: BaseGeometry) -> BaseGeometry:
+    """With each strip between a corridor and a wall that is too narrow for anything but walking."""
+    rest = site.free.difference(corridors)
+    narrow = polygons_of(rest.difference(grown(opened(rest, USELESS_M / 2), 0.001)), 0.05)
+    strips = [part for part in narrow if corridors.intersection(grown(part, 0.01)).length > 0.5 * part.length]
+    return shapely.union_all([corridors, *grown(strips, 0.001)]) if strips else corridors
+
+
 def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> BaseGeometry:
     body = shapely.buffer(runs, width / 2, cap_style="flat", join_style="mitre", mitre_limit=2)
     # Each run is carried a little past its door and cut back, so that it meets a slanting wall flush.
@@ -84,7 +95,7 @@ def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> Ba
         if np.abs(doors - end).sum(axis=1).min() < 0.01
     ]
     whole = shapely.union_all([body, *shapely.buffer(thresholds, width / 2, cap_style="flat")])
-    closed = grown(grown(whole, 0.25), -0.25)
+    closed = _to_the_walls(site, grown(grown(whole, 0.25), -0.25))
     return shapely.MultiPolygon(polygons_of(closed.intersection(site.free).simplify(0.001), 1.5))
 
 
@@ -104,8 +115,11 @@ def partition(search: Search, number: int) -> Scheme | None:
     if not subplans:
         return None
     straights = segments_of(runs)
-    own_loss = corridor_loss(site, programme, straights, corridors, dead_end_m)
-    loss = own_loss + subplan_loss(programme, slice_subplans(site, subplans), corridors.area)
+    features = corridor_features(site, programme, straights, corridors, dead_end_m)
+    features |= band_features(site, programme, slice_subplans(site, subplans), corridors.area)
+    own_loss = estimate(features, CORRIDOR_WEIGHTS)
+    loss = own_loss + estimate(features, BAND_WEIGHTS)
+    figures = tuple(np.round([loss, *features.values()], 4).tolist())
     shape = hashlib.sha256(np.unique(np.round(straights.reshape(-1, 2)) + 0.0, axis=0).tobytes()).hexdigest()[:12]
-    note = Note(number, loss, shape, len(subplans), float(lengths_of(straights).sum()))
+    note = Note(number, loss, shape, len(subplans), float(lengths_of(straights).sum()), features=figures)
     return Scheme(note, corridors, tuple(subplans), own_loss)

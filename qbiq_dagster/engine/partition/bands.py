@@ -30,10 +30,13 @@ def _across(site: Site, wall: Wall) -> tuple[Array, Array]:
     return width + wall.innermost + 0.1 - wall.offset, site.on_glass(origins + width[:, None] * normal, 0.8)
 
 
-def _usefulness(site: Site, wall: Wall, bands: Array, corridor_m: float) -> Array:
+def _usefulness(site: Site, wall: Wall, bands: Array, style: Style) -> Array:
     width, glazed = _across(site, wall)
-    beyond = width - bands[:, None] - corridor_m
+    beyond = width - bands[:, None] - style.corridor_m
     useful = np.where(glazed, np.interp(beyond, *_TO_GLASS), np.interp(beyond, *_TO_BLIND_WALL))
+    if style.desks_only_m:
+        spare = np.where(beyond > 2 * style.desks_only_m, (beyond - 0.1) % style.desks_only_m, np.abs(beyond))
+        useful = np.exp(-2 * spare)
     return np.mean(useful * (beyond > -0.01), axis=1) + 1e-3
 
 
@@ -55,11 +58,13 @@ def choose_bands(
         key, members = list(groups.items())[index]
         frontage = sum(max(wall.length - 10, 0) for wall in members)
         bands, odds = CORE_BANDS_M, CORE_ODDS
+        if style.desks_only_m:
+            bands, odds = np.array([0, *style.bench_bands_m]), np.array([1, *BENCH_ODDS])
         if members[0].glazed:
             # Shallow bands are favoured until there is about enough of them for the offices.
             wanted = 0.03 if offices_m < 4 else 6 * min(offices_m / max(frontage, 1), 1) ** 2
             bands, odds = np.array([OFFICE_BAND_M, *style.bench_bands_m]), np.array([wanted, *BENCH_ODDS])
-        odds = odds * sum(wall.length * _usefulness(site, wall, bands, style.corridor_m) for wall in members) ** 1.5
+        odds = odds * sum(wall.length * _usefulness(site, wall, bands, style) for wall in members) ** 1.5
         chosen[key] = float(random.choice(bands, p=odds / odds.sum()))
         offices_m -= frontage * (members[0].glazed and chosen[key] < 5.2)
     return [chosen[key] for key in keys]

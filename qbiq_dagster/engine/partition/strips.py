@@ -9,6 +9,7 @@ from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.subplans import Subplan
 from qbiq_dagster.engine.segments import heights_at, nearest_beyond, segments_of
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
 SLICE_M = 0.305  # whole numbers of slices come just over the least widths of the common rooms
 LEAST_SLICE_M = 0.03
@@ -33,6 +34,10 @@ class Strips:
     @property
     def area(self) -> Array:
         return (self.high - self.low) * self.width
+
+    def lit_slots(self, desk_m: float) -> Array:
+        """The daylit desks that a row could hold in each slice."""
+        return np.minimum(self.high - self.low - 0.1, DAYLIGHT_REACH_M).clip(0) // desk_m * self.glazed
 
 
 def _cuts(edges: Array) -> Array:

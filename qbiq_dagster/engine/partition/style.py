@@ -17,6 +17,7 @@ BENCH_END_M = 0.35  # left over at the two ends of a bench that fills its band
 class Style:
     corridor_m: float
     bench_bands_m: tuple[float, ...]  # depths that hold whole desks
+    desks_only_m: float | None  # the width of a desk, where the inner bands are for desks too
     office_frontage_m: float  # the length of shallow band to aim for
     symmetry: int  # which walls get the same band
     core_pull: float  # how much dearer it is to follow the glass than the core
@@ -44,10 +45,11 @@ def sample_style(programme: Programme, ways_out: int, random: np.random.Generato
     desk = programme.desk_size_m[0]
     offices_m2 = sum(need.count * need.aim_m2 for need in programme.needs if need.standard.wish == "window")
     # Rooms need frontage and desks do not, so the more rooms there are, the closer the corridors.
-    closeness = 1 - min(max(programme.spaces_m2 / programme.area_m2 - 0.3, 0) * 2.5, 0.55) * random.random()
+    closeness = 1 - min(2.7 * programme.cellular_share, 0.55) * random.uniform(0.3, 1)
     return Style(
         corridor_m=_corridor_m(programme, ways_out, random),
         bench_bands_m=tuple(desk * round(depth / desk) + BENCH_END_M for depth in (4.2, 5.6, 7.0, 8.4)),
+        desks_only_m=desk if programme.spaces_m2 / programme.area_m2 < random.uniform(0.05, 0.22) else None,
         office_frontage_m=offices_m2 / 4.2 * random.uniform(0.6, 1.3),
         symmetry=int(random.choice(4, p=[0.25, 0.25, 0.25, 0.25])),
         core_pull=float(np.exp(random.normal(0, 0.3))),

@@ -1,11 +1,15 @@
-"""Stage 2: candidate layouts for each subplan of a scheme, ranked by the model."""
+"""Stage 2: the model picks the schemes worth working on, and ranks candidate layouts for each of their subplans."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from qbiq_dagster.engine.partition import Scheme
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score.explore import Assembly, Explorer
-from qbiq_dagster.engine.score.model import Predictor
+from qbiq_dagster.engine.score.model import Predictor, Subject
+from qbiq_dagster.engine.score.outlook import assembly_features
 from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.search import Note, Search
 from qbiq_dagster.engine.site import site_of
@@ -20,11 +24,26 @@ class Scored:
     assembly: Assembly
 
 
+def _predicted(search: Search, notes: Sequence[Note], model: Predictor, subject: Subject) -> list[Note]:
+    """The model learnt what makes a good design, so where only the count of desks matters the estimate stands."""
+    if search.brief.desks is None or not notes:
+        return list(notes)
+    losses = model.predict(subject, np.array([note.features for note in notes]))[:, 0].tolist()
+    return [replace(note, loss=loss) for note, loss in zip(notes, losses)]
+
+
+def screened(search: Search, partitioned: Sequence[Note], model: Predictor) -> list[Note]:
+    """Stage 1's notes, with the model's losses in place of the estimates."""
+    return _predicted(search, partitioned, model, "scheme")
+
+
 def score(search: Search, scheme: Scheme, model: Predictor, trials: int | None = None) -> Scored:
     site, programme = site_of(search.floor), programme_of(search)
     explorer = Explorer(site, Survey(site, scheme), programme, model, search.random(STAGE, scheme.note.scheme))
     explorer.start()
     for _ in range(search.trials if trials is None else trials):
         explorer.trial()
-    loss = scheme.corridor_loss + explorer.loss / programme.area_m2
-    return Scored(replace(scheme.note, loss=float(loss), candidates=len(explorer.scored)), scheme, explorer.assembly)
+    loss = float(scheme.corridor_loss + explorer.loss / programme.area_m2)
+    features = (loss, *assembly_features(explorer.board, explorer.assembly), *scheme.note.features)
+    note = replace(scheme.note, loss=loss, candidates=len(explorer.scored), features=features)
+    return Scored(_predicted(search, [note], model, "assembly")[0], scheme, explorer.assembly)

@@ -10,7 +10,9 @@ from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.losses import SPARE_STORE_LOSS
 from qbiq_dagster.engine.score.options import Options, rear_depth
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
-from qbiq_dagster.engine.score.survey import Survey
+from qbiq_dagster.engine.score.survey import Survey, running
+from qbiq_dagster.engine.score.worth import UNBROKEN_LOSS
+from qbiq_dagster.model.standards import TEAM_DESKS
 
 # Loss for leaving a gap of so many slices: the smallest close up, and the largest hold desks.
 GAP_LOSS = np.array([0, 0.8, 3, 8, 9, 9, 7, 7, 7, 7, 6, 5, 4.5])
@@ -20,6 +22,7 @@ SPREAD_LOSS = {"phone_booth": 2.2, "focus": 2.5, "huddle": 2, "meeting": 1.5, "p
 LIKE_NEIGHBOUR_LOSS = -2.0
 STEP_LOSS = 4.0
 SAME_ROW_LOSS = -14.0
+BREAK_TYPES = ("lounge", "phone_booth")
 
 
 class Board:
@@ -42,12 +45,26 @@ class Board:
         self._first = survey.strips.first.tolist()
         self._crowding = np.zeros((len(programme.needs), slices))
         self._points = survey.strips.front @ (1, 1j)
+        self._desks = running(survey.strips.lit_slots(programme.desk_size_m[0]) * survey.strips.width / programme.row_m)
 
     def candidate(self, subplan: int) -> Candidate:
         return tuple(self.rows[subplan])
 
     def wanting(self, need: int) -> int:
         return self.programme.needs[need].count - self.placed[need]
+
+    @property
+    def missing(self) -> int:
+        return sum(max(self.wanting(need), 0) for need in range(len(self.placed)))
+
+    def _unbroken(self, start: Array, stop: Array) -> Array:
+        return np.maximum(self._desks[stop] - self._desks[start] - TEAM_DESKS, 0)
+
+    def unbroken_desks(self, subplan: int) -> float:
+        """About how many of a subplan's desks would come after a break was due."""
+        breaks = (edge for each in self.rows[subplan] if each.form != Form.FRONT for edge in each[1:3])
+        edges = np.array([self._first[subplan], *breaks, self._first[subplan + 1]])
+        return float(self._unbroken(edges[::2], edges[1::2]).sum())
 
     def _account(self, placement: Placement, sign: int) -> None:
         need, start, stop = placement[:3]
@@ -117,6 +134,9 @@ class Board:
         loss = options.loss[among] + lit_price * options.lit[among]
         loss += self._gap_loss[start - left] + self._gap_loss[right - stop] - self._gap_loss[right - left]
         loss += self._pair_loss[kind, self._before[start]] + self._pair_loss[kind, self._after[stop - 1]]
+        if self.programme.needs[options.need].type in BREAK_TYPES:
+            saved = self._unbroken(left, right) - self._unbroken(left, start) - self._unbroken(stop, right)
+            loss -= UNBROKEN_LOSS * saved * (options.form[among] != Form.FRONT)
         crowding = self._crowding[options.need, (start + stop) >> 1]
         best = (loss / options.rooms[among] + crowding + noise[start] * (wanting > 0)).argmin()
         if wanting <= 0 and loss[best] + SPARE_STORE_LOSS / 2 > 0:

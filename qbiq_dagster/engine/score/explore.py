@@ -14,10 +14,10 @@ from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.engine.score.options import Options
 from qbiq_dagster.engine.score.placement import Candidate, Placement
 from qbiq_dagster.engine.score.survey import Survey
-from qbiq_dagster.engine.score.worth import MISSING_SPACE_LOSS, outcome_loss
+from qbiq_dagster.engine.score.worth import FLAW_LOSS, MISSING_SPACE_LOSS, outcome_loss
 from qbiq_dagster.engine.site import Site
 
-ONE_LIT_DESK = np.array([1, 0, 0, 0])
+ONE_LIT_DESK = np.array([1, 0, 0, 0, 0])
 MOST_CLEARED = 7
 SUBPLANS_A_TRIAL = 4
 SWAY_SLICES = 11  # noise is constant over this many slices, so that it moves rooms without prising runs apart
@@ -76,13 +76,14 @@ class Explorer:
     def _predict(self, subplans: Sequence[int]) -> Array:
         keys = [(subplan, self.board.candidate(subplan)) for subplan in subplans]
         if new := [key for key in keys if key not in self.scored]:
-            self.scored.update(zip(new, self.model.predict(np.array([self.features.of(*key) for key in new]))))
+            predicted = self.model.predict("candidate", np.array([self.features.of(*key) for key in new]))
+            unbroken = [[self.board.unbroken_desks(subplan)] for subplan, _ in new]
+            self.scored.update(zip(new, np.hstack([predicted, unbroken])))
         return np.array([self.scored[key] for key in keys])
 
     def _loss(self, outcomes: Array) -> float:
         board = self.board
-        missing = sum(max(board.wanting(need), 0) for need in range(len(self.options)))
-        loss = board.loss + MISSING_SPACE_LOSS * missing + outcome_loss(self.programme, outcomes.sum(axis=0))
+        loss = board.loss + MISSING_SPACE_LOSS * board.missing + outcome_loss(self.programme, outcomes.sum(axis=0))
         return loss + SPARE_STORE_LOSS / 2 * max(-board.wanting(self.programme.store), 0)
 
     def start(self) -> None:
@@ -96,7 +97,7 @@ class Explorer:
         totals = self.outcomes.sum(axis=0)
         self.desk_price = outcome_loss(self.programme, totals) - outcome_loss(self.programme, totals + ONE_LIT_DESK)
         trouble = np.array([sum(each.loss + 3 for each in row) for row in board.rows], dtype=float)
-        trouble += 14 * self.outcomes[:, 3] + 0.5 * self.outcomes[:, 2] + 1e-3
+        trouble += FLAW_LOSS / 2 * self.outcomes[:, 3] + 0.5 * self.outcomes[:, 2] + 1e-3
         worst = np.argsort(random.exponential(size=self.subplans) / trouble)[:2].tolist()
         others = np.argsort(random.exponential(size=self.subplans) / self.sizes)[: SUBPLANS_A_TRIAL - 1].tolist()
         subplans = list(dict.fromkeys(worst + others))

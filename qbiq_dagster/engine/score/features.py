@@ -3,8 +3,9 @@
 import numpy as np
 
 from qbiq_dagster.engine.geometry import Array
-from qbiq_dagster.engine.programme import DESK_AISLE_M, Programme
+from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.placement import Candidate, Form
+from qbiq_dagster.engine.score.seams import DESK_GAP_M, SEAMS, Seams
 from qbiq_dagster.engine.score.survey import Survey, running
 
 # Summed over the gaps that are wide enough for desks.
@@ -23,27 +24,25 @@ _OF_SLICES = (
     "open_curve",
     "open_columns",
     "open_facade_columns",
+    "open_past_desks_m2",
 )
-FEATURES = (
+_OF_FLOOR = (
     *_OF_SLICES,
     "bench_lit_desks",
     "bench_dark_desks",
     "bench_gaps",
-    "closing_gaps",
-    "sliver_gaps",
-    "nook_gaps",
+    "past_benches_m2",
     "nook_m2",
+    "shut_m2",
     "narrow_forecourt_m2",
     "wide_forecourt_m2",
     "behind_m2",
     "behind_lit_m2",
-    "steps",
-    "uneven_backs_m",
-    "unbacked_ends",
     "rooms",
     "stacks",
     "desk_m",
     "spare_share",
+    "cellular_share",
     "beyond_m2",
     "open_ends",
     "longest_screen_m",
@@ -52,17 +51,19 @@ FEATURES = (
     "lit_m2",
     "glass_m",
 )
+FEATURES = (*_OF_FLOOR, *SEAMS)
 _AT = {name: number for number, name in enumerate(FEATURES)}
 NARROW_FORECOURT_M = 3.2
 
 
 class Features:
     def __init__(self, survey: Survey, programme: Programme) -> None:
-        strips, self.survey = survey.strips, survey
+        strips, self.survey, self._seams = survey.strips, survey, Seams(survey, programme)
+        self.cellular_share = programme.cellular_share
         self.desk_m, depth = programme.desk_size_m[0], strips.high - strips.low
         self.spare_share = min(max(programme.spare_share, -0.1), 0.35)
-        self.row_m = programme.desk_size_m[1] + DESK_AISLE_M
-        lit_slots = np.minimum((depth - 0.1) // self.desk_m, 7.5 / self.desk_m // 1) * strips.glazed
+        self.row_m = programme.row_m
+        lit_slots = strips.lit_slots(self.desk_m)
         dark_slots = np.maximum((depth - 0.1) // self.desk_m - lit_slots - strips.glazed, 0)
         bend = np.minimum(np.abs(np.diff(depth, append=0)), 1) * (survey.end > np.arange(len(depth)) + 1)
         at = np.searchsorted(survey.along, survey.columns[:, 0], side="right") - 1
@@ -80,16 +81,16 @@ class Features:
             bend,
             curve * (curve < 0.4),
             *(np.bincount(at[rows], minlength=len(depth)) for rows in (~on_back, on_back)),
+            (depth - 0.1) % self.desk_m * strips.width,
         ]
         self._sums = running(np.stack([each * strips.width for each in by_length] + counts, axis=1))
 
     def _add_gap(self, row: Array, start: int, stop: int) -> None:
         sums = self._sums[stop] - self._sums[start]
         length = sums[_AT["open_m"]]
-        if length < 0.5:
-            row[_AT["closing_gaps"]] += 1
-        elif length < 2.6:
-            row[_AT["sliver_gaps" if length < 1.1 else "nook_gaps"]] += 1
+        if self.survey.fronted[stop] - self.survey.fronted[start] < 1.0:
+            row[_AT["shut_m2"]] += sums[_AT["open_m2"]]
+        if length < DESK_GAP_M:
             row[_AT["nook_m2"]] += sums[_AT["open_m2"]]
         else:
             row[: len(sums)] += sums
@@ -97,21 +98,19 @@ class Features:
             row[_AT["bench_lit_desks"]] += desk_rows * sums[_AT["open_glass_slots"]] / length
             row[_AT["bench_dark_desks"]] += desk_rows * sums[_AT["open_dark_slots"]] / length
             row[_AT["bench_gaps"]] += 1
+            row[_AT["past_benches_m2"]] += (1 - desk_rows * self.row_m / length) * sums[_AT["open_m2"]]
 
     def of(self, subplan: int, candidate: Candidate) -> Array:
         strips, row = self.survey.strips, np.zeros(len(FEATURES))
         edge, end = strips.first[subplan : subplan + 2].tolist()
-        depths, screen = None, 0.0
+        screen = 0.0
         for placement in candidate:
             start, stop = placement.start, placement.stop
             if start > edge:
                 self._add_gap(row, edge, start)
                 screen *= start - edge < 4
-                row[_AT["unbacked_ends"]] += not strips.walled[start]
-            elif depths not in (None, (placement.near_m, placement.far_m)):
-                row[_AT["steps"]] += 1
-            edge, depths = stop, (placement.near_m, placement.far_m)
-            length, area, lit, *_, bend, _, _, _ = (self._sums[stop] - self._sums[start]).tolist()
+            edge = stop
+            length, area, lit = (self._sums[stop, :3] - self._sums[start, :3]).tolist()
             if placement.form == Form.REAR:
                 narrow = placement.near_m < NARROW_FORECOURT_M
                 row[_AT["narrow_forecourt_m2" if narrow else "wide_forecourt_m2"]] += length * placement.near_m
@@ -121,17 +120,16 @@ class Features:
                 behind = area - length * placement.far_m
                 row[_AT["behind_m2"]] += behind
                 row[_AT["behind_lit_m2"]] += min(behind - length, lit)
-            elif not strips.walled[start]:
-                row[_AT["uneven_backs_m"]] += bend
             row[_AT["rooms"]] += placement.rooms
             row[_AT["stacks"]] += placement.side != 0
         if end > edge:
             self._add_gap(row, edge, end)
-        row[_AT["desk_m"]] = self.desk_m
+        row[_AT["desk_m"]], row[_AT["cellular_share"]] = self.desk_m, self.cellular_share
         row[_AT["spare_share"]], row[_AT["beyond_m2"]] = self.spare_share, self.survey.beyond_m2[subplan]
         first = strips.first[subplan]
         row[_AT["open_ends"]] = (not candidate or candidate[0].start > first) + (end > edge)
-        row[-4:] = (self._sums[end] - self._sums[first])[:4]
+        row[_AT["length_m"] : len(_OF_FLOOR)] = (self._sums[end] - self._sums[first])[:4]
+        row[len(_OF_FLOOR) :] = self._seams.of(subplan, candidate)
         return row
 
 

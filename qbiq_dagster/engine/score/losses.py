@@ -4,10 +4,10 @@ import numpy as np
 import shapely
 
 from qbiq_dagster.engine.geometry import Array
-from qbiq_dagster.engine.programme import Need
+from qbiq_dagster.engine.programme import FREE_SIZED, ON_SIZE, Need, Programme
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.score.survey import Survey
-from qbiq_dagster.engine.score.table import FAR, NEAR, START, STOP
+from qbiq_dagster.engine.score.table import FAR, FORM, NEAR, START, STOP
 from qbiq_dagster.engine.site import Site
 
 NO_WINDOW_LOSS = 48.0
@@ -18,14 +18,13 @@ FORM_LOSS = {Form.THROUGH: 0.0, Form.FRONT: 17.0, Form.REAR: 15.0}  # a neighbou
 # Loss for each metre from the entrance.
 NEAR_ENTRANCE = {"conference": 0.15, "boardroom": 0.4, "training": 0.3, "reception": 3.0}
 RECEPTION_REACH_M = 2.7
-FREE_SIZED = ("storage", "print", "reception", "pantry", "lounge")
 
 
 def size_loss(need: Need, area: Array) -> Array:
     error = np.abs(area / need.standard.area_m2 - 1)
     if need.type in FREE_SIZED:
         return error * need.standard.area_m2 * (1.0 if need.type in ("pantry", "reception") else 0.4)
-    return 25 * (area / need.aim_m2 - 1) ** 2 + OFF_SIZE_LOSS * (error > 0.235)
+    return 25 * (area / need.aim_m2 - 1) ** 2 + OFF_SIZE_LOSS * (error > ON_SIZE)
 
 
 def glass_loss(need: Need, glass_m: Array, width: Array, area: Array) -> Array:
@@ -40,6 +39,16 @@ def glass_loss(need: Need, glass_m: Array, width: Array, area: Array) -> Array:
         if need.standard.wish == "inside"
         else (0.25 if need.type == "pantry" else 0.1) * area
     )
+
+
+def corner_loss(survey: Survey, programme: Programme, table: Array) -> Array:
+    """Loss for leaving a corner no way in. The more rooms there are, the likelier that its other side is shut too."""
+    start, stop = table[[START, STOP]].astype(int)
+    area, loss = survey.row(Form.THROUGH).area, np.zeros(len(start))
+    for first, last in ((survey.begin[start], start), (stop, survey.end[start])):
+        loss += (survey.fronted[last] - survey.fronted[first] < 1.3) * (area[last] - area[first])
+    weight = 12 * programme.cellular_share + 0.8 * (table[FORM] != Form.REAR)
+    return loss * weight * (table[FORM] != Form.FRONT)
 
 
 def distance_loss(site: Site, survey: Survey, need: Need, table: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from qbiq_dagster.engine.programme import Need, Programme
-from qbiq_dagster.engine.score.losses import OUT_OF_LINE_LOSS, distance_loss
+from qbiq_dagster.engine.score.losses import OUT_OF_LINE_LOSS, corner_loss, distance_loss
 from qbiq_dagster.engine.score.placement import Form, Placement
 from qbiq_dagster.engine.score.singles import singles
 from qbiq_dagster.engine.score.stacks import stacks
@@ -35,7 +35,7 @@ class Options:
         if need.standard.enclosed and need.standard.area_m2 < 13 and need.type != "storage":
             tables += (table for row in rows[:2] for table in stacks(survey, need, row))
         table = np.concatenate(tables, axis=1)
-        table[LOSS] += distance_loss(site, survey, need, table)
+        table[LOSS] += distance_loss(site, survey, need, table) + corner_loss(survey, programme, table)
         self.need = number
         self.table = table[:, np.argsort(table[START], kind="stable")]
         self.start, self.stop, self.form, self.rooms = self.table[[START, STOP, FORM, ROOMS]].astype(int)

@@ -27,7 +27,8 @@ def _spans(survey: Survey, need: Need, row: Row) -> tuple[Array, Array]:
     # Larger spaces keep to every second slice, and the smaller ones fit round them.
     stride = 1 if standard.area_m2 < 24 else 2
     start = np.flatnonzero(possible & ((np.arange(len(possible)) - survey.begin) % stride == 0))
-    wanted = np.maximum(np.array(sizes) * standard.area_m2, standard.least_m2 + row.depth[start, None] * SLICE_M * 0.6)
+    areas = np.array(sizes) * min(need.aim_m2, standard.area_m2)
+    wanted = np.maximum(areas, standard.least_m2 + row.depth[start, None] * SLICE_M * 0.6)
     stop = np.searchsorted(row.area, (row.area[start] - row.depth[start] * SLICE_M / 2)[:, None] + wanted)
     narrowest = np.searchsorted(survey.along, survey.along[start] + standard.least_width_m + 0.01)
     stop = np.maximum(stop, narrowest[:, None])
@@ -91,11 +92,6 @@ def _setting_loss(survey: Survey, need: Need, row: Row, start: Array, stop: Arra
         inner = survey.inner(start, stop)
         step = survey.most_high.over(*inner) - survey.least_high.over(*inner)
         loss += 8 * ((step > 0.1 * width) & (walled < width - 0.01))
-    if row.form != Form.REAR:
-        # A corner needs a way in, unless this space takes all of it.
-        for first, last in ((survey.begin[start], start), (stop, survey.end[start])):
-            shut = survey.fronted[last] - survey.fronted[first] < 1.3
-            loss += shut * 0.8 * (row.area[last] - row.area[first])
     if need.type == "pantry":
         # Its kitchen wants a solid wall.
         loss += 14 * ((walled - glazed < 3) | (row.form == Form.FRONT)) + 0.25 * area * (row.form != Form.THROUGH)

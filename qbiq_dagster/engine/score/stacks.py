@@ -34,7 +34,7 @@ def stacks(survey: Survey, need: Need, row: Row) -> Iterator[Array]:
         each = np.full(len(start), natural) if with_store else row.depth[start] / rooms
         store = row.depth[start] - rooms * each if with_store else np.zeros(len(start))
         wide = np.maximum(
-            standard.area_m2 / each,
+            min(need.aim_m2, standard.area_m2) / each,
             np.where(each < need.furnishable_m[1] + 0.1, need.furnishable_m[1] + 0.11, least_side),
         )
         wide = np.maximum(wide, np.clip(4.2 / np.maximum(store, 1), 1.52, 9) * with_store)

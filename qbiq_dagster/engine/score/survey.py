@@ -77,7 +77,10 @@ class Survey:
         self.beyond_m2 = _beyond(site, scheme)
         self._solid = self._solid_slices()
         self.columns = self._columns(site, scheme)
-        self.on_cross_corridor = self._on_cross_corridor(scheme)
+        past_ends = self._past_ends(scheme)
+        # For each subplan's left end and right end.
+        self.on_cross_corridor = shapely.contains_xy(scheme.corridors, past_ends).all(axis=1).reshape(-1, 2)
+        self.ends_at_wall = site.on_edge(past_ends[:, 2]).reshape(-1, 2)
         self._usual_high = np.array([np.median(part) for part in np.split(strips.high, strips.first[1:-1])])
         self._rows: dict[tuple[Form, float], Row] = {}
 
@@ -106,8 +109,8 @@ class Survey:
         columns = np.concatenate(boxes)
         return columns[np.argsort(columns[:, 0], kind="stable")]
 
-    def _on_cross_corridor(self, scheme: Scheme) -> Array:
-        """For each subplan, whether a corridor runs square along its left end and its right end."""
+    def _past_ends(self, scheme: Scheme) -> Array:
+        """Four points just past each end of each subplan: at its front, then at its back."""
         strips = self.strips
         probes = [
             [subplan.frame.point(x + reach, y) for y in (0.2, strips.high[index] - 0.1) for reach in reaches]
@@ -117,8 +120,7 @@ class Survey:
                 (stop - 1, subplan.outline.bounds[2], (0.004, 1.0)),
             )
         ]
-        inside = shapely.contains_xy(scheme.corridors, *np.moveaxis(np.array(probes), -1, 0))
-        return inside.all(axis=1).reshape(-1, 2)
+        return np.array(probes)
 
     def _passages(self) -> Array:
         """Slices kept open, so that rooms on the corridor never wall off the desks behind them."""

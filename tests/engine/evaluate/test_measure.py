@@ -153,3 +153,23 @@ def test_many_overlapping_shapes_dissolve_to_their_union():
     x, y = np.random.default_rng(0).uniform(0, 60, (2, 3 * DISSOLVE_BATCH))
     squares = box(x, y, x + 1, y + 1)
     assert dissolve(squares).symmetric_difference(union_all(squares)).area < 1e-6
+
+
+def hall(corridor_y, xs=()):
+    """The design of a hall 60 m long, with a corridor along it and a bench of four at each of `xs`."""
+    floor = Floor(box(0, 0, 60, 12), entrances=(Point(0, corridor_y),), exits=(Point(60, corridor_y),))
+    pieces = [piece for number, x in enumerate(xs) for piece in bench(x, 4 * number)]
+    layout = Layout((box(0, corridor_y - 0.75, 60, corridor_y + 0.75),), (), tuple(pieces))
+    return evaluate(floor, Brief(len(pieces) // 2), layout, 0).design
+
+
+def test_a_corridor_is_better_down_the_middle_than_by_the_glass():
+    middle, aside = hall(6), hall(11)
+    assert (middle.lopsidedness, middle.corridor_on_glass) == (0, 0)
+    assert aside.lopsidedness > 0.2 and aside.corridor_on_glass > 0.05
+
+
+def test_desks_count_as_unbroken_past_a_teams_size():
+    xs = 2.5 + 3.5 * np.arange(12)
+    assert hall(6, xs).unbroken_desks == approx(12 / 48)
+    assert hall(6, xs + 3 * (xs > 20)).unbroken_desks == 0
