@@ -45,9 +45,11 @@ def door_sites(floor: Floor, part: Polygon, *, in_the_open: bool = False) -> NDA
     landing_m = OPEN_LANDING_M if in_the_open else LANDING_M
     spots, inwards = [], []
     for ring in shapely.get_rings(shapely.orient_polygons(part)):
+        corners = shapely.get_coordinates(ring)
+        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(corners, axis=0).T))])
         steps = np.arange(0, ring.length, STEP_M)
-        before, here, after = (
-            shapely.get_coordinates(shapely.line_interpolate_point(ring, (steps + shift) % ring.length))
+        before, here, after = (  # shapely would walk the ring afresh for each point
+            np.column_stack([np.interp((steps + shift) % ring.length, along, axis) for axis in corners.T])
             for shift in (-PASSAGE_M / 2, 0, PASSAGE_M / 2)
         )
         chord = after - before

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 GEOJSON_SUFFIXES = (".geojson", ".json")
 FLOOR_SUFFIXES = (*GEOJSON_SUFFIXES, ".dxf", ".dwg", ".ifc")
-LEAST_FLOOR_M2 = 10
 
 
 def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
@@ -133,7 +132,7 @@ def _with_size_checked(floor: Floor) -> Floor:
             f"the floor is {floor.outline.area:,.0f} m² and {span:,.0f} m across, over the limit of "
             f"{limits.FLOOR_M2:,} m² or {limits.FLOOR_SPAN_M:,} m. If its units are wrong, give --units."
         )
-    if floor.free.area < LEAST_FLOOR_M2:
+    if floor.free.area < limits.LEAST_FLOOR_M2:
         raise InputError(
             f"only {floor.free.area:.1f} m² of it is free of cores and walls. If its units are wrong, give --units."
         )

@@ -31,15 +31,13 @@ def read_geojson(path: Path, units: str | None) -> Floor:
         raise InputError(f"it is not valid JSON, or is cut short: {error}") from error
     try:
         about = {"name": path.stem, **about_floor(document)}
-        shapes = [each for number, feature in enumerate(_features(document), 1) for each in _shapes(number, feature)]
+        shapes = _all_shapes(_features(document))
         crs = (document.get("crs") or {}).get("properties", {}).get("name")
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError("it is not GeoJSON: a FeatureCollection, a Feature or a Polygon is expected") from error
     if not any(kind in ("outline", "") and geometry.area for kind, geometry in shapes):
         raise InputError("it has no outline: a Polygon whose kind is 'outline', or one with no kind")
     geometries = np.array([geometry for _, geometry in shapes])
-    if (vertices := shapely.get_num_coordinates(geometries).sum()) > limits.FLOOR_VERTICES:
-        raise InputError(f"it has {vertices:,} vertices, over the limit of {limits.FLOOR_VERTICES:,}")
     notes = []
     if units:
         scale = METRES_PER_UNIT[units]
@@ -59,9 +57,19 @@ def _features(document: dict[str, Any]) -> list[dict[str, Any]]:
     return [document if document["type"] == "Feature" else {"geometry": document}]
 
 
+def _all_shapes(features: list[dict[str, Any]]) -> Shapes:
+    shapes, vertices = [], 0
+    for number, feature in enumerate(features, 1):
+        for kind, geometry in _shapes(number, feature):
+            if (vertices := vertices + shapely.get_num_coordinates(geometry)) > limits.FLOOR_VERTICES:
+                raise InputError(f"it has more than the limit of {limits.FLOOR_VERTICES:,} vertices")
+            shapes.append((kind, geometry))
+    return shapes
+
+
 def _shapes(number: int, feature: dict[str, Any]) -> Iterator[tuple[str, BaseGeometry]]:
     """The feature's simple shapes, each with its kind: empty if it has none."""
-    properties = {plain(key): value for key, value in (feature.get("properties") or {}).items()}
+    properties = {key.strip().lower(): value for key, value in (feature.get("properties") or {}).items()}
     kind = plain(properties.get("kind") or "").replace(" ", "_")
     with naming(f"feature {number}" + f" ({kind})" * bool(kind)):
         if kind and kind not in KINDS:

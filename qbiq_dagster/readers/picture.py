@@ -65,10 +65,9 @@ def _draw(axes: Axes, floor: Floor, linework: Any) -> list[Any]:
     for order, ((label, colour), shapes) in enumerate(
         zip(AREAS.items(), (floor.outline, floor.cores, floor.walls, floor.columns))
     ):
-        for shape in shapely.get_parts(shapes):
-            axes.add_artist(
-                patch_from_polygon(shape, facecolor=colour, edgecolor="#222222", linewidth=0.8, zorder=1 + 2 * order)
-            )
+        if len(parts := shapely.get_parts(shapes)):
+            patch = patch_from_polygon(shapely.multipolygons(parts), facecolor=colour, edgecolor="#222222")
+            axes.add_artist(patch).set(linewidth=0.8, zorder=1 + 2 * order)
         legend.append(Patch(facecolor=colour, edgecolor="#222222", label=label))
     legend += axes.plot(
         *_strokes(floor.glass), color=WINDOW, linewidth=2.2, zorder=8, label="Glazing", solid_capstyle="butt"

@@ -3,14 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.prices import DEFAULT_MARKUPS, DEFAULT_RATES, PriceBook, Rate
 from qbiq_dagster.readers import limits, quantities
-from qbiq_dagster.readers.corrections import Settings
 from qbiq_dagster.readers.files import check_file, naming, unknown
+from qbiq_dagster.readers.settings import Settings
 from qbiq_dagster.readers.structured import STRUCTURED_SUFFIXES, load_structured
+from qbiq_dagster.readers.words import plain
 
 _USUAL = PriceBook()
 
@@ -20,6 +21,10 @@ def _share(given: object) -> float:
     if (share := quantities.number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) > 1:
         raise ValueError(f"{text} is more than the whole. Write a share such as 0.15 or 15%.")
     return share
+
+
+def _currency(given: str) -> str:
+    return _USUAL.currency if plain(given) == plain(_USUAL.currency) else given
 
 
 Money = Annotated[float, BeforeValidator(quantities.money), Field(ge=0)]
@@ -48,7 +53,7 @@ class _Rate(Settings):
 
 
 class _Book(Settings):
-    currency: str = Field(_USUAL.currency, min_length=1, max_length=8)
+    currency: Annotated[str, AfterValidator(_currency)] = Field(_USUAL.currency, min_length=1, max_length=8)
     rates: dict[str, _Rate] = Field(default_factory=dict)
     markups: dict[str, Annotated[float, BeforeValidator(_share), Field(ge=0)]] = Field(default_factory=dict)
     hours_per_week: Annotated[Amount, Field(ge=1, le=168)] = _USUAL.hours_per_week
@@ -70,7 +75,7 @@ def read_prices(path: Path) -> PriceBook:
         check_file(path, STRUCTURED_SUFFIXES, limits.BRIEF_BYTES)
         book = _Book.model_validate(load_structured(path))
         missing = [item for item in DEFAULT_RATES if item not in book.rates or book.rates[item].likely is None]
-        if missing and book.currency.upper() not in (_USUAL.currency, "$"):
+        if missing and book.currency not in (_USUAL.currency, "$"):
             raise InputError(
                 f"the built-in rates are in {_USUAL.currency}, so a book in {book.currency} must also price: "
                 + ", ".join(missing)

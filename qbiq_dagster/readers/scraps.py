@@ -6,7 +6,8 @@ import shapely
 from shapely import Polygon
 
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.readers.cad.shapes import closed, filled, grown, opened, polygons, sides, tidied
+from qbiq_dagster.readers.cad.shapes import closed, filled, grown, opened, polygons, sides
+from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.doors import LEAST_PART_M2, PASSAGE_M, parts_worth_planning
 
 LEAST_WALL_M = 0.7

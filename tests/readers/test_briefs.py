@@ -112,7 +112,7 @@ def test_numbers(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["Headcount,140\nStyle,mixed", "Headcount;Style\n140;mixed", "Staff: 140\nStyle: mixed"]
+    "text", ["Setting,Value\nHeadcount,140\nStyle,mixed", "Headcount;Style\n140;mixed", "Staff: 140\nStyle: mixed"]
 )
 def test_a_headcount_in_a_spreadsheet(read, text):
     assert read("csv", text).counts == read("yaml", "{headcount: 140, style: mixed}").counts
@@ -187,6 +187,7 @@ def test_a_price_book_overrides_only_what_it_names(prices):
     assert book.rates == DEFAULT_RATES | {"av": Rate(9000, 9000, 9000), "solid_door": Rate(1, 2, 3, 4)}
     assert list(book.markups.values()) == [0.15, 0.08, 0.10]
     assert prices(f"currency: EUR\nrates: {dict.fromkeys(DEFAULT_RATES, 5)}").currency == "EUR"
+    assert prices("currency: ' usd '").currency == "USD"
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,9 @@ from shapely import affinity
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.readers import Corrections, import_drawing, limits, read_inputs
+from qbiq_dagster.readers.cad.dxf import read_dxf
 from qbiq_dagster.readers.cad.roles import role_of
-from tests.readers.drawings import BARE, INSIDE, STAIR, STAIR_DOOR, Sheet, assert_is_the_office, differs_m
+from tests.readers.drawings import BARE, COLUMNS, INSIDE, STAIR_DOOR, Sheet, assert_is_the_office, differs_m
 
 
 def is_core(floor, x, y):
@@ -23,8 +24,12 @@ def test_loose_lines_with_gaps(tmp_path):
     assert all(window.distance(shapely.LineString([(0, 19.7), (36, 19.7)])) < 0.05 for window in floor.windows)
 
 
-def test_everything_on_layer_0(tmp_path):
-    floor = Sheet(layers=BARE).office().read(tmp_path)
+def test_everything_on_layer_0_with_chairs_beside_columns_and_on_their_own(tmp_path):
+    sheet = Sheet(layers=BARE).office()
+    chairs = [(x + step, 8) for x in (18, 24) for step in (-0.8, 0, 0.8)] + [(x, 3.5) for x in (16, 20, 24)]
+    for x, y in chairs:
+        sheet.box("0", x, y, x + 0.42, y + 0.42)
+    floor = sheet.read(tmp_path)
     assert_is_the_office(floor)
     assert any("presumed glazed" in note for note in floor.assumptions)
 
@@ -79,9 +84,10 @@ def test_nested_mirrored_and_undefined_blocks(tmp_path, mirror):
     sheet.document.blocks.new("outer").add_blockref("inner", (0, 0), mirror)
     model.add_blockref("outer", (0, 0), {"xscale": -1})
     model.add_blockref("missing", (0, 0))
+    model.add_blockref(sheet.document.blocks.new("lost").name, (0, 0))
     floor = sheet.read(tmp_path)
     assert_is_the_office(floor)
-    assert any("not defined" in note for note in floor.assumptions)
+    assert any("empty or not defined (2)" in note for note in floor.assumptions)
 
 
 def test_turned_and_far_from_the_origin(tmp_path):
@@ -189,6 +195,25 @@ def test_a_glazed_courtyard_is_a_hole_with_windows(tmp_path):
     assert floor.glass.distance(shapely.Point(18, 7.7)) < 0.1
 
 
+def test_an_atrium_behind_a_railing_is_a_void(tmp_path):
+    sheet = Sheet().office()
+    sheet.lines("A-FLOR-HRAL", (0.3, 8), (5, 8), (5, 16), (0.3, 16))
+    sheet.lines("A-FLOR-HRAL", (14, 0.3), (14, 5), (22, 5), (22, 2))  # open at one end, so a part of the floor
+    floor = sheet.read(tmp_path)
+    assert [is_core(floor, *point) for point in ((2, 12), (18, 3))] == [True, False]
+
+
+def test_columns_boxed_into_walls_are_known_by_the_grid(tmp_path):
+    sheet = Sheet().office()
+    for column in sheet.space.query('*[layer=="S-COLS"]'):
+        sheet.space.delete_entity(column)
+    for x, y in COLUMNS[:-1]:
+        sheet.box("wall", x - 0.2, y - 0.2, x + 0.2, y + 0.2)
+    slim_boxes = [shapely.box(x - 0.12, 12.8, x + 0.12, 13.5) for x in (24, 21.5)]  # the second is off the grid
+    sheet.loose("wall", shapely.union_all([shapely.box(20, 13.5, 26, 13.6), *slim_boxes]))
+    assert_is_the_office(sheet.read(tmp_path))
+
+
 def test_a_balcony_is_left_out(tmp_path):
     sheet = Sheet().office()
     sheet.lines("A-FLOR-GLAZ", (0, 20), (0, 22), (26, 22), (26, 20))
@@ -249,8 +274,6 @@ def test_copies_need_no_choice(tmp_path):
         ("ROHBAU Wände", (), "structure"),
         ("Cloisons", (), "partition"),
         ("Стены", (), "wall"),
-        (r"\M+5C7BD\M+5CCE5", (), "wall"),
-        (r"\U+67F1", (), "column"),
         ("doors", ("Window 1400",), "window"),
         ("0", ("Level 1", "WC_pan"), "wc"),
         ("0", ("Trash-1488927-Furniture Plan",), ""),
@@ -305,10 +328,15 @@ def test_a_failed_import_overwrites_nothing(tmp_path):
     assert out.read_text() == "earlier"
 
 
-def test_an_old_version_reads(tmp_path):
+def test_an_old_version_with_escapes_in_its_names_and_spaces_after_its_lines(tmp_path):
     sheet = Sheet(version="R12")
     sheet.ring = sheet.loose
-    assert differs_m(shapely.union_all(sheet.office().read(tmp_path).cores), STAIR) < 0.12
+    path = sheet.office().save(tmp_path)
+    text = path.read_text().replace("A-WALL", r"\M+5C7BD\M+5CCE5").replace("S-COLS", r"\U+67F1")
+    for ending in ("\n", "  \r\n"):
+        path.write_bytes(text.replace("\n", ending).encode())
+        assert {"墙体", "柱"} <= {mark.layer for mark in read_dxf(path).marks}
+    assert_is_the_office(read_inputs(path)[0])
 
 
 def test_a_file_cut_short(tmp_path):

@@ -11,13 +11,12 @@ from qbiq_dagster.model.standards import DESK_M, OFFICE_TYPES, SPACES, Wish
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, Style, people_for, spaces_for
 from qbiq_dagster.readers.briefs.rooms import DESKS, is_known_name, space_type
-from qbiq_dagster.readers.corrections import Corrections, Settings
+from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.files import naming, unknown
+from qbiq_dagster.readers.settings import Settings
 from qbiq_dagster.readers.words import plain, vocabulary
 
 MOST_DESK_M = (3.0, 1.5)
-ROOM_RANGE_M2 = (1.0, 500.0)
-MOST_SEATS = 200
 LEAST_M2_PER_SEAT = 1.0
 _SEATS_IN_NAME = re.compile(r"\b(\d+) (?:p|pax|ppl|pers|persons?|people|seats?|seater)\b|\bfor (\d+)\b")
 
@@ -100,15 +99,15 @@ class Line(Settings):
         if self.count == "max":
             raise ValueError("only desks can be asked for as max")
         area = None if self.size is None else quantities.area_m2(self.size)
-        if area is not None and not ROOM_RANGE_M2[0] <= area <= ROOM_RANGE_M2[1]:
-            sizes = "{:g} to {:g} m²".format(*ROOM_RANGE_M2)
+        if area is not None and not limits.ROOM_M2[0] <= area <= limits.ROOM_M2[1]:
+            sizes = "{:g} to {:g} m²".format(*limits.ROOM_M2)
             raise ValueError(f"a room of {area:,.1f} m² is outside {sizes}. If it is not in metres, add the unit.")
         if area and area > 3 * SPACES[type_].most_m2 and not quantities.has_unit(self.size):
             raise ValueError(f"{area:g} m² is very large for this room. Add the unit, such as m2, sf or ft.")
         in_name = _SEATS_IN_NAME.search(plain(self.name or self.type))
         seats = self.seats or (int(in_name[1] or in_name[2]) if in_name else None)
-        if seats and seats > MOST_SEATS:
-            raise ValueError(f"{seats} seats is over the limit of {MOST_SEATS} for one room")
+        if seats and seats > limits.SEATS:
+            raise ValueError(f"{seats} seats is over the limit of {limits.SEATS} for one room")
         if seats and area and area / seats < LEAST_M2_PER_SEAT:
             raise ValueError(f"{seats} seats do not fit in {area:.1f} m²")
         return SpaceRequest(type_, self.count, area, seats, self.wish, self.name)

@@ -16,11 +16,12 @@ UNCALCULATED = "=formula"  # stands for a formula whose value was never saved
 def read_sheets(path: Path) -> dict[str, Sheet]:
     """By name. A CSV file is one sheet with no name."""
     sheets = _workbook(path) if path.suffix.lower() == ".xlsx" else {"": _csv(path)}
-    for rows in sheets.values():
+    for name, rows in sheets.items():
         while rows and not any(rows[-1]):
             rows.pop()
         if len(rows) > limits.BRIEF_ROWS:
-            raise InputError(f"it has more than the limit of {limits.BRIEF_ROWS:,} rows")
+            subject = f"its sheet {name!r}" if name else "it"
+            raise InputError(f"{subject} has more than the limit of {limits.BRIEF_ROWS:,} rows")
     return sheets
 
 
@@ -44,7 +45,8 @@ def _workbook(path: Path) -> dict[str, Sheet]:
     try:
         with ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
-                raise InputError(f"unpacked, it is over the limit of {limits.WORKBOOK_UNPACKED_BYTES // limits.MB} MB")
+                most = limits.WORKBOOK_UNPACKED_BYTES // limits.MB
+                raise InputError(f"unpacked, it is over the limit of {most} MB. Save the brief's sheet on its own.")
         values, formulas = _cells(path, data_only=True), _cells(path, data_only=False)
     except InputError:
         raise

@@ -28,6 +28,12 @@ def _heading_words() -> list[tuple[str, re.Pattern[str]]]:
     return [(role, matcher([word])) for role, words in columns.items() for word in words]
 
 
+def _heading(cell: str) -> tuple[int, str] | None:
+    """The role that a heading gives its column, after its rank: the lowest is the surest."""
+    text = plain(cell.replace("#", " number "))
+    return next(((rank, role) for rank, (role, words) in enumerate(_heading_words()) if words.search(text)), None)
+
+
 @dataclass
 class _Table:
     """What has been read so far."""
@@ -67,6 +73,8 @@ def _without_settings(rows: Sheet, table: _Table) -> Sheet:
         cells = [cell for cell in row if cell]
         if len(cells) == 1 and ":" in cells[0]:
             cells = [cell.strip() for cell in cells[0].split(":", 1)]
+        if len(cells) == 2 and _words("value_headings").search(plain(cells[1])):
+            rest[number] = []  # a header such as "Setting, Value"
         if not cells or not _setting(cells[0]):
             continue
         if all(map(_setting, cells)) and number + 1 < len(rest):
@@ -85,12 +93,9 @@ def _without_settings(rows: Sheet, table: _Table) -> Sheet:
 
 def _columns(row: list[str]) -> dict[str, int]:
     """The column of each role, if this row is a header."""
-    ranked = []
-    for column, cell in enumerate(row):
-        text = "number" if cell.strip() == "#" else plain(cell.replace("#", " number "))
-        ranked += [(rank, role, column) for rank, (role, words) in enumerate(_heading_words()) if words.search(text)][
-            :1
-        ]
+    if any(re.fullmatch(r"[\d.,]+", cell) for cell in row):
+        return {}
+    ranked = [(*found, column) for column, cell in enumerate(row) if cell and (found := _heading(cell))]
     columns = {role: column for _, role, column in sorted(ranked, reverse=True)}
     if "type" in columns:
         columns.setdefault("name", columns["type"])
@@ -101,7 +106,7 @@ def _columns(row: list[str]) -> dict[str, int]:
     ):
         columns = {role: column for role, column in columns.items() if column != first} | {"name": first}
     is_header = "name" in columns and columns.keys() & {"count", "size", "seats", "width", "total"}
-    return columns if is_header and not any(re.fullmatch(r"[\d.,]+", cell) for cell in row) else {}
+    return columns if is_header else {}
 
 
 def _read_rooms(rows: Sheet, where: str, table: _Table) -> None:

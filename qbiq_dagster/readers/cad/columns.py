@@ -14,7 +14,11 @@ from qbiq_dagster.readers.cad.shapes import INK_M, clusters, cross, grown, hull,
 from qbiq_dagster.readers.cad.sketch import Sketch
 
 SIDE_M = (0.22, 1.3)
-LEAST_LUMP_M = 0.255  # thicker than a partition
+LUMP_M = 0.255  # thicker than a partition
+OTHER_LUMPS_M = (0.45, LUMP_M, 0.21)  # in a heavy wall, a long box, a slim one
+SAME_SIZE = 0.04  # in the logarithm of an area
+OFF_GRID_M = 0.25
+MOST_NEIGHBOURS = 30
 MOST_NAMED_M = 2.5
 SPAN_M = (2.8, 16.0)  # from one column to the next
 
@@ -33,39 +37,52 @@ def _plain(shape: Polygon) -> Polygon:
 
 def _unnamed(sketch: Sketch, wall_ink: BaseGeometry) -> list[Polygon]:
     walls = sketch.of(*WALLS, "window")
-    drawn = _small_shapes(sketch.of(*WALLS))
-    candidates = _distinct([*drawn, *_lumps(wall_ink)])
+    drawn, solid = _small_shapes(sketch.of(*WALLS)), _solid(wall_ink)
+    candidates = _distinct([*drawn, *filter(_is_squat, _lumps(solid, LUMP_M))])
     around = shapely.boundary(shapely.buffer(candidates, 0.3))
     standing_free = np.delete(candidates, shapely.STRtree(walls).query(around, predicate="intersects")[0])
     is_round = shapely.area(drawn) > 0.93 * np.pi * shapely.minimum_bounding_radius(drawn) ** 2
     found = [*_repeated(_small_shapes(sketch.of("structure"))), *_repeated(standing_free), *drawn[is_round]]
     found += [*_in_rows(candidates, 0.7)]
     if len(found) >= 4:
-        found += [*standing_free]  # of whatever size, since columns are evidently drawn with the walls
+        # Columns are evidently drawn with the walls. So any size will do, and on the grid, any swelling.
+        swellings = [lump for width in OTHER_LUMPS_M for lump in _lumps(solid, width) if sides(lump)[1] < SIDE_M[1]]
+        found = _with_grid([*found, *standing_free], _distinct([*candidates, *swellings]))
     else:
-        # Chairs and bins are as small, but come in crowds.
-        bare = _small_shapes(sketch.of(UNKNOWN))
-        bare = bare[~shapely.intersects(shapely.multipoints(sketch.text_points), bare)]  # the bubbles of grid lines
-        centres = shapely.centroid(bare)
-        near = shapely.STRtree(centres).query(centres, predicate="dwithin", distance=SPAN_M[0] * 0.6)[0]
-        candidates = bare[np.bincount(near, minlength=len(bare)) == 1]
-        loose = sketch.of(UNKNOWN, "furniture")
-        short = shapely.STRtree(loose[shapely.minimum_bounding_radius(loose) < 1.25])
-        around = shapely.difference(grown(candidates, 0.7), grown(candidates, 0.05))
-        alone = np.delete(candidates, short.query(around, predicate="intersects")[0])
-        found += [*_in_rows(candidates, 0.1), *_repeated(alone)]
-    for _ in range(3):  # each column that is found may vouch for more
-        found += _on_grid(candidates, _distinct(found))
+        found = _among_furniture(sketch, found)
     furniture = shapely.STRtree(sketch.of("furniture"))
     return [shape for shape in _distinct(found) if not len(furniture.query(grown(shape, 0.02), predicate="contains"))]
 
 
-def _lumps(ink: BaseGeometry) -> list[Polygon]:
-    """Places where a wall swells: columns that are drawn in one line with it, or boxed in by it."""
+def _among_furniture(sketch: Sketch, found: list[Polygon]) -> list[Polygon]:
+    """Chairs and bins are as small as columns, but come in crowds."""
+    bare = _small_shapes(sketch.of(UNKNOWN))
+    bare = bare[~shapely.intersects(shapely.multipoints(sketch.text_points), bare)]  # the bubbles of grid lines
+    centres, sizes = shapely.centroid(bare), np.round(np.log(shapely.area(bare)) / SAME_SIZE)
+    one, other = shapely.STRtree(centres).query(centres, predicate="dwithin", distance=SPAN_M[0] * 0.6)
+    by_any, by_twin = (np.bincount(near, minlength=len(bare)) > 1 for near in (one, one[sizes[one] == sizes[other]]))
+    size = np.unique(sizes, return_inverse=True)[1]
+    is_chair = (np.bincount(size, by_twin) > 0.3 * np.bincount(size))[size]  # one of a crowd's size, wherever it is
+    candidates = bare[~by_any & ~is_chair]
+    loose = sketch.of(UNKNOWN, "furniture")
+    short = shapely.STRtree(loose[shapely.minimum_bounding_radius(loose) < 1.25])
+    around = shapely.difference(grown(candidates, 0.7), grown(candidates, 0.05))
+    alone = np.delete(candidates, short.query(around, predicate="intersects")[0])
+    found = [*found, *_in_rows(candidates, 0.1), *_repeated(alone)]
+    # Furniture may stand beside a column, but seldom has just its size.
+    twins = np.isin(sizes, sizes[np.isin(bare, found)])
+    return _with_grid([*found, *_in_rows(bare[twins], 0.1)], bare[(twins | ~by_any) & ~is_chair])
+
+
+def _solid(ink: BaseGeometry) -> BaseGeometry:
+    """The walls, with the paper between their lines filled."""
     holes = [Polygon(ring) for part in polygons(ink) for ring in part.interiors]
-    solid = shapely.union_all([ink, *(hole for hole in holes if hole.buffer(-SIDE_M[1] / 3, quad_segs=2).is_empty)])
-    cores = polygons(grown(solid, -LEAST_LUMP_M / 2 - INK_M))
-    return [lump for lump in grown(shapely.convex_hull(cores), LEAST_LUMP_M / 2) if _is_squat(lump)]
+    return shapely.union_all([ink, *(hole for hole in holes if hole.buffer(-SIDE_M[1] / 3, quad_segs=2).is_empty)])
+
+
+def _lumps(solid: BaseGeometry, width_m: float) -> NDArray[Any]:
+    """Places where a wall swells to this width: columns that are drawn in one line with it, or boxed in by it."""
+    return grown(shapely.convex_hull(polygons(grown(solid, -width_m / 2 - INK_M))), width_m / 2)
 
 
 def _distinct(shapes: list[Polygon]) -> NDArray[Any]:
@@ -75,19 +92,26 @@ def _distinct(shapes: list[Polygon]) -> NDArray[Any]:
     return np.delete(array, one[one > other])
 
 
-def _on_grid(shapes: NDArray[Any], columns: NDArray[Any]) -> list[Polygon]:
-    """Those where two lines of columns would cross at right angles."""
-    known, found = shapely.get_coordinates(shapely.centroid(columns)), []
-    for shape in shapes:
-        ways = known - shape.centroid.coords[0]
-        spans = np.hypot(*ways.T)
-        ways = ways[(spans > SPAN_M[0]) & (spans < SPAN_M[1])]
-        # The fourth corner of the rectangle is a column too.
-        one, other = np.nonzero(np.abs(ways @ ways.T) < 0.25 * np.hypot(*ways.T))
-        corners = shapely.points(shape.centroid.coords[0] + ways[one] + ways[other])
-        if shapely.dwithin(shapely.multipoints(known), corners, 0.3).any():
-            found.append(shape)
-    return found
+def _with_grid(found: list[Polygon], candidates: NDArray[Any]) -> list[Polygon]:
+    """The columns, and the candidates that stand where their grid calls for another."""
+    tree, columns = shapely.STRtree(candidates), _distinct(found)
+    for _ in range(4):  # each column that is found may vouch for more
+        on_grid = tree.query(_grid_points(columns), predicate="dwithin", distance=0.05)[1]
+        columns = _distinct([*columns, *candidates[np.unique(on_grid)]])
+    return list(columns)
+
+
+def _grid_points(columns: NDArray[Any]) -> NDArray[Any]:
+    """The fourth corner of each right angle that three columns make, and the next place in each even row."""
+    centres, points = shapely.get_coordinates(shapely.centroid(columns)), [np.empty((0, 2))]
+    for centre in centres:
+        spans = np.hypot(*(centres - centre).T)
+        nearest = np.argsort(spans)[:MOST_NEIGHBOURS]
+        ways = centres[nearest[(spans[nearest] > SPAN_M[0]) & (spans[nearest] < SPAN_M[1])]] - centre
+        one, other = np.nonzero(np.abs(ways @ ways.T) < OFF_GRID_M * np.hypot(*ways.T))
+        in_row = np.any(np.linalg.norm(ways[:, None] + ways, axis=2) < OFF_GRID_M, axis=1)
+        points += [centre + ways[one] + ways[other], centre + 2 * ways[in_row]]
+    return shapely.points(np.concatenate(points))
 
 
 def _small_shapes(lines: NDArray[Any]) -> NDArray[Any]:
@@ -107,8 +131,9 @@ def _is_squat(shape: Polygon) -> bool:
 
 
 def _repeated(shapes: NDArray[Any]) -> NDArray[Any]:
-    areas = shapely.area(shapes)
-    return shapes[np.sum(np.abs(np.log(areas[:, None] / areas)) < 0.2, axis=1) >= 2]
+    sizes = np.log(shapely.area(shapes))
+    least, most = np.searchsorted(np.sort(sizes), [sizes - 0.2, sizes + 0.2])
+    return shapes[most - least >= 2]
 
 
 def _in_rows(shapes: NDArray[Any], unlike: float) -> NDArray[Any]:

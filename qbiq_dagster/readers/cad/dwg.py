@@ -83,18 +83,20 @@ def _document(path: str) -> Drawing:
                 with suppress(ezdxf.DXFValueError):  # degenerate, so not drawn by CAD programs either
                     _add(layout, each.dxftype, each.dxf, layers.get(each.dxf.get("layer_handle"), "0"))
             block = blocks.get(entity.dxf.get("name"))
-            if block and _legal(block["name"]) not in document.blocks:
-                waiting.append(
-                    (document.blocks.new(_legal(block["name"]), block["base_point"]), owned[block["handle"]])
-                )
+            if block and (name := _legal(block["name"])) not in document.blocks:
+                copy = document.blocks.new(name, block["base_point"])
+                copy.add_point((0, 0))  # so that one with only types that are not copied does not seem lost
+                waiting.append((copy, owned[block["handle"]]))
     return document
 
 
 def _entities(source: Any, path: str) -> list[Any]:
     """Checked against the file's own index, since the decoder passes over what it cannot read."""
     listed = Counter(header[4] for header in ezdwg.raw.list_object_headers_with_type(path))
-    if sum(listed[kind] for kind in _TYPES.split()) > limits.ENTITIES:
-        raise InputError(f"it has more than the limit of {limits.ENTITIES:,} entities")
+    if sum(listed[kind] for kind in _TYPES.split()) > limits.DWG_ENTITIES:
+        raise InputError(
+            f"it has more than the limit of {limits.DWG_ENTITIES:,} entities. Purge it, or save the plan alone."
+        )
     entities = list(source.entities().query(_TYPES))
     missing = listed - Counter(entity.dxftype for entity in entities)
     if lost := sum(missing[kind] for kind in (*_FIELDS, "LWPOLYLINE")):

@@ -1,8 +1,11 @@
 """The visible linework of a DXF file, with its blocks expanded."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,7 @@ import numpy as np
 from ezdxf import path as paths
 from ezdxf import recover
 from ezdxf.document import Drawing
+from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
 from numpy.typing import NDArray
 
 from qbiq_dagster.model.errors import InputError
@@ -36,34 +40,33 @@ def linework_of(document: Drawing) -> Linework:
     expander = _Expander(document, _hidden_layers(document))
     expander.count(space)
     content = expander.expand(space)
-    marks = [mark for mark in content.marks if mark.layer.lower() not in expander.hidden]
     notes = []
     if references := ", ".join(sorted(expander.references)):
         notes.append(f"It refers to other files ({references}), which are not opened. Bind them to include them.")
     if undefined := len(expander.undefined):
-        notes.append(f"Blocks that are placed but not defined were passed over: {undefined}.")
-    if not marks:
+        notes.append(f"Part of it may be missing: it places blocks that are empty or not defined ({undefined}).")
+    if not content.marks:
         raise InputError(" ".join(["it has no visible linework.", *notes]))
-    return Linework(marks, content.labels, INSUNITS.get(document.header.get("$INSUNITS", 0)), tuple(notes))
+    return Linework(content.marks, content.labels, INSUNITS.get(document.header.get("$INSUNITS", 0)), tuple(notes))
 
 
 def _load(path: Path) -> Drawing:
     with path.open("rb") as file:
-        start = file.read(4)
+        start = file.read(1024)
         file.seek(max(0, path.stat().st_size - 1024))
         end = file.read()
-    if start == b"AC10":
+    if start.startswith(b"AC10"):
         raise InputError("it is a DWG file. Rename it to end in .dwg.")
     if b"EOF" not in end:
         raise InputError("it is cut short, or is not a DXF file")
-    # ezdxf raises errors of many types on damaged files. Its strict reader is the faster by half.
+    # The strict reader is the faster by half, but takes spaces at the end of a line for part of a name.
+    if not re.search(rb"SECTION[ \t]", start):
+        with suppress(Exception):  # ezdxf raises errors of many types on damaged files
+            return ezdxf.readfile(path)
     try:
-        return ezdxf.readfile(path)
-    except Exception:
-        try:
-            return recover.readfile(path)[0]
-        except Exception as error:
-            raise InputError(f"it is not a DXF file that can be read: {error}") from error
+        return recover.read(BytesIO(b"\n".join(line.rstrip() for line in path.read_bytes().splitlines())))[0]
+    except Exception as error:
+        raise InputError(f"it is not a DXF file that can be read: {error}") from error
 
 
 def _hidden_layers(document: Drawing) -> set[str]:
@@ -134,19 +137,21 @@ class _Expander:
         layer, linetype = entity.dxf.layer, entity.dxf.linetype.lower()
         if linetype == "bylayer" and layer in self.document.layers:
             linetype = self.document.layers.get(layer).dxf.linetype.lower()
-        return [Mark(points, layer, dashed=linetype in self._dashed) for points in _outlines(entity) if len(points) > 1]
+        name, dashed = _decoded(layer), linetype in self._dashed
+        return [Mark(points, name, dashed=dashed) for points in _outlines(entity) if len(points) > 1]
 
     def _place(self, insert: Any, content: _Content) -> None:
         if (block := insert.block()) is None:
             self.undefined.add(insert.dxf.name)
             return
-        if (block.block.is_xref or block.block.is_xref_overlay) and not len(block):
-            self.references.add(block.name)
+        if not len(block):  # converters from DWG leave a block empty when they cannot read it
+            is_reference = block.block.is_xref or block.block.is_xref_overlay
+            (self.references if is_reference else self.undefined).add(block.name)
         if block.name not in self._blocks:
             self._blocks[block.name] = self.expand(block)
         inner, matrix = self._blocks[block.name], np.array(list(insert.matrix44().rows()))
         turn, shift = matrix[:2, :2], matrix[3, :2]
-        own_layer, name = insert.dxf.layer, block.name
+        own_layer, name = _decoded(insert.dxf.layer), _decoded(block.name)
         content.marks += [
             Mark(points @ turn + shift, own_layer if layer == "0" else layer, (name, *blocks), dashed)
             for points, layer, blocks, dashed in inner.marks
@@ -154,9 +159,14 @@ class _Expander:
         content.labels += [Label(label.text, *(label[1:] @ turn + shift)) for label in inner.labels]
 
 
+def _decoded(text: str) -> str:
+    """Without the escapes that older files use for other alphabets."""
+    return decode_mif_to_unicode(decode_dxf_unicode(text)) if "\\" in text else text
+
+
 def _label(entity: Any) -> Label:
     at = entity.dxf.insert if entity.dxftype() == "MTEXT" else entity.ocs().to_wcs(entity.dxf.insert)
-    return Label(entity.plain_text(), at.x, at.y)
+    return Label(_decoded(entity.plain_text()), at.x, at.y)
 
 
 def _outlines(entity: Any) -> Iterator[NDArray[np.float64]]:

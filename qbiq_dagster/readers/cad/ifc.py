@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ CUT_M = 1.213  # above the floor; not round, so that it meets no vertex
 HEAD_M = 2.0
 SLAB_REACH_M = 0.6  # from the storey's level to the top of its slab
 _CUT = ("IfcWall", "IfcColumn", "IfcCurtainWall", "IfcPlate")
-_SEEN_FROM_ABOVE = ("IfcDoor", "IfcWindow", "IfcStair", "IfcStairFlight", "IfcTransportElement", "IfcSpace")
+_SEEN_FROM_ABOVE = ("IfcDoor", "IfcWindow", "IfcStair", "IfcStairFlight", "IfcTransportElement", "IfcSpace", "IfcSlab")
 _TELLING = ("IfcWall", "IfcColumn", "IfcPlate", "IfcDoor", "IfcWindow", "IfcSpace", "IfcStair")
 
 
@@ -38,10 +39,11 @@ def read_ifc(path: Path, wanted: str | None) -> Linework:
         raise InputError("it has no storeys")
     names = [storey.Name or storey.LongName or str(number) for number, storey in enumerate(storeys, 1)]
     listing = ", ".join(map(repr, names))
-    chosen = named_storey(wanted, names, listing) if wanted else _typical(storeys, names, listing)
+    contents = _contents(model, storeys)
+    chosen = named_storey(wanted, names, listing) if wanted else _typical(contents, names, listing)
     note = f"The storey is {names[chosen]!r}"
     note += "." if wanted or len(names) == 1 else f", the typical floor. Choose another with --storey: {listing}."
-    marks, labels = _section(model, storeys, chosen, scale)
+    marks, labels = _section(model, contents, chosen, _level(storeys[chosen]) * scale)
     if not marks:
         raise InputError(f"storey {names[chosen]!r} has no walls, columns or slabs. The storeys are: {listing}.")
     units = next((unit for unit, metres in METRES_PER_UNIT.items() if np.isclose(metres, scale)), "m")
@@ -74,10 +76,22 @@ def _level(product: Any) -> float:
     return float(placement.get_local_placement(product.ObjectPlacement)[2, 3])
 
 
-def _typical(storeys: list[Any], names: list[str], listing: str) -> int:
+def _contents(model: Any, storeys: list[Any]) -> list[list[Any]]:
+    """What each storey holds of the classes that are read, which are few among a fitted model's elements."""
+    contents: dict[Any, list[Any]] = {storey: [] for storey in storeys}
+    for product in {each for name in (*_CUT, *_SEEN_FROM_ABOVE) for each in model.by_type(name)}:
+        parent, passed = product, set()
+        while parent is not None and parent not in contents and parent not in passed:
+            passed.add(parent)
+            parent = elements.get_parent(parent)
+        contents.get(parent, []).append(product)
+    return list(contents.values())
+
+
+def _typical(contents: list[list[Any]], names: list[str], listing: str) -> int:
     """The occupied storey whose contents are most like the others'."""
-    contents = [Counter(_class(each, _TELLING) for each in elements.get_decomposition(storey)) for storey in storeys]
-    counts = np.array([[content[name] for name in _TELLING] for content in contents])
+    classes = [Counter(_class(each, _TELLING) for each in content) for content in contents]
+    counts = np.array([[count[name] for name in _TELLING] for count in classes])
     not_typical = matcher(vocabulary("drawings")["not_typical"])
     fit = np.array([not not_typical.search(plain(name)) for name in names])
     if not fit.any():
@@ -97,13 +111,11 @@ def _class(product: Any, among: tuple[str, ...]) -> str | None:
     return next((name for name in among if product.is_a(name)), None)
 
 
-def _section(model: Any, storeys: list[Any], chosen: int, scale: float) -> tuple[list[Mark], list[Label]]:
-    level = _level(storeys[chosen]) * scale
+def _section(model: Any, contents: list[list[Any]], chosen: int, level: float) -> tuple[list[Mark], list[Label]]:
     # Walls and columns of a lower storey may run up through this one; all else is near its own storey.
-    reached = {each for storey in storeys[: chosen + 2] for each in elements.get_decomposition(storey)}
-    near = {each for storey in storeys[max(0, chosen - 1) : chosen + 2] for each in elements.get_decomposition(storey)}
+    reached, near = chain(*contents[: chosen + 2]), chain(*contents[max(0, chosen - 1) : chosen + 2])
     cut = [each for each in reached if _class(each, _CUT) and each.Representation]
-    seen = [each for each in near if _class(each, (*_SEEN_FROM_ABOVE, "IfcSlab")) and each.Representation]
+    seen = [each for each in near if _class(each, _SEEN_FROM_ABOVE) and each.Representation]
     marks: list[Mark] = []
     labels = []
     pierced = [each for each in cut if _has_way_through(each)]

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor, Source
 from qbiq_dagster.readers.cad.columns import find_columns
-from qbiq_dagster.readers.cad.cores import Core, CoreFinder
+from qbiq_dagster.readers.cad.cores import Core, find_cores
 from qbiq_dagster.readers.cad.cues import Cue, find_cues
 from qbiq_dagster.readers.cad.doorways import doorways
 from qbiq_dagster.readers.cad.glazing import find_windows
@@ -21,9 +21,11 @@ from qbiq_dagster.readers.cad.linework import Linework
 from qbiq_dagster.readers.cad.plans import GAPS_M, Plan, find_plans
 from qbiq_dagster.readers.cad.roles import WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, polygons, sides, tidied
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, polygons, sides
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.storeys import chosen_plan
+from qbiq_dagster.readers.cad.survey import Survey
+from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.cad.units import true_units
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.quantities import METRES_PER_UNIT, UNIT_NAMES
@@ -72,7 +74,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
             which.append(
                 f"A strip of {balconies.area:,.0f} m² outside the facade is taken for a balcony, and left out."
             )
-        own = CoreFinder(sketch, rooms, doors).find() if rooms.shapes else []
+        own = find_cores(Survey(sketch, rooms, doors)) if rooms.shapes else []
         # Window reveals make a wall seem thinner; furniture that no layer tells from it, thicker.
         outlines += rooms.inner_face(80 if len(sketch.of(*WALLS)) else 45)
         cores += [core for core in own if core.shape.intersection(plan.envelope).area > 0.5 * core.shape.area]

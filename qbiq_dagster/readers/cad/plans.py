@@ -12,10 +12,12 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.readers.cad.doorways import outside_swings, thresholds
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked, largest, opened, polygons, tidied
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked, largest, opened, polygons, rings
 from qbiq_dagster.readers.cad.sketch import Sketch
+from qbiq_dagster.readers.cad.tidy import tidied
 
 WALL_M = (0.045, 0.62)
+HEAVY_WALL_M = (0.3, 1.0)
 GAPS_M = (0.3, 1.3, 2.6, 5.0, 8.0)  # tried in turn, for an outer wall with openings in it
 LEAST_PLAN_M2 = 20.0
 LEAST_SHARE = 0.15  # of the largest plan; less is an outbuilding, a key plan or a detail
@@ -40,13 +42,15 @@ def find_plans(sketch: Sketch) -> list[Plan]:
     contents = _contents(sketch)
     if not (_is_whole(plans, contents) and len(sketch.of(*WALLS, "window"))):
         plans = _from_geometry(sketch, named, contents) or plans
-    edges = sketch.of("slab", "outline", "lift", "core")
+    # With no walls named, one too thick to be known as a pair of lines leaves a bay that only single lines close.
+    edges = sketch.of("slab", "outline", "lift", "core", *[UNKNOWN] * (not len(sketch.of(*WALLS))))
     return [replace(plan, envelope=_with_bays(plan.envelope, edges)) for plan in _main(plans)]
 
 
 def _with_bays(envelope: Polygon, edges: NDArray[Any]) -> Polygon:
     """With each small bay that the slab's edge closes, where a stretch of the outer wall is not drawn."""
-    edges = edges[shapely.dwithin(envelope.exterior, edges, 3.0)]
+    edges = edges[shapely.length(edges) > 0.2]
+    edges = edges[shapely.STRtree(edges).query(envelope.exterior, predicate="dwithin", distance=3.0)]
     whole = filled(closed(envelope.union(inked(edges)), GAPS_M[1]))
     bays = [
         bay
@@ -63,8 +67,8 @@ def _from_geometry(sketch: Sketch, named: BaseGeometry, contents: list[NDArray[A
     unknown = unknown[~_is_grid(unknown, named)]
     treads = shapely.STRtree(unknown.lines).query(grown(sketch.stairs, 0.02), predicate="contains")[1]
     unknown = unknown[np.setdiff1d(np.arange(len(unknown)), treads)]
-    ink = named
-    for more in (sketch.of("outline"), _paired(unknown), sketch.of("slab", "railing"), unknown.lines):
+    ink, walls = named, np.concatenate([_paired(unknown), _heavy_walls(sketch.of(UNKNOWN))])
+    for more in (sketch.of("outline"), walls, sketch.of("slab", "railing"), unknown.lines):
         if len(more):
             ink = ink.union(inked(more))
             plans = [plan for outer in _enclosed(ink) for plan in _unframed(outer, named, contents)]
@@ -158,6 +162,15 @@ def _paired(segments: Segments) -> NDArray[Any]:
         np.concatenate([first[alike], second[alike & (segments.lengths[second] < 3 * segments.lengths[first])]])
     )
     return segments.lines[paired]
+
+
+def _heavy_walls(lines: NDArray[Any]) -> NDArray[Any]:
+    """Closed strips, as hatched walls are, that are too thick to be known as pairs of lines."""
+    shapes = np.array(rings(lines[shapely.length(lines) > 4]), dtype=object)
+    lengths = shapely.length(shapes) / 2
+    widths = shapely.area(shapes) / lengths
+    is_strip = (widths > HEAVY_WALL_M[0]) & (widths < HEAVY_WALL_M[1]) & (lengths > 7 * widths)  # a table is not
+    return shapely.boundary(shapes[is_strip])
 
 
 def _is_grid(segments: Segments, named: BaseGeometry) -> NDArray[np.bool_]:

@@ -19,8 +19,6 @@ _OVERRULES = {
     "structure": ("door", "window", "column"),
     UNKNOWN: _BLOCK_ROLES,
 }
-_MULTIBYTE = re.compile(r"\\M\+([1-5])([0-9A-Fa-f]{4})")
-_CODE_PAGES = {"1": "cp932", "2": "cp950", "3": "cp949", "4": "cp1361", "5": "cp936"}
 
 
 @cache
@@ -28,15 +26,9 @@ def _matchers(section: str) -> dict[str, re.Pattern[str]]:
     return {role: matcher(entries) for role, entries in vocabulary("drawings")[section].items()}
 
 
-def decoded(name: str) -> str:
-    """The name without the escapes that older files use for other alphabets."""
-    name = re.sub(r"\\U\+([0-9A-Fa-f]{4})", lambda found: chr(int(found[1], 16)), name)
-    return _MULTIBYTE.sub(lambda found: bytes.fromhex(found[2]).decode(_CODE_PAGES[found[1]], "replace"), name)
-
-
 def _own_name(name: str) -> str:
     """The name without the prefix of the reference that it was bound from."""
-    return re.split(r"\||\$\d+\$", decoded(name))[-1]
+    return re.split(r"\||\$\d+\$", name)[-1]
 
 
 def _first(text: str, section: str, among: tuple[str, ...] | None = None) -> str:
@@ -57,7 +49,7 @@ def mapped_role(names: tuple[str, ...], mapping: Mapping[str, str]) -> str | Non
     """The role that the user gave to any of these names. Of several patterns that match, the last wins."""
     for pattern, role in reversed(list(mapping.items())):
         wanted = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.IGNORECASE)
-        if any(wanted.fullmatch(form) for name in names for form in (decoded(name), _own_name(name))):
+        if any(wanted.fullmatch(form) for name in names for form in (name, _own_name(name))):
             return role
     return None
 
@@ -70,5 +62,5 @@ def role_of(layer: str, blocks: tuple[str, ...]) -> str:
 
 
 def label_role(text: str) -> str:
-    words = plain(decoded(text))
+    words = plain(text)
     return _first(words, "labels") if words.count(" ") < 5 else UNKNOWN  # longer text is a note, not a room's name

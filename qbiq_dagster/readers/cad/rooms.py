@@ -11,7 +11,8 @@ from shapely import Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, cross, filled, grown, hull, largest, opened, polygons, tidied
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, cross, filled, grown, hull, largest, opened, polygons
+from qbiq_dagster.readers.cad.tidy import tidied
 
 DOORWAY_M = 1.06  # narrower gaps are doorways, and narrower spaces are part of a wall
 MOST_WALL_M = 1.2

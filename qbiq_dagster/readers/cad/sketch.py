@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.readers.cad import symbols
 from qbiq_dagster.readers.cad.linework import Linework
-from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, decoded, mapped_role, role_of
+from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, mapped_role, role_of
 from qbiq_dagster.readers.cad.shapes import inked
 from qbiq_dagster.readers.files import unknown
 
@@ -51,7 +51,7 @@ class Sketch:
         roles, is_given = map(np.array, zip(*(role_for(mark.layer, mark.blocks, mark.dashed) for mark in marks)))
         lines, roles = lines[keep], roles[keep].astype("U16")
         if not np.isin(roles, (*WALLS, "outline", "slab", "window", UNKNOWN)).any():
-            layers = ", ".join(sorted({decoded(mark.layer) for mark in marks})[:40])
+            layers = ", ".join(sorted({mark.layer for mark in marks})[:40])
             raise InputError(
                 " ".join([f"it shows no walls. Name them with --layer NAME=wall: {layers}.", *linework.notes])
             )
@@ -64,7 +64,7 @@ class Sketch:
             lines,
             roles,
             is_given[keep],
-            np.array([decoded(label.text) for label in labels], dtype=object),
+            np.array([label.text for label in labels], dtype=object),
             shapely.points(np.array([label[1:] for label in labels]).reshape(-1, 2)),
             symbols.Swings._make(map(np.concatenate, zip(named, bare.where(bare.has_leaf.any(axis=1))))),
             symbols.flights(lines[np.isin(roles, (UNKNOWN, "stair", "slab"))]),
@@ -117,4 +117,4 @@ def _check_names(linework: Linework, mapping: Mapping[str, str]) -> None:
     names = (*layers, *{block for mark in linework.marks for block in mark.blocks})
     for pattern, role in mapping.items():
         if not mapped_role(names, {pattern: role}):
-            raise InputError(unknown("layer", pattern, sorted(map(decoded, layers))))
+            raise InputError(unknown("layer", pattern, sorted(layers)))

@@ -11,6 +11,7 @@ from qbiq_dagster.readers.cad.segments import Segments
 from qbiq_dagster.readers.cad.shapes import cross, hull, linked
 
 LEAST_TREADS = 6
+MOST_WIDTH = 20  # of a flight, in goings
 MOST_CURVES = 5_000
 MOST_SEGMENTS = 30_000
 
@@ -75,14 +76,14 @@ def flights(lines: NDArray[Any]) -> list[Flight]:
     first, second, apart = segments.beside(segments.lengths / 2.3)
     length = segments.lengths[first]
     aligned = np.hypot(*(segments.middles[first] - segments.middles[second]).T) < apart + 0.1 * length
-    alike = aligned & (np.abs(segments.lengths[second] / length - 1) < 0.15) & (apart > length / 16)
+    alike = aligned & (np.abs(segments.lengths[second] / length - 1) < 0.15) & (apart > length / MOST_WIDTH)
     found = []
     for members in linked(len(segments), first[alike], second[alike]):
         if len(members) < LEAST_TREADS:
             continue
         treads = segments[members]
         steps = np.diff(np.sort(treads.middles @ treads.left[0]))
-        steps = steps[steps > treads.lengths[0] / 16]  # a nosing is drawn as a second line
+        steps = steps[steps > treads.lengths[0] / MOST_WIDTH]  # a nosing is drawn as a second line
         if len(steps) and np.sum(np.abs(steps / (going := np.median(steps)) - 1) < 0.15) >= LEAST_TREADS - 1:
             found.append(Flight(hull(treads.lines), float(going)))
     return found

@@ -33,6 +33,8 @@ columns:
 totals: [total*, "*total", sum, summe, gesamt*, zwischensumme, totale, totaal]
 # Rows of an area schedule that are not rooms.
 allowances: [circulation, corridor*, grossing, loss factor, contingency, verkehrsflache]
+# The heading over the values of settings.
+value_headings: [value only, wert only, valeur only, valor only]
 # Rows that give a setting, and its key in a YAML brief.
 settings:
   headcount: [headcount, head count, total headcount, people, staff, employees, number of people, mitarbeiter, effectif]

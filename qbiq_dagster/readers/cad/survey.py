@@ -1,0 +1,79 @@
+"""What each room of a plan holds, and how it is entered."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import shapely
+from numpy.typing import NDArray
+from shapely import Point, Polygon
+from shapely.geometry.base import BaseGeometry
+
+from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
+from qbiq_dagster.readers.cad.rooms import Rooms
+from qbiq_dagster.readers.cad.shapes import grown
+from qbiq_dagster.readers.cad.sketch import Sketch
+
+MOST_ROOM_M2 = 60.0  # a stair or a basin in a larger room does not make all of it core
+MOST_LIFT_M2 = 12.0
+
+
+@dataclass(frozen=True)
+class Survey:
+    sketch: Sketch
+    rooms: Rooms
+    doors: NDArray[Any]
+
+    @property
+    def is_shell(self) -> bool:
+        return self.largest.area > (0.4 if len(self.rooms.shapes) <= 6 else 0.6) * self.rooms.envelope.area
+
+    @cached_property
+    def largest(self) -> Polygon:
+        return max(self.rooms.shapes, key=lambda room: room.area)
+
+    @cached_property
+    def trees(self) -> dict[str, shapely.STRtree]:
+        roles = ("furniture", "partition", "structure", "window", UNKNOWN)
+        return {role: shapely.STRtree(self.sketch.of(role)) for role in roles} | {"door": shapely.STRtree(self.doors)}
+
+    def holds(self, room: Polygon, role: str) -> bool:
+        return len(self.trees[role].query(grown(room, -0.1), predicate="contains")) > 1
+
+    def names(self, room: Polygon) -> list[str]:
+        texts = self.sketch.texts[shapely.contains(room, self.sketch.text_points)]
+        return [text for text in texts if sum(letter.isalpha() for letter in text) > 3]
+
+    def has_door(self, room: Polygon) -> bool:
+        return bool(len(self.trees["door"].query(room, predicate="dwithin", distance=0.45)))
+
+    @cached_property
+    def doors_are_drawn(self) -> bool:
+        ordinary = [self.has_door(room) for room in self.rooms.shapes if room.area > 8]
+        return len(ordinary) >= 4 and sum(ordinary) >= 0.75 * len(ordinary)
+
+    def ways_in(self, space: Polygon, use: str) -> BaseGeometry:
+        """Its drawn doors, or else the gaps in its walls. Doors to the outside do not count."""
+        doors = self.doors[shapely.dwithin(space.exterior, shapely.centroid(self.doors), 0.5)]
+        if not len(doors) and space not in self.rooms.shapes:
+            if use != "stair":
+                return Point()
+            # The sides of an open stair that have floor beside them and no wall.
+            walls = self.sketch.of(*WALLS)
+            walled = shapely.union_all(grown(walls[shapely.dwithin(space, walls, 0.4)], 0.5))
+            return space.exterior.intersection(grown(self.rooms.envelope, 0.4)).difference(walled)
+        if not len(doors):
+            gaps = space.exterior.difference(grown(self.rooms.ink.intersection(grown(space, 1)), 0.12))
+            doors = shapely.get_parts(shapely.line_merge(gaps))
+            doors = doors[(shapely.length(doors) > 0.3) & (shapely.length(doors) < 2.5)]
+        middles = shapely.centroid(doors)
+        return shapely.union_all(middles[~shapely.dwithin(self.rooms.envelope.exterior, middles, 0.7)])
+
+    def is_sealed(self, room: Polygon) -> bool:
+        return not self.has_door(room) and self.ways_in(room, "core").is_empty
+
+    @cached_property
+    def ways_in_are_drawn(self) -> bool:
+        """Whether a room with no door and no gap in its walls is the exception."""
+        ordinary = [self.is_sealed(room) for room in self.rooms.shapes if room.area > 8]
+        return len(ordinary) >= 8 and sum(ordinary) <= 0.25 * len(ordinary)
