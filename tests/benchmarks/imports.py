@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import shapely
 
@@ -21,14 +22,22 @@ def gross_areas(readme: Path) -> dict[str, float]:
     return {name: float(area.replace(",", "")) for name, area in rows}
 
 
-def timed_import(drawing: Path, out: Path) -> tuple[int, float, float, float]:
-    """The exit status, wall seconds, CPU seconds and peak megabytes."""
+class Run(NamedTuple):
+    status: int
+    errors: str
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
+
+
+def measured(*command) -> Run:
     start = time.perf_counter()
-    command = [QBIQ, "import", drawing, "--out", out]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    return process.returncode, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        errors = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    wall_s, cpu_s = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return Run(process.returncode, errors, wall_s, cpu_s, usage.ru_maxrss / 1024)
 
 
 def main(shared: Path) -> None:
@@ -40,7 +49,7 @@ def main(shared: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for drawing in sorted(drawings, key=lambda path: (path.parent, path.stem, path.suffix == ".dwg")):
             out = Path(folder, f"{drawing.name}.geojson")
-            status, wall_s, cpu_s, peak_mb = timed_import(drawing, out)
+            status, _, wall_s, cpu_s, peak_mb = measured(QBIQ, "import", drawing, "--out", out)
             row = f"| {drawing.name} | {wall_s:.1f} | {cpu_s:.1f} | {peak_mb:.0f} |"
             if status:
                 print(f"{row} exit status {status} | | | | | |")
