@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Note:
-    """The few plain numbers about a scheme that are needed to choose among schemes without loading them."""
+    """The plain numbers about a scheme that are needed to choose among schemes without loading them."""
 
     scheme: int
     loss: float  # expected; lower is better
@@ -65,7 +65,7 @@ class Note:
     subplans: int
     corridor_m: float
     candidates: int = 0
-    features: tuple[float, ...] = ()  # for the model, led by the estimate of the loss
+    features: list[float] = field(default_factory=list)  # from stage 1, for the model; the estimated loss is first
 
 
 def _best_first(notes: Sequence[Note]) -> list[int]:

@@ -79,7 +79,7 @@ def _example(search: Search, scored: Scored) -> Example | None:
     loss = layout_loss(rank(search.floor, search.brief, [alternative], count=1).entries[0])
     features = Features(Survey(site, scored.scheme), programme)
     candidates = np.array([features.of(*each) for each in enumerate(scored.assembly.candidates)])
-    scheme, assembly = np.array(scored.scheme.note.features), np.array(scored.note.features)
+    scheme, assembly = np.array(scored.scheme.note.features), np.array(scored.features)
     return Example(scheme, assembly, loss, candidates, _outcomes(search, scored, built))
 
 

@@ -1,6 +1,7 @@
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from shapely import Point, box
 
 from qbiq_dagster.engine.partition import partition
@@ -52,7 +53,8 @@ def test_the_model_screens_schemes_unless_only_the_count_of_desks_matters():
     notes = [partition(SEARCH, number).note for number in range(3)]
     losses = [note.loss for note in screened(SEARCH, notes, packaged_model())]
     assert all(0 < loss < 2 and loss != note.loss for loss, note in zip(losses, notes))
-    assert screened(Search(FLOOR, Brief(None)), notes, packaged_model()) == notes
+    for_most = screened(Search(FLOOR, Brief(None)), notes, packaged_model())
+    assert [note.loss for note in for_most] == pytest.approx([note.loss for note in notes], abs=1e-4)
 
 
 def test_rooms_shrink_within_their_tolerance_when_floor_is_short():

@@ -119,7 +119,7 @@ def partition(search: Search, number: int) -> Scheme | None:
     features |= band_features(site, programme, slice_subplans(site, subplans), corridors.area)
     own_loss = estimate(features, CORRIDOR_WEIGHTS)
     loss = own_loss + estimate(features, BAND_WEIGHTS)
-    figures = tuple(np.round([loss, *features.values()], 4).tolist())
+    figures = np.round([loss, *features.values()], 4).tolist()
     shape = hashlib.sha256(np.unique(np.round(straights.reshape(-1, 2)) + 0.0, axis=0).tobytes()).hexdigest()[:12]
     note = Note(number, loss, shape, len(subplans), float(lengths_of(straights).sum()), features=figures)
     return Scheme(note, corridors, tuple(subplans), own_loss)

@@ -22,19 +22,20 @@ class Scored:
     note: Note
     scheme: Scheme
     assembly: Assembly
+    features: list[float]  # of the assembly and its scheme
 
 
-def _predicted(search: Search, notes: Sequence[Note], model: Predictor, subject: Subject) -> list[Note]:
+def _losses(search: Search, model: Predictor, subject: Subject, features: Sequence[list[float]]) -> list[float]:
     """The model learnt what makes a good design, so where only the count of desks matters the estimate stands."""
-    if search.brief.desks is None or not notes:
-        return list(notes)
-    losses = model.predict(subject, np.array([note.features for note in notes]))[:, 0].tolist()
-    return [replace(note, loss=loss) for note, loss in zip(notes, losses)]
+    if search.brief.desks is None or not features:
+        return [estimate for estimate, *_ in features]
+    return model.predict(subject, np.array(features))[:, 0].tolist()
 
 
 def screened(search: Search, partitioned: Sequence[Note], model: Predictor) -> list[Note]:
     """Stage 1's notes, with the model's losses in place of the estimates."""
-    return _predicted(search, partitioned, model, "scheme")
+    losses = _losses(search, model, "scheme", [note.features for note in partitioned])
+    return [replace(note, loss=loss) for note, loss in zip(partitioned, losses)]
 
 
 def score(search: Search, scheme: Scheme, model: Predictor, trials: int | None = None) -> Scored:
@@ -44,6 +45,7 @@ def score(search: Search, scheme: Scheme, model: Predictor, trials: int | None =
     for _ in range(search.trials if trials is None else trials):
         explorer.trial()
     loss = float(scheme.corridor_loss + explorer.loss / programme.area_m2)
-    features = (loss, *assembly_features(explorer.board, explorer.assembly), *scheme.note.features)
-    note = replace(scheme.note, loss=loss, candidates=len(explorer.scored), features=features)
-    return Scored(_predicted(search, [note], model, "assembly")[0], scheme, explorer.assembly)
+    features = [loss, *assembly_features(explorer.board, explorer.assembly), *scheme.note.features]
+    (loss,) = _losses(search, model, "assembly", [features])
+    note = replace(scheme.note, loss=loss, candidates=len(explorer.scored), features=[])
+    return Scored(note, scheme, explorer.assembly, features)
