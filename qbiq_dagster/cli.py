@@ -3,10 +3,7 @@
 import atexit
 import gc
 import os
-import signal
-import sqlite3
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,7 +12,7 @@ import click
 
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.defs.environment import ALTERNATIVES, read_settings
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.endings import ending_plainly
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
@@ -204,15 +201,21 @@ def _plan(
     **drawing: Any,
 ) -> None:
     settings = read_settings(backend=backend, workers=workers, stack=stack)
-    if settings.backend == "local":
-        from qbiq_dagster.compute.pool import prestart
+    is_local = settings.backend == "local"
+    from qbiq_dagster.compute.pool import prestart
 
-        prestart(workers)  # they load the engine while this process loads Dagster
+    # Workers load the engine while this process loads Dagster. The last starts late, so as not to take this core.
+    if is_local:
+        prestart(workers, all_but=1)
     from qbiq_dagster import terminal
 
     with terminal.progress_bar() as show:
         from qbiq_dagster import writers
-        from qbiq_dagster.defs import config, launch
+        from qbiq_dagster.defs import config
+
+        if is_local:
+            prestart(workers)
+        from qbiq_dagster.defs import launch
 
         writers.check_folder(out)
         floor, brief = files()
@@ -235,49 +238,13 @@ def _plan(
     terminal.show_delivery(delivered)
 
 
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
-        yield error
-        error = error.__cause__
-
-
-def explain(error: BaseException) -> tuple[str, int] | None:
-    """The message and exit status for a failure that is no fault of ours, under whatever Dagster wrapped it in."""
-    for cause in _causes(error):
-        if isinstance(cause, InputError):
-            return str(cause), 2
-        if isinstance(cause, ComputeError):
-            return str(cause), 1
-        if isinstance(cause, KeyboardInterrupt) or type(cause).__name__ == "DagsterExecutionInterruptedError":
-            return "Interrupted.", 1
-        if isinstance(cause, sqlite3.Error):
-            folder = os.environ.get("DAGSTER_HOME") or read_settings().home
-            return f"The history of runs in {folder} cannot be written: {cause}.", 1
-        if isinstance(cause, OSError):
-            return f"{cause.filename}: {cause.strerror}." if cause.filename else f"{cause.strerror or cause}.", 1
-        if type(cause).__module__.startswith("botocore"):
-            return f"AWS: {cause}", 1
-    return None
-
-
 def main() -> None:
     # Collecting among the libraries' objects, as they load and again at exit, would cost a second.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        # A shell starts a background job deaf to SIGINT. Only nohup's wish is kept.
-        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-    try:
+    with ending_plainly():
         qbiq()
-    except SystemExit:
-        raise
-    except BaseException as error:
-        if not (known := explain(error)):
-            raise
-        click.echo(f"Error: {known[0]}", err=True)
-        sys.exit(known[1])
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from tests.support.pipeline import QBIQ, all_ended, floor_text, qbiq, wait_for, 
 def run(monkeypatch, capsys):
     """Runs a command in this process, and gives its exit status and all that it printed."""
     monkeypatch.setattr(signal, "signal", lambda *_: None)
-    monkeypatch.setattr("qbiq_dagster.compute.pool.prestart", lambda _: None)
+    monkeypatch.setattr("qbiq_dagster.compute.pool.prestart", lambda *_, **__: None)
 
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["qbiq", *map(str, arguments)])
@@ -160,6 +160,22 @@ def test_ctrl_c_leaves_no_process_no_results_and_no_run_under_way(tmp_path, home
     assert not (tmp_path / "out").exists()
     with open_instance(home) as instance:
         assert [run.is_failure for run in instance.get_runs()] == [True]
+
+
+def test_ctrl_c_that_lands_in_a_finaliser_still_stops_the_command():
+    program = """
+import time, weakref
+from qbiq_dagster.endings import ending_plainly
+def interrupt(_):
+    raise KeyboardInterrupt
+with ending_plainly():
+    garbage = set()
+    watch = weakref.ref(garbage, interrupt)
+    del garbage
+    time.sleep(60)
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (1, "Error: Interrupted.\n")
 
 
 @pytest.mark.aws

@@ -15,9 +15,9 @@ MOST_WORKERS = 64
 _prestarted: list[WatchedWorker] = []
 
 
-def prestart(workers: int | None) -> None:
+def prestart(workers: int | None, all_but: int = 0) -> None:
     """Start the next pool's workers now, so that they import the engine while the caller imports Dagster."""
-    _prestarted.extend(WatchedWorker(STAGES) for _ in range(_count(workers) - len(_prestarted)))
+    _prestarted.extend(WatchedWorker(STAGES) for _ in range(_count(workers) - all_but - len(_prestarted)))
 
 
 @atexit.register

@@ -11,11 +11,11 @@ from qbiq_dagster.compute.manifests import Manifest
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.versions import code_version
 from qbiq_dagster.defs import checks, delivery, metadata
-from qbiq_dagster.defs.compute import Watcher, reporting
 from qbiq_dagster.defs.config import DeliveryConfig, PlanConfig
 from qbiq_dagster.defs.failures import check_upstream, stating_failure
 from qbiq_dagster.defs.history import forget_old_runs
 from qbiq_dagster.defs.partitions import PLANS, checked_key
+from qbiq_dagster.defs.progress import Watcher, reporting
 from qbiq_dagster.defs.records import Delivery, Plan
 from qbiq_dagster.defs.sources import find_source
 from qbiq_dagster.defs.storage import Record, Storage

@@ -6,9 +6,10 @@ import dagster as dg
 
 from qbiq_dagster.compute.settings import Settings
 from qbiq_dagster.defs.assets import ASSETS
-from qbiq_dagster.defs.compute import Compute, Watcher
+from qbiq_dagster.defs.compute import Compute
 from qbiq_dagster.defs.io_manager import Records
 from qbiq_dagster.defs.jobs import PLAN_JOB
+from qbiq_dagster.defs.progress import Watcher
 from qbiq_dagster.defs.sensors import upload_sensor
 from qbiq_dagster.defs.storage import Storage
 

@@ -45,7 +45,8 @@ def deliver(results: Results, plan: Plan, config: DeliveryConfig, storage: Stora
         try:
             return writers.write_deliverables(results, folder, config.units, source=source_of(plan))
         except OSError as error:
-            raise ComputeError(f"The results cannot be written to {folder}: {error.strerror or error}.") from error
+            cause = f"{error.filename or folder}: {error.strerror or error}"
+            raise ComputeError(f"The results cannot be written. {cause}.") from error
 
     if config.out:
         folder, notices = config.out, write(Path(config.out))

@@ -28,6 +28,10 @@ def read_settings(**given: Any) -> Settings:
     return settings
 
 
+def instance_folder(home: Path) -> Path:
+    return Path(os.environ.get("DAGSTER_HOME") or home / "dagster").expanduser().absolute()
+
+
 def usual_alternatives() -> int:
     """For a run that names no number, as an upload's cannot."""
     given = os.environ.get("QBIQ_ALTERNATIVES") or str(ALTERNATIVES)

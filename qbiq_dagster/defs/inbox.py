@@ -38,9 +38,7 @@ class Inbox(Drop):
     def digest(self, file: File) -> str:
         path = self.folder / file.name
         try:
-            # The change time, because a copy may be given its source's modification time.
-            if abs(time.time() - path.stat().st_ctime) < QUIET_S:
-                raise Changed(f"{file.name} is still being written.")
+            _await_quiet(path, file)
             return _digest(path, file) if file.size <= MOST_UPLOAD_BYTES else file.stamp
         except FileNotFoundError as error:
             raise Changed(f"{file.name} was removed.") from error
@@ -56,9 +54,18 @@ def _stamp(status: os.stat_result) -> str:
     return f"{status.st_ino}-{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
 
 
-def _confirm(path: Path, file: File) -> None:
-    if _stamp(path.stat()) != file.stamp:
+def _confirm(path: Path, file: File) -> os.stat_result:
+    if _stamp(status := path.stat()) != file.stamp:
         raise Changed(f"{file.name} changed while it was read.")
+    return status
+
+
+def _await_quiet(path: Path, file: File) -> None:
+    """Waiting here is quicker than waiting for the next tick. All the files of one listing share the one wait."""
+    age_s = time.time() - _confirm(path, file).st_ctime  # a copy may be given its source's modification time
+    if abs(age_s) < QUIET_S:
+        time.sleep(QUIET_S - age_s)
+        _confirm(path, file)
 
 
 @lru_cache(maxsize=100_000)

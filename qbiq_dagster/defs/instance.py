@@ -1,6 +1,5 @@
 """The Dagster instance that `qbiq plan` and `qbiq ui` share, so that they have one history."""
 
-import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,16 +9,13 @@ import yaml
 from filelock import FileLock
 
 from qbiq_dagster.defs.connections import kept_connections
+from qbiq_dagster.defs.environment import instance_folder
 from qbiq_dagster.defs.partitions import PLANS
 
 LOCATION = "qbiq_dagster.definitions"
 DEFAULTS = Path(__file__).with_name("dagster.yaml")
 _QUEUE_SECTIONS = {"concurrency", "run_queue", "run_coordinator"}  # Dagster refuses some mixtures of these
 _STORAGE_SECTIONS = {"storage", "run_storage", "event_log_storage", "schedule_storage"}
-
-
-def instance_folder(home: Path) -> Path:
-    return Path(os.environ.get("DAGSTER_HOME") or home / "dagster").expanduser().absolute()
 
 
 def open_instance(home: Path, plans: Sequence[str] = ()) -> dg.DagsterInstance:

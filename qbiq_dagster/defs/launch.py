@@ -9,12 +9,12 @@ import dagster as dg
 from qbiq_dagster.compute.settings import Settings
 from qbiq_dagster.defs import delivery
 from qbiq_dagster.defs.builder import build_definitions
-from qbiq_dagster.defs.compute import Watcher
 from qbiq_dagster.defs.config import DeliveryConfig, PlanConfig
 from qbiq_dagster.defs.connections import kept_connections
 from qbiq_dagster.defs.instance import LOCATION, open_instance
 from qbiq_dagster.defs.jobs import PLAN_JOB
 from qbiq_dagster.defs.partitions import plan_key
+from qbiq_dagster.defs.progress import Watcher
 from qbiq_dagster.defs.records import Delivery
 
 

@@ -22,7 +22,7 @@ Metadata = dict[str, Any]
 
 def of_plan(floor: Floor, brief: Brief, source: Source) -> Metadata:
     return {
-        "floor": markdown.pictures([("The floor as understood", writers.plan_svg(floor, None))]),
+        "floor": markdown.pictures([("The floor as understood", writers.plan_svg(floor))]),
         "file": source.name,
         "brief": markdown.table(tables.asked(brief)),
         "assumptions": markdown.sentences(floor.assumptions + brief.assumptions),

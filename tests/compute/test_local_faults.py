@@ -13,24 +13,12 @@ from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Settings
 from tests.support import small_job
 from tests.support.images import REPOSITORY
+from tests.support.pipeline import all_ended, wait_for
 
 
 def workers():
     children = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
     return [child for child in children if "qbiq_dagster.compute.worker" in child.cmdline()]
-
-
-def all_end(processes):
-    def alive(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 10
-    while any(map(alive, processes)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return not any(map(alive, processes))
 
 
 def test_a_killed_worker_changes_no_layout(tmp_path, reference):
@@ -61,7 +49,7 @@ def test_no_worker_outlives_its_parent_and_what_finished_is_recorded(tmp_path, e
         children = psutil.Process(run.pid).children(recursive=True)
         os.killpg(run.pid, ending)  # as a terminal does
         assert children
-        assert all_end(children)
+        assert wait_for(lambda: all_ended(children), 10)
         assert "worker.py" not in run.stderr.read()
     (record,) = tmp_path.glob("work/small/*/tasks.json")
     assert sum(node["state"] == "done" for node in json.loads(record.read_text())["nodes"]) >= done

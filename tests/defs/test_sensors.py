@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from uuid import uuid4
 
 import boto3
@@ -239,10 +241,20 @@ class TestWhatIsPlanned:
 @pytest.mark.usefixtures("short_reports")
 class TestHalfWrittenFiles:
     @in_the_inbox
-    def test_a_file_that_has_just_changed_waits(self, desk, monkeypatch):
-        desk.put("small.geojson")
+    def test_a_new_file_is_read_only_if_it_stays_the_same_for_the_quiet_time(self, desk, monkeypatch):
+        desk.put("small.geojson", A[:9])
+        waits, writes = [], [A]
+
+        def sleep(seconds):
+            waits.append(round(seconds, -2))
+            if writes:
+                desk.put("small.geojson", writes.pop())
+
         monkeypatch.setattr(inbox, "QUIET_S", 600)
+        monkeypatch.setattr(inbox, "time", SimpleNamespace(time=time.time, sleep=sleep))
         assert desk.due() == {}
+        assert list(desk.due()) == ["small"]
+        assert waits == [600, 600]
 
     @in_the_inbox
     @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a file is open for writing")
