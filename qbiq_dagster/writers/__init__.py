@@ -2,7 +2,6 @@
 
 from qbiq_dagster.writers.deliver import FORMATS, export, write_deliverables
 from qbiq_dagster.writers.folder import check_folder
-from qbiq_dagster.writers.geojson import layout_geojson
 from qbiq_dagster.writers.svg import plan_svg, scheme_svg
 from qbiq_dagster.writers.units import Units
 
@@ -11,7 +10,6 @@ __all__ = [
     "Units",
     "check_folder",
     "export",
-    "layout_geojson",
     "plan_svg",
     "scheme_svg",
     "write_deliverables",

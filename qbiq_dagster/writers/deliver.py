@@ -1,14 +1,18 @@
 """Which files a job leaves, and the export of any one alternative."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.results import Entry, Results
+from qbiq_dagster.writers.apart import running_apart
 from qbiq_dagster.writers.drawing.legend import sheet_margin
-from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
+from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.folder import (
     DOCUMENTS,
     LAYOUTS,
@@ -26,31 +30,33 @@ from qbiq_dagster.writers.units import Units
 
 FORMATS = ("dxf", "pdf", "xlsx", "ifc", "svg")
 DOCUMENTED = 3  # how many of the best get their documents without being asked
+WORTH_A_PROCESS = 10_000  # pieces of furniture in the rest, which take as long to write as a process takes to start
 
 
 def write_deliverables(
     results: Results, folder: Path, units: str = "metric", *, source: Mapping[str, Any] | None = None
 ) -> list[str]:
     """Replace the folder's results with these, all or nothing. Returns what the user should be told."""
-    files = _files(results, Units(units, results.prices.currency), source)
-    return replace_results(Path(folder), files, lambda path, digests: write_record(path, results, units, digests))
+    with closing(_files(results, Units(units, results.prices.currency), source)) as files:
+        return replace_results(folder, files, lambda path, digests: write_record(path, results, units, digests))
 
 
 def export(folder: Path, layout_number: int, format: str, out: Path, units: str | None = None) -> None:
     """One alternative of a finished job, in the job's own units unless others are given."""
     if format not in FORMATS:
         raise InputError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
-    folder, out = Path(folder), Path(out)
     if out.is_dir():
         raise InputError(f"{out}: this is a folder; name the file to write.")
     if out.resolve() in {(folder / name).resolve() for name in (RECORD, SUMMARY)}:
         raise InputError(f"{out}: the job needs this file; name another.")
     results, its_units = read_record(folder, layout_number)
     (entry,), measures = results.entries, Units(units or its_units, results.prices.currency)
-    write_whole(out, _document(format, results, entry, draw_plan(results.floor, entry.alternative, measures), measures))
+    write_whole(out, _document(format, results, entry, measures))
 
 
-def _files(results: Results, units: Units, source: Mapping[str, Any] | None) -> Iterator[tuple[str, bytes]]:
+def _files(
+    results: Results, units: Units, source: Mapping[str, Any] | None
+) -> Generator[tuple[str, bytes], None, None]:
     from qbiq_dagster.writers.pdf import pdf
     from qbiq_dagster.writers.report import report_html
 
@@ -58,25 +64,40 @@ def _files(results: Results, units: Units, source: Mapping[str, Any] | None) -> 
     stems = [f"{entry.number:0{max(2, len(str(len(entries))))}}" for entry in entries]
     layouts = [f"{LAYOUTS}/{stem}.geojson" for stem in stems]
     best = entries[:DOCUMENTED]
-    drawings = [draw_plan(floor, entry.alternative, units) for entry in best]
-    documents = []
-    with ThreadPoolExecutor(1) as beside:  # the typesetter lets go of the interpreter while it works
+    make_documents = partial(_documents, replace(results, entries=best), stems, units)
+    is_large = sum(len(entry.alternative.layout.pieces) for entry in entries[DOCUMENTED:]) > WORTH_A_PROCESS
+    with (
+        running_apart(make_documents) if is_large else nullcontext(make_documents) as made_documents,
+        ThreadPoolExecutor(1) as beside,  # the typesetter lets go of the interpreter while it works
+    ):
+        drawings = [draw_plan(floor, entry.alternative, units) for entry in best]
         typeset = beside.submit(pdf, results, best, list(drawings), units)
         for name, entry in zip(layouts, entries):
             yield name, layout_geojson(floor, entry.alternative.layout, entry.alternative.partitions).encode()
-        for stem, entry, drawing in zip(stems, best, drawings):
-            for format in ("xlsx", "dxf"):
-                documents.append(f"{DOCUMENTS}/{stem}.{format}")
-                yield documents[-1], _document(format, results, entry, drawing, units)
         drawings += [draw_plan(floor, entry.alternative, units) for entry in entries[DOCUMENTED:]]
         yield REPORT_HTML, report_html(results, drawings, units).encode()
+        documents = made_documents()
+        yield from documents.items()
         yield REPORT_PDF, typeset.result()
     names = [REPORT_HTML, REPORT_PDF, *layouts, *documents, RECORD, SUMMARY]
     yield SUMMARY, summary_json(results, layouts, names, source)
 
 
-def _document(format: str, results: Results, entry: Entry, drawing: Drawing, units: Units) -> bytes:
+def _documents(results: Results, stems: Sequence[str], units: Units) -> dict[str, bytes]:
+    return {
+        f"{DOCUMENTS}/{stem}.{format}": _document(format, results, entry, units)
+        for stem, entry in zip(stems, results.entries)
+        for format in ("xlsx", "dxf")
+    }
+
+
+def _document(format: str, results: Results, entry: Entry, units: Units) -> bytes:
     """Each format's library is slow to import, so only the one that is wanted is."""
+    if format == "xlsx":
+        from qbiq_dagster.writers.xlsx import xlsx
+
+        return xlsx(results, entry, units)
+    drawing = draw_plan(results.floor, entry.alternative, units)
     match format:
         case "dxf":
             from qbiq_dagster.writers.dxf import dxf
@@ -86,10 +107,6 @@ def _document(format: str, results: Results, entry: Entry, drawing: Drawing, uni
             from qbiq_dagster.writers.pdf import pdf
 
             return pdf(results, [entry], [drawing], units)
-        case "xlsx":
-            from qbiq_dagster.writers.xlsx import xlsx
-
-            return xlsx(results, entry, units)
         case "ifc":
             from qbiq_dagster.writers.ifc import ifc
 

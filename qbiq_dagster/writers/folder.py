@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath
+from uuid import uuid4
 
 from filelock import FileLock
 
@@ -26,14 +27,18 @@ STAGING, LOCK = ".qbiq-staging", ".qbiq-lock"
 def check_folder(folder: Path) -> None:
     """Refuse, before any work is done, a folder that a job could not write to. Nothing is created."""
     for path in (folder, folder / LAYOUTS, folder / DOCUMENTS):
-        nearest = next(each for each in (path, *path.absolute().parents) if os.path.lexists(each))
-        if not nearest.is_dir():
-            raise InputError(f"{nearest}: this is not a folder, so results cannot be written in it.")
-        if not os.access(nearest, os.W_OK | os.X_OK):
-            raise InputError(f"{nearest}: this folder is read-only, so results cannot be written in it.")
+        _check_writable(path)
     # Files come before the record here, as they come after it in a swap: another job may be in the middle of one.
     present = [name for name in (SUMMARY, REPORT_HTML, REPORT_PDF) if os.path.lexists(folder / name)]
     _refuse_strangers(folder, present, _ours(folder))
+
+
+def _check_writable(folder: Path) -> None:
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    if not nearest.is_dir():
+        raise InputError(f"{nearest}: this is not a folder, so results cannot be written in it.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(f"{nearest}: this folder is read-only, so results cannot be written in it.")
 
 
 def replace_results(
@@ -124,11 +129,22 @@ def _keep(folder: Path, name: str) -> Path:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Replace one file at a stroke, or leave it as it was."""
+    _check_writable(path.parent)
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path.with_name(f".{uuid4().hex}.partial")
     try:
-        partial.write_bytes(content)
-        os.replace(partial, path)
+        with blaming(path):
+            partial.write_bytes(content)
+            os.replace(partial, path)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Name this place in any error of the system's. That of a full disk names none."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error

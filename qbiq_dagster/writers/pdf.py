@@ -13,9 +13,9 @@ import typst
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import fonts, statements, tables
 from qbiq_dagster.writers.drawing.legend import key_styles, scale_bar
-from qbiq_dagster.writers.drawing.plan import Drawing
+from qbiq_dagster.writers.drawing.plan import Drawing, overview
 from qbiq_dagster.writers.figures import headlines
-from qbiq_dagster.writers.names import legible
+from qbiq_dagster.writers.folder import blaming
 from qbiq_dagster.writers.svg import svg_element
 from qbiq_dagster.writers.units import Units
 
@@ -71,24 +71,23 @@ def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing],
     margin = scale_bar(drawings[0].shell, units)
     left, low, right, high = margin.bounds
     sheet = choose_sheet(right - left, high - low, units.system)
-    name = legible(results.floor.name)
+    words = statements.about_the_job(results, units)
+    is_large = len(entries) > 1 and sheet.growth > 1
     longest = max(entry.build_time.weeks for entry in entries)
-    data = {
-        "name": name if len(name) <= 120 else name[:119] + "…",
-        "about": statements.about(results, units),
+    data = words | {
+        "name": words["name"] if len(words["name"]) <= 120 else words["name"][:119] + "…",
+        "notes": words["notes"] if entries[0].number == 1 else [],
         "page": min(PAPERS[units.system].values()),
         "sheet": sheet._asdict() | {"margin": MARGIN_MM, "panel": PANEL_MM, "gutter": GUTTER_MM},
         "scale": f"{SCALES[units.system][sheet.scale]} on {sheet.paper}",
+        "small_suffix": "-overview.svg" if is_large else ".svg",
         "plan_width": 1000 * (right - left) / sheet.scale,
         "plans": [_plan(entry, drawing, units, longest) for entry, drawing in zip(entries, drawings)],
         "figures": tables.figures_table(entries, units),
         "brief": tables.brief_table(entries, units),
         "cost": tables.cost_table(results, entries, units),
-        "notes": statements.notes(results, units) if entries[0].number == 1 else [],
-        "assumptions": statements.assumptions(results, units),
-        "glossary": statements.glossary(units),
     }
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(prefix="qbiq-") as folder, blaming(Path(folder).parent):
         root = Path(folder)
         # The template reads users' text as data, so none of it can become markup.
         (root / "data.json").write_bytes(orjson.dumps(data, tuple, orjson.OPT_SERIALIZE_NUMPY))
@@ -97,6 +96,9 @@ def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing],
             (root / f"font-{bold}.ttf").write_bytes(fonts.font_file(bold))
         for entry, drawing in zip(entries, drawings):
             (root / f"{entry.number}.svg").write_bytes(svg_element(drawing, margin, ["escape"]).encode())
+            if is_large:
+                small = svg_element(overview(drawing), margin, ["escape"])
+                (root / f"{entry.number}-overview.svg").write_bytes(small.encode())
         font_folders: list[Any] = [folder, str(Path(noto_cjk_sans_jp_regular.__file__).parent)]
         return typst.compile(str(root / "report.typ"), root=folder, font_paths=font_folders, pdf_tags=False)
 

@@ -16,7 +16,6 @@ from qbiq_dagster.writers import fonts, statements, tables
 from qbiq_dagster.writers.drawing.legend import key_styles, scale_bar
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.figures import FIGURES, headlines
-from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.svg import svg_element
 from qbiq_dagster.writers.units import Units
 
@@ -45,16 +44,12 @@ def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> 
         # The plan follows its details on a second line, which spares it the escapes of JSON.
         plan = svg_element(drawing, margin, OVERLAYS, prefix="piece-").encode()
         packed.append(b64encode(gzip.compress(details + b"\n" + plan, compresslevel=2, mtime=0)).decode())
-    words = {
-        "name": legible(results.floor.name),
-        "about": statements.about(results, units),
-        "notes": statements.notes(results, units),
-        "assumptions": statements.assumptions(results, units),
-        "glossary": statements.glossary(units),
-    }
+    words = statements.about_the_job(results, units)
     layouts = [_card(entry, units) for entry in entries]
     text = "".join(characters) + str(words) + str(layouts) + units.sign
     left, low, right, high = margin.bounds
+    # A brief for a set number of desks often gives every alternative the same seats, and so nothing to plot.
+    across = "seats" if len({entry.alternative.figures.seats for entry in entries}) > 1 else "utilisation"
     return environment.get_template("report.html").render(
         **words,
         fonts=fonts.font_face(text) + fonts.font_face(text, bold=True),
@@ -71,6 +66,7 @@ def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> 
             "layouts": layouts,
             "figures": {name: {"label": each.name(units), "better": each.better} for name, each in FIGURES.items()},
             "sign": units.sign,
+            "across": across,
         },
         packed=packed,
     )

@@ -1,6 +1,6 @@
 """What the documents say in words: verdicts, assumptions and small print."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from qbiq_dagster.model.escape import EscapeCheck, Verdict
 from qbiq_dagster.model.results import Entry, Results
@@ -55,19 +55,23 @@ def assumptions(results: Results, units: Units) -> list[str]:
     return [
         *(units.prose(legible(assumption)) for assumption in results.assumptions),
         f"Desks are {units.size(*results.brief.desk_size_m)}.",
-        f"Escape is checked against {results.rules.name}. The check is a planning aid, and no code review.",
+        f"Escape is checked against {results.rules.name}. The check is a planning aid, not a review for compliance.",
         f"{rates_note(results)} Build time follows from the same quantities, and leaves out permits and lead times.",
         "The thickness of the outer wall and the widths of existing doors are drawn by convention, not surveyed.",
     ]
 
 
-def glossary(units: Units) -> dict[str, str]:
-    return {figure.name(units): units.prose(figure.meaning) for figure in FIGURES.values() if figure.meaning}
-
-
-def about(results: Results, units: Units) -> str:
-    floor = results.floor
-    return f"{units.area(floor.free.area)} of free floor in {units.area(floor.outline.area)} gross"
+def about_the_job(results: Results, units: Units) -> dict[str, Any]:
+    """All that the report and the PDF say that is about no one alternative."""
+    free, gross = units.area(results.floor.free.area), units.area(results.floor.outline.area)
+    meanings = {figure.name(units): units.prose(figure.meaning) for figure in FIGURES.values() if figure.meaning}
+    return {
+        "name": legible(results.floor.name),
+        "about": f"{free} of free floor" + f" in {gross} gross" * (free != gross),
+        "notes": notes(results, units),
+        "assumptions": assumptions(results, units),
+        "glossary": meanings | {"Escape": "A failure names its cause: this layout, or the building in any layout."},
+    }
 
 
 def cost_note(entry: Entry, units: Units) -> str:

@@ -13,7 +13,6 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.writers import fonts
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.legend import Margin, full_margin, scale_bar
@@ -26,9 +25,9 @@ from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
 
-def plan_svg(floor: Floor, plan: Alternative | Layout | None = None, units: str = "metric") -> str:
+def plan_svg(floor: Floor, plan: Alternative | None = None) -> str:
     """A picture of a plan, or of the empty floor, with its legend and scale bar."""
-    measures = Units(units)
+    measures = Units()
     drawing = Drawing(draw_shell(floor)) if plan is None else draw_plan(floor, plan, measures)
     margin = full_margin(drawing, legible(floor.name), [f"{measures.area(floor.free.area)} free"], measures)
     return svg_file(drawing, margin, floor.name)

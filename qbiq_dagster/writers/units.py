@@ -61,9 +61,6 @@ class Units:
             return self.sign + number
         return f"{number} {'weeks' if kind == 'weeks' else self.name(kind)}".rstrip()
 
-    def length(self, metres: float) -> str:
-        return self.text("m", metres)
-
     def area(self, square_metres: float) -> str:
         return self.text("m2", square_metres)
 

@@ -27,7 +27,9 @@ from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.geojson import floor_from_geojson
 from qbiq_dagster.model.layout import Layout
-from qbiq_dagster.writers.pdf import choose_sheet
+from qbiq_dagster.writers.drawing.plan import draw_plan
+from qbiq_dagster.writers.geojson import layout_geojson
+from qbiq_dagster.writers.pdf import choose_sheet, pdf
 from qbiq_dagster.writers.record import read_record
 from tests.writers.plans import LABELS, NAME, SOURCE, make_results
 
@@ -74,9 +76,10 @@ def test_a_layout_file_keeps_the_floor_and_links_its_parts(job, summary, results
     assert not rooms
 
 
-def test_the_same_layouts_give_the_same_files(job, tmp_path):
+def test_the_same_layouts_give_the_same_files_with_a_second_process_or_without(job, tmp_path, monkeypatch):
+    monkeypatch.setattr("qbiq_dagster.writers.deliver.WORTH_A_PROCESS", 0)
     writers.write_deliverables(make_results(degrees=23), tmp_path)
-    for name in ("summary.json", "report.html", "layouts/01.geojson", "layouts/04.geojson"):
+    for name in ("summary.json", "report.html", "layouts/01.geojson", "layouts/04.geojson", "documents/03.xlsx"):
         assert (tmp_path / name).read_bytes() == (job / name).read_bytes()
 
 
@@ -90,7 +93,7 @@ def test_the_record_gives_back_what_was_written(job, results):
         results.rules,
     )
     assert (entry.cost, entry.escape, entry.build_time) == (original.cost, original.escape, original.build_time)
-    written = writers.layout_geojson(stored.floor, entry.alternative.layout, entry.alternative.partitions)
+    written = layout_geojson(stored.floor, entry.alternative.layout, entry.alternative.partitions)
     assert written.encode() == (job / "layouts/04.geojson").read_bytes()
 
 
@@ -150,6 +153,15 @@ def test_the_pdf_is_vector_landscape_and_at_its_stated_scale(exported, results, 
         left, _, right, _ = next(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])).get_bounds()  # the floor
     west, _, east, _ = results.floor.outline.bounds
     assert (right - left) * POINT_MM * scale / 1000 == pytest.approx(east - west, rel=1e-3)
+
+
+def test_the_pdf_compares_large_floors_without_their_detail(job, results, monkeypatch):
+    monkeypatch.setattr("qbiq_dagster.writers.pdf.SMALLEST_LEGIBLE", 50)
+    entries, units = results.entries[:2], writers.Units()
+    drawings = [draw_plan(results.floor, entry.alternative, units) for entry in entries]
+    comparison, sheet, *_ = page_texts(pdf(results, entries, drawings, units))
+    assert "会議室" in sheet and "会議室" in page_texts(job / "report.pdf")[0]
+    assert "会議室" not in comparison
 
 
 def test_a_large_floor_gets_larger_paper_and_not_smaller_labels():

@@ -27,6 +27,14 @@ def room(space_type, polygon, door=None, label=None):
     return Space(space_type, space_type, polygon, True, label or SPACES[space_type].label, door=door)
 
 
+@pytest.fixture
+def holding(results):
+    """Makes an alternative of one space, with no walls and with its escape route far off."""
+    first = results.entries[0].alternative
+    escape = replace(first.escape, worst_route=LineString([(50, 30), (55, 30)]))
+    return lambda space, *pieces: replace(first, layout=Layout((), (space,), pieces), partitions=(), escape=escape)
+
+
 @pytest.mark.parametrize("units", ["metric", "imperial"])
 def test_every_space_has_a_label_that_touches_nothing(results, units):
     for entry in results.entries:
@@ -46,16 +54,16 @@ def test_every_space_has_a_label_that_touches_nothing(results, units):
         assert all(shapely.contains(space.polygon, boxes).any() for space in layout.spaces)
 
 
-def test_a_label_stays_inside_a_room_that_is_not_a_rectangle():
+def test_a_label_stays_inside_a_room_that_is_not_a_rectangle(holding):
     ell = box(10, 10, 18, 18).difference(box(12, 12, 18, 18))
-    labels = draw_plan(FLOOR, Layout((), (room("storage", ell),), ()), Units()).labels
+    labels = draw_plan(FLOOR, holding(room("storage", ell)), Units()).labels
     assert [label.text for label in labels] == ["Storage", "28.0 m²"]
     assert all(ell.contains(label_box(label)) for label in labels)
 
 
-def test_a_full_room_gets_its_tag_beside_it_and_a_line_in_the_key():
+def test_a_full_room_gets_its_tag_beside_it_and_a_line_in_the_key(holding):
     booth = room("phone_booth", box(10, 10, 11.2, 11.5), label="Quiet call")
-    drawing = draw_plan(FLOOR, Layout((), (booth,), (Piece("worktop", 10.6, 10.75, 1.0, 1.3),)), Units())
+    drawing = draw_plan(FLOOR, holding(booth, Piece("worktop", 10.6, 10.75, 1.0, 1.3)), Units())
     (label,) = drawing.labels
     assert label.text == "B1"
     assert 0 < label_box(label).distance(booth.polygon) < 1
@@ -64,9 +72,9 @@ def test_a_full_room_gets_its_tag_beside_it_and_a_line_in_the_key():
 
 @pytest.mark.parametrize("door", [[(10.1, 10), (11, 10)], [(11, 10), (10.1, 10)]])
 @pytest.mark.parametrize(("space_type", "tip_y"), [("office", 10.9), ("phone_booth", 9.1)])
-def test_a_door_swings_inward_but_a_booths_outward(door, space_type, tip_y):
-    layout = Layout((), (room(space_type, box(10, 10, 13, 14), LineString(door)),), ())
-    assert draw_plan(FLOOR, layout, Units()).doors[0].tip == pytest.approx((door[0][0], tip_y))
+def test_a_door_swings_inward_but_a_booths_outward(holding, door, space_type, tip_y):
+    plan = holding(room(space_type, box(10, 10, 13, 14), LineString(door)))
+    assert draw_plan(FLOOR, plan, Units()).doors[0].tip == pytest.approx((door[0][0], tip_y))
 
 
 def test_walls_have_their_thickness_and_leave_the_doors_open(results):
@@ -105,11 +113,17 @@ def test_the_svg_holds_every_piece_and_keeps_names_as_text(results, exported):
     assert any("<i>会議室" in text for text in texts)
 
 
-def test_control_characters_in_names_do_not_spoil_the_svg():
-    layout = Layout((), (room("meeting", box(5, 5, 15, 15), label="A\x00B\nC"),), ())
-    root = ElementTree.fromstring(plan_svg(replace(FLOOR, name="x\x0by\ud800"), layout))
+def test_control_characters_in_names_do_not_spoil_the_svg(holding):
+    plan = holding(room("meeting", box(5, 5, 15, 15), label="A\x00B\nC"))
+    root = ElementTree.fromstring(plan_svg(replace(FLOOR, name="x\x0by\ud800"), plan))
     assert root.findtext(f"{SVG}title") == "x y"
-    assert space_names(layout)[0].full == "A B C"
+    assert space_names(plan.layout)[0].full == "A B C"
+
+
+def test_a_courtyard_is_named_so_that_it_is_not_taken_for_a_corridor():
+    courtyard = box(20, 10, 40, 30)
+    (label,) = draw_shell(Floor(FLOOR.outline.difference(courtyard))).labels
+    assert label.text == "Void" and courtyard.contains(label_box(label))
 
 
 def test_an_empty_floor_and_a_scheme_are_drawn_far_from_the_origin():

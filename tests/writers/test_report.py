@@ -1,6 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from qbiq_dagster.writers import Units
+from qbiq_dagster.writers.drawing.plan import draw_plan
+from qbiq_dagster.writers.report import report_html
 from tests.writers.plans import LABELS, NAME
 
 pytestmark = pytest.mark.browser
@@ -108,6 +113,20 @@ def test_the_weights_reorder_and_the_plot_marks_the_front(page, summary):
     expect(page.locator("#plot circle")).to_have_count(len(layouts))
     front = page.locator("#plot .pareto").evaluate_all("points => points.map(point => Number(point.dataset.open))")
     assert sorted(front) == [each["number"] for each in layouts if each["pareto"]]
+
+
+def test_alternatives_with_equal_seats_are_spread_by_utilisation(page, results):
+    def alike(entry):
+        figures = replace(entry.alternative.figures, seats=20, utilisation=1 - entry.number / 10)
+        return replace(entry, alternative=replace(entry.alternative, figures=figures))
+
+    expect(page.locator("#plot")).to_contain_text("Seats")
+    entries, units = tuple(map(alike, results.entries)), Units()
+    drawings = [draw_plan(results.floor, entry.alternative, units) for entry in entries]
+    page.set_content(report_html(replace(results, entries=entries), drawings, units))
+    expect(page.locator("#plot")).to_contain_text("Utilisation")
+    across = [float(page.locator(f"#plot [data-open='{number}'] circle").get_attribute("cx")) for number in (1, 2, 3)]
+    assert across[0] > across[1] > across[2]
 
 
 def test_two_or_three_stand_side_by_side(page, summary):

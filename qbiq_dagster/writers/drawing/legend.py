@@ -17,6 +17,7 @@ from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
 SWATCH_EDGE = "#b9bfc4"
+BAR_STOPS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200)
 BAR_BAND_MM = 9  # the strip below the plan that holds the scale bar
 
 
@@ -38,10 +39,7 @@ def scale_bar(shell: Shell, units: Units) -> Margin:
     left, low, right, high = shell.bounds
     pen = max(shell.pen, (right - left) / 400)  # legible when all of a large floor is in view
     room = max((right - left) / 4, 25 * pen) / units.metres
-    length = max(each for each in (1, 2, 5, 10, 20, 50, 100, 200) if each <= room)
-    stops = [0, length / 5, length / 2, length] if length > 2 else [0, length / 2, length]
-    if length in (5, 50):
-        stops[2] = 0.4 * length
+    stops = [0, *[each for each in BAR_STOPS if each <= room][-3:]]
     xs = [left + 2 * pen + stop * units.metres for stop in stops]
     shapes = [
         Shapes(style.FRAME if part % 2 else style.BAR, shapely.box(start, low - 3 * pen, end, low - 2 * pen))

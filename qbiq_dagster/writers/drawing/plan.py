@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from qbiq_dagster.model.alternative import Alternative, Partition
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout, Piece
+from qbiq_dagster.model.layout import Layout, Piece, footprints
 from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.labels import label_spaces
@@ -36,28 +36,15 @@ class Drawing:
     tag_key: Sequence[str] = ()
 
 
-def draw_plan(floor: Floor, plan: Alternative | Layout, units: Units) -> Drawing:
-    """A bare layout has not been measured, so it gets thin outlines for walls and no overlays."""
-    shell = draw_shell(floor)
-    layout = plan.layout if isinstance(plan, Alternative) else plan
+def draw_plan(floor: Floor, alternative: Alternative, units: Units) -> Drawing:
+    shell, layout, route = draw_shell(floor), alternative.layout, alternative.escape.worst_route
     doors = _doors(layout)
-    obstacles = [*layout.footprints, *floor.columns, *_swings(doors)]
-    overlays: dict[str, Sequence[Shapes]] = {}
-    if isinstance(plan, Alternative):
-        bodies = wall_bodies(plan.partitions, doors)
-        glazed = np.array([partition.glazed for partition in plan.partitions], dtype=bool)
-        walls = [Shapes(style.GLAZED, bodies[glazed]), Shapes(style.SOLID, bodies[~glazed])]
-        route = plan.escape.worst_route
-        start = shapely.get_point(route, 0)
-        overlays["daylight"] = [shell.daylight, *_desks_by_daylight(plan)]
-        overlays["escape"] = [
-            Shapes(style.ROUTE, route),
-            Shapes(style.ROUTE_END, shapely.buffer(start, 0.18, quad_segs=4)),
-        ]
-        steps = shapely.get_coordinates(route.segmentize(0.3))
-        obstacles += list(shapely.linestrings(np.stack([steps[:-1], steps[1:]], axis=1)))
-    else:
-        walls = [Shapes(style.LEAF, [room.polygon.boundary for room in layout.rooms])]
+    bodies = wall_bodies(alternative.partitions, doors)
+    glazed = np.array([partition.glazed for partition in alternative.partitions], dtype=bool)
+    start = shapely.buffer(shapely.get_point(route, 0), 0.18, quad_segs=4)
+    steps = shapely.get_coordinates(route.segmentize(0.3))
+    route_steps = shapely.linestrings(np.stack([steps[:-1], steps[1:]], axis=1))
+    obstacles = [*layout.footprints, *floor.columns, *_swings(doors), *route_steps]
     fills = [
         Shapes(use, [space.polygon for space in layout.spaces if space.type in types])
         for use, types in style.USES.items()
@@ -68,11 +55,21 @@ def draw_plan(floor: Floor, plan: Alternative | Layout, units: Units) -> Drawing
         fills=[Shapes(style.CORRIDOR, shapely.union_all(layout.corridors)), *(use for use in fills if use.geometry)],
         pieces=sorted(layout.pieces, key=lambda piece: piece.kind != "chair"),  # a chair tucks under its table
         doors=doors,
-        walls=walls,
-        overlays=overlays,
+        walls=[Shapes(style.GLAZED, bodies[glazed]), Shapes(style.SOLID, bodies[~glazed])],
+        overlays={
+            "daylight": [shell.daylight, *_desks_by_daylight(alternative)],
+            "escape": [Shapes(style.ROUTE, route), Shapes(style.ROUTE_END, start)],
+        },
         labels=labels,
         tag_key=tag_key(layout, {label.text for label in labels}),
     )
+
+
+def overview(drawing: Drawing) -> Drawing:
+    """For showing a large floor small. PDF viewers draw every line a pixel wide, which turns furniture to soot."""
+    desks = Shapes(style.DISTANT_DESK, footprints([piece for piece in drawing.pieces if piece.kind == "desk"]))
+    walls = [Shapes(look._replace(stroke=None), bodies) for look, bodies in drawing.walls]
+    return Drawing(drawing.shell, [*drawing.fills, desks], walls=walls, overlays=drawing.overlays)
 
 
 def wall_bodies(partitions: Sequence[Partition], doors: Sequence[Door]) -> NDArray[Any]:

@@ -67,9 +67,11 @@ def draw_shell(floor: Floor) -> Shell:
         for marker, name, at, out in doors
         if name
     ]
-    for core in shapely.get_parts(cores):
-        spots = shapely.get_coordinates([at for at in (core.centroid, core.point_on_surface()) if core.covers(at)])
-        wanted.append([Label("Core", x, y, 2.4 * pen, 0, style.SOFT_INK) for x, y in spots])
+    voids = [Polygon(ring) for part in shapely.get_parts(floor.outline) for ring in part.interiors]
+    for name, areas in (("Core", shapely.get_parts(cores)), ("Void", voids)):
+        for area in areas:
+            spots = shapely.get_coordinates([at for at in (area.centroid, area.point_on_surface()) if area.covers(at)])
+            wanted.append([Label(name, x, y, 2.4 * pen, 0, style.SOFT_INK) for x, y in spots])
     labels = []
     for choices in wanted:
         if label := next((choice for choice in choices if not taken.intersects(label_box(choice))), None):

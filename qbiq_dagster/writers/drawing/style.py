@@ -46,6 +46,7 @@ WAY_OUT = Style("A-ANNO-SYMB", "#2d7d52", key="Exit")
 CORE_DOOR = Style("A-ANNO-SYMB", "#8b9299", key="Door in the core")
 
 DESK = Style("A-FURN", "#e3d3b8", "#59626a", 0.13)
+DISTANT_DESK = Style("A-FURN", "#c9ad7f")
 TOP = Style("A-FURN", PAPER, "#59626a", 0.13)
 SEAT = Style("A-FURN", "#e4e7e9", "#59626a", 0.09)
 BACK = Style("A-FURN", "#9ba5ad", "#59626a", 0.09)

@@ -1,4 +1,4 @@
-// Cost against seats, with the Pareto front.
+// Cost against seats with the Pareto front, or against utilisation.
 
 function ticks(values, wanted, leastStep) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
@@ -9,16 +9,18 @@ function ticks(values, wanted, leastStep) {
   return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
 }
 
-function plot(layouts, { width, sign, leaders, isShown }) {
+function plot(layouts, { width, sign, across, label, leaders, isShown }) {
+  const [factor, unit] = across === "seats" ? [1, ""] : [100, "%"];
+  const measure = (layout) => factor * layout.figures[across];
   const [height, left, right, top, bottom] = [340, 68, 16, 14, 42];
   const costs = layouts.map((each) => each.figures.cost);
-  const xs = ticks(layouts.map((each) => each.figures.seats), width / 90, 1);
+  const xs = ticks(layouts.map(measure), width / 90, 1);
   const ys = ticks(costs, 5, Math.max(1, Math.max(...costs) / 1000));
   const along = (stops, from, to) => (value) => from + ((to - from) * (value - stops[0])) / (stops.at(-1) - stops[0]);
   const [x, y] = [along(xs, left, width - right), along(ys, height - bottom - 12, top)];
-  const at = (layout) => [x(layout.figures.seats), y(layout.figures.cost)];
+  const at = (layout) => [x(measure(layout)), y(layout.figures.cost)];
   const money = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
-  const front = layouts.filter((each) => each.pareto).sort((a, b) => a.figures.seats - b.figures.seats);
+  const front = layouts.filter((each) => each.pareto).sort((a, b) => measure(a) - measure(b));
 
   const labelled = [];
   const point = (layout) => {
@@ -37,13 +39,13 @@ function plot(layouts, { width, sign, leaders, isShown }) {
   };
   const weight = (layout) => 2 * leaders.includes(layout) + layout.pareto;
 
-  return makeSvg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Cost against seats" },
+  return makeSvg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `Cost against ${across}` },
     ys.map((cost) => [
       makeSvg("line", { class: "grid", x1: left, x2: width - right, y1: y(cost), y2: y(cost) }),
       makeSvg("text", { class: "axis", x: left - 8, y: y(cost) + 4, "text-anchor": "end" }, sign + money.format(cost)),
     ]),
-    xs.map((seats) => makeSvg("text", { class: "axis", x: x(seats), y: height - bottom + 18, "text-anchor": "middle" }, String(seats))),
-    makeSvg("text", { class: "axis", x: (left + width - right) / 2, y: height - 4, "text-anchor": "middle" }, "Seats"),
+    xs.map((stop) => makeSvg("text", { class: "axis", x: x(stop), y: height - bottom + 18, "text-anchor": "middle" }, stop + unit)),
+    makeSvg("text", { class: "axis", x: (left + width - right) / 2, y: height - 4, "text-anchor": "middle" }, label),
     makeSvg("polyline", { class: "front", points: front.map(at).join(" ") }),
     [...layouts].sort((a, b) => weight(b) - weight(a)).map(point).reverse());
 }

@@ -1,6 +1,6 @@
 // The page's state: which alternative is open, which are compared, and how the gallery is ordered.
 
-const { layouts, figures, sign } = JSON.parse(find("#data").textContent);
+const { layouts, figures, sign, across } = JSON.parse(find("#data").textContent);
 const viewer = makeViewer(find("#viewer"));
 const sliders = findAll("#weights input");
 const filters = find("#filters").elements;
@@ -109,7 +109,7 @@ const tiles = new Map(layouts.map((layout) => {
 
 function showPlot() {
   const width = Math.max(280, find("#plot").clientWidth);
-  find("#plot").replaceChildren(plot(layouts, { width, sign, leaders: ranked().slice(0, 3), isShown }));
+  find("#plot").replaceChildren(plot(layouts, { width, sign, across, label: figures[across].label, leaders: ranked().slice(0, 3), isShown }));
 }
 
 function showGallery() {

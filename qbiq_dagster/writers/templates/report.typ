@@ -15,7 +15,7 @@
 
 #let small(body) = text(size: 0.87em, fill: soft, body)
 #let page-number = context [#counter(page).display() of #counter(page).final().first()]
-#let picture(plan, ..size) = image(str(plan.number) + ".svg", ..size)
+#let picture(plan, suffix: ".svg", ..size) = image(str(plan.number) + suffix, ..size)
 
 // Shrinks its body, if it must, so that long names and long briefs never spill off a sheet.
 #let fitted(body, height: 100%) = block(width: 100%, height: height, layout(room => {
@@ -116,8 +116,8 @@
       columns: columns,
       rows: 100%,
       inset: (x, _) => (left: if x > 0 { 13pt } else { 0pt }),
-      align(bottom, small[Each plan follows on its own sheet, to scale. The best figure in each row is in bold. #data.cost.note]),
-      ..data.plans.map(plan => picture(plan, width: 100%, height: 100%, fit: "contain")),
+      align(bottom, small[Each plan follows on its own sheet, to scale. The red line is its longest walk to an exit. The best figure in each row is in bold. #data.cost.note]),
+      ..data.plans.map(plan => picture(plan, suffix: data.small_suffix, width: 100%, height: 100%, fit: "contain")),
     ),
     grid(
       columns: columns,
