@@ -1,10 +1,10 @@
-"""The Lambda back end on loopback: a wide fan-out, and what 50 layouts of the tower would cost."""
+"""The Lambda back end on loopback: a wide fan-out, and what a small job and a large one would cost."""
 
 import os
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
 from unittest.mock import patch
@@ -19,6 +19,7 @@ from qbiq_dagster.readers import read_inputs
 from tests.support.cloud import local_cloud
 
 TASKS, LIMIT = 5000, 500
+JOBS = (("suite", 3), ("tower", 50))
 
 
 class CountingBackend(LambdaBackend):
@@ -49,21 +50,18 @@ def fan_out(cloud):
         manager.run(nodes)
     seconds = time.monotonic() - started
     done = sum(node.state == "done" for node in nodes)
-    yield f"{TASKS:,} empty tasks: done, of invocations", f"{done:,} of {len(cloud.lambdas.invocations):,}"
-    yield f"Most active at once, with a limit of {LIMIT}", backend.peak
-    yield "Time for the fan-out", f"{seconds:.1f} s"
+    print(
+        f"{done:,} of {TASKS:,} empty tasks finish in {seconds:.1f} s, with {len(cloud.lambdas.invocations):,} "
+        f"invocations. With a limit of {LIMIT}, at most {backend.peak} are active at once.\n"
+    )
 
 
-def tower(cloud, shared):
-    floor, brief = read_inputs(shared / "floors/tower.geojson", shared / "floors/tower.usual.yaml")
+def job(cloud, floor_file, count):
+    floor, brief = read_inputs(floor_file, floor_file.with_suffix(".usual.yaml"))
     started = time.monotonic()
     with Session(Settings(cloud.shared.parent, backend="lambda", stack=cloud.name)) as session:
-        optimised = session.optimise(session.score(session.partition(session.submit("tower", floor, brief, 50, 0))))
-    usage, invocations = session.usage, cloud.lambdas.invocations
-    yield "Tower, 50 alternatives: valid layouts built", len(optimised.notes)
-    yield "Time for its three stages", f"{time.monotonic() - started:.1f} s"
-    yield "Invocations, and most active at once", f"{usage.invocations}, {usage.peak_concurrency}"
-    yield "Cost as the run reports it", f"${usage.dollars:.4f} ({usage.gb_seconds:.0f} GB-s)"
+        optimised = session.optimise(session.score(session.partition(session.submit("job", floor, brief, count, 0))))
+    seconds, usage, invocations = time.monotonic() - started, session.usage, cloud.lambdas.invocations
 
     # Here each function has one environment. On AWS each task that overlaps another starts one of its own.
     gb_seconds = 0.0
@@ -71,19 +69,29 @@ def tower(cloud, shared):
         billed_s = [invocation.billed_s for invocation in invocations if invocation.function == name]
         gb_seconds += (sum(billed_s) + (len(billed_s) - 1) * billed_s[0]) * function.memory_mb / 1024
     worst = Usage(invocations=len(invocations), gb_seconds=gb_seconds).priced()
-    yield "Cost if every invocation paid for a cold start", f"${worst.dollars:.4f} ({gb_seconds:.0f} GB-s)"
+    costs = " | ".join(f"${each.dollars:.4f} ({each.gb_seconds:.0f} GB-s)" for each in (usage, worst))
+    counts = f"{len(optimised.notes)} | {seconds:.1f} | {usage.invocations} | {usage.peak_concurrency}"
+    print(f"| {floor_file.stem} | {count} | {counts} | {costs} |")
+
+
+@contextmanager
+def fresh_cloud(environments):
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        local_cloud(Path(scratch), environments, relayed=False) as cloud,
+        patch.dict(os.environ, cloud.variables),
+    ):
+        yield cloud
 
 
 def main(shared: Path) -> None:
-    print("| Lambda back end, on loopback | Measured |\n|---|---|")
-    for environments, measure in ((2, fan_out), (1, lambda cloud: tower(cloud, shared))):
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            local_cloud(Path(scratch), environments, relayed=False) as cloud,
-            patch.dict(os.environ, cloud.variables),
-        ):
-            for label, figure in measure(cloud):
-                print(f"| {label} | {figure} |", flush=True)
+    with fresh_cloud(2) as cloud:
+        fan_out(cloud)
+    print("| Floor | Asked | Built | Three stages, s | Invocations | Most at once | Cost | If every start were cold |")
+    print("|---|" + "--:|" * 7)
+    for name, count in JOBS:
+        with fresh_cloud(1) as cloud:
+            job(cloud, shared / f"floors/{name}.geojson", count)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What the default outputs add to a job, imports included, and how long each export takes as a whole command."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,21 +12,22 @@ from pickle import dumps
 
 from qbiq_dagster.writers import FORMATS
 from qbiq_dagster.writers.record import read_record
+from tests.support.pipeline import qbiq
 
-JOBS = (("suite", 3), ("tower", 3), ("tower", 50), ("campus", 10))
-QBIQ = Path(sys.executable).with_name("qbiq")
+JOBS = (("suite", 3), ("tower", 50), ("campus", 3))
 WRITE = """
-import pickle, sys, time
+import gc, pathlib, pickle, sys, time
+gc.disable()  # as good as under the command
 results = pickle.load(sys.stdin.buffer)
 start = time.perf_counter()
 from qbiq_dagster.writers import write_deliverables
-write_deliverables(results, sys.argv[1])
+write_deliverables(results, pathlib.Path(sys.argv[1]))
 print(time.perf_counter() - start)
 """
 
 
-def run(*command, given=None):
-    return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
+def write_seconds(results, folder):
+    return float(subprocess.check_output([sys.executable, "-c", WRITE, folder], input=dumps(results)))
 
 
 def results_in(folder):
@@ -36,7 +38,7 @@ def results_in(folder):
 
 def export_seconds(folder, format):
     start = time.perf_counter()
-    run(QBIQ, "export", folder, "--layout", "1", "--format", format, "--out", folder / f"export.{format}")
+    qbiq("export", folder, "--layout", 1, "--format", format, "--out", folder / f"export.{format}", check=True)
     return time.perf_counter() - start
 
 
@@ -48,10 +50,10 @@ def main(shared: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder, floor = Path(scratch, "job"), shared / f"floors/{name}.geojson"
             brief = floor.with_suffix(".usual.yaml")
-            run(QBIQ, "plan", floor, "--brief", brief, "--alternatives", str(count), "--out", folder)
+            environment = os.environ | {"QBIQ_HOME": f"{scratch}/home"}
+            qbiq("plan", floor, "--brief", brief, "--alternatives", count, "--out", folder, env=environment, check=True)
             results = results_in(folder)
-            seconds = float(run(sys.executable, "-c", WRITE, Path(scratch, "again"), given=dumps(results)))
-            figures = [seconds, (folder / "report.html").stat().st_size / 1e6]
+            figures = [write_seconds(results, Path(scratch, "again")), (folder / "report.html").stat().st_size / 1e6]
             figures += [export_seconds(folder, format) for format in FORMATS]
         print(f"| {name} | {len(results.entries)} | " + " | ".join(f"{figure:.2f}" for figure in figures) + " |")
 
