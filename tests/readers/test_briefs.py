@@ -3,7 +3,7 @@ import pytest
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.prices import DEFAULT_RATES, Rate
-from qbiq_dagster.readers import EXAMPLE_BRIEF, EXAMPLE_FLOOR, quantities, read_inputs, read_prices
+from qbiq_dagster.readers import EXAMPLE_BRIEF, EXAMPLE_FLOOR, limits, quantities, read_inputs, read_prices
 
 ASKED = {"conference": 2, "pantry": 1, "phone_booth": 6}
 
@@ -112,7 +112,8 @@ def test_numbers(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["Setting,Value\nHeadcount,140\nStyle,mixed", "Headcount;Style\n140;mixed", "Staff: 140\nStyle: mixed"]
+    "text",
+    ["Setting,Value,Note\nHeadcount,140,by May\nStyle,mixed", "Headcount;Style\n140;mixed", "Staff: 140\nStyle: mixed"],
 )
 def test_a_headcount_in_a_spreadsheet(read, text):
     assert read("csv", text).counts == read("yaml", "{headcount: 140, style: mixed}").counts
@@ -133,11 +134,14 @@ def workbook(path, count):
     return path
 
 
-def test_a_workbook(tmp_path):
+def test_a_workbook(tmp_path, monkeypatch):
     brief = read_inputs(EXAMPLE_FLOOR, workbook(tmp_path / "brief.xlsx", 2))[1]
     assert (brief.desks, brief.counts, brief.spaces[0].area_m2) == (40, {"conference": 2}, 30.125)
     with pytest.raises(InputError, match="sheet 'Rooms', row 5: it has a formula with no saved value"):
         read_inputs(EXAMPLE_FLOOR, workbook(tmp_path / "brief.xlsx", "=1+1"))
+    monkeypatch.setattr(limits, "WORKBOOK_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacked, it is over the limit"):
+        read_inputs(EXAMPLE_FLOOR, tmp_path / "brief.xlsx")
 
 
 @pytest.mark.parametrize(

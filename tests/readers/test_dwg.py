@@ -2,7 +2,7 @@ import ezdwg
 import pytest
 
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.readers import read_inputs
+from qbiq_dagster.readers import limits, read_inputs
 from tests.readers.drawings import LAYERS, Sheet, assert_is_the_office
 
 
@@ -45,3 +45,9 @@ def test_entities_that_the_decoder_passes_over_are_noticed(tmp_path, monkeypatch
     monkeypatch.setattr(ezdwg.Layout, "query", lambda *args: [e for e in query(*args) if e.dxftype != "ARC"])
     with pytest.raises(InputError, match="3 of its lines and blocks cannot be decoded"):
         read_inputs(path)
+
+
+def test_the_limit_on_entities(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DWG_ENTITIES", 50)
+    with pytest.raises(InputError, match="limit of 50 entities"):
+        read_inputs(save_dwg(tmp_path / "plan.dwg"))

@@ -8,7 +8,8 @@ from typing import Any
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.readers import quantities
-from qbiq_dagster.readers.briefs.document import BriefDocument, Line
+from qbiq_dagster.readers.briefs.document import BriefDocument
+from qbiq_dagster.readers.briefs.lines import Line
 from qbiq_dagster.readers.briefs.rooms import find_type, is_known_name
 from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Sheet
 from qbiq_dagster.readers.files import naming
@@ -73,7 +74,7 @@ def _without_settings(rows: Sheet, table: _Table) -> Sheet:
         cells = [cell for cell in row if cell]
         if len(cells) == 1 and ":" in cells[0]:
             cells = [cell.strip() for cell in cells[0].split(":", 1)]
-        if len(cells) == 2 and _words("value_headings").search(plain(cells[1])):
+        if len(cells) > 1 and _words("value_headings").search(plain(cells[1])) and not _columns(row):
             rest[number] = []  # a header such as "Setting, Value"
         if not cells or not _setting(cells[0]):
             continue

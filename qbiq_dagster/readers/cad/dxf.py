@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -11,22 +11,15 @@ from typing import Any
 
 import ezdxf
 import numpy as np
-from ezdxf import path as paths
 from ezdxf import recover
 from ezdxf.document import Drawing
-from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
-from numpy.typing import NDArray
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.readers import limits
+from qbiq_dagster.readers.cad.entities import decoded, label_of, outlines
 from qbiq_dagster.readers.cad.linework import Label, Linework, Mark
 
 INSUNITS = {1: "in", 2: "ft", 4: "mm", 5: "cm", 6: "m", 14: "dm", 21: "ft"}
-UNFILLED_BOUNDARY = 8 | 32  # the flags of a box around text, and of stray edges that close nothing
-ARC_STEP_DEGREES = 6
-CURVE_ERROR = 0.002  # of a curve's own size, since the units are not known yet
-_CURVES = {"LWPOLYLINE", "POLYLINE", "SPLINE", "ELLIPSE", "SOLID", "TRACE", "3DFACE"}
-_COMPOUNDS = {"MLINE", "ACAD_PROXY_ENTITY"}
 
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # it logs each repair that it makes
 
@@ -124,9 +117,9 @@ class _Expander:
                 if kind == "INSERT":
                     for insert in entity.multi_insert() if entity.mcount > 1 else [entity]:
                         self._place(insert, content)
-                    content.labels += map(_label, entity.attribs)
+                    content.labels += map(label_of, entity.attribs)
                 elif kind in ("TEXT", "MTEXT"):
-                    content.labels.append(_label(entity))
+                    content.labels.append(label_of(entity))
                 else:
                     content.marks += self._marks(entity)
             except (ezdxf.DXFError, ArithmeticError, LookupError, TypeError, ValueError):
@@ -137,8 +130,8 @@ class _Expander:
         layer, linetype = entity.dxf.layer, entity.dxf.linetype.lower()
         if linetype == "bylayer" and layer in self.document.layers:
             linetype = self.document.layers.get(layer).dxf.linetype.lower()
-        name, dashed = _decoded(layer), linetype in self._dashed
-        return [Mark(points, name, dashed=dashed) for points in _outlines(entity) if len(points) > 1]
+        name, dashed = decoded(layer), linetype in self._dashed
+        return [Mark(points, name, dashed=dashed) for points in outlines(entity) if len(points) > 1]
 
     def _place(self, insert: Any, content: _Content) -> None:
         if (block := insert.block()) is None:
@@ -151,48 +144,9 @@ class _Expander:
             self._blocks[block.name] = self.expand(block)
         inner, matrix = self._blocks[block.name], np.array(list(insert.matrix44().rows()))
         turn, shift = matrix[:2, :2], matrix[3, :2]
-        own_layer, name = _decoded(insert.dxf.layer), _decoded(block.name)
+        own_layer, name = decoded(insert.dxf.layer), decoded(block.name)
         content.marks += [
             Mark(points @ turn + shift, own_layer if layer == "0" else layer, (name, *blocks), dashed)
             for points, layer, blocks, dashed in inner.marks
         ]
         content.labels += [Label(label.text, *(label[1:] @ turn + shift)) for label in inner.labels]
-
-
-def _decoded(text: str) -> str:
-    """Without the escapes that older files use for other alphabets."""
-    return decode_mif_to_unicode(decode_dxf_unicode(text)) if "\\" in text else text
-
-
-def _label(entity: Any) -> Label:
-    at = entity.dxf.insert if entity.dxftype() == "MTEXT" else entity.ocs().to_wcs(entity.dxf.insert)
-    return Label(_decoded(entity.plain_text()), at.x, at.y)
-
-
-def _outlines(entity: Any) -> Iterator[NDArray[np.float64]]:
-    kind, dxf = entity.dxftype(), entity.dxf
-    if kind == "LINE":
-        yield np.array([dxf.start.xyz[:2], dxf.end.xyz[:2]])
-    elif kind in ("ARC", "CIRCLE"):
-        start, sweep = (dxf.start_angle, (dxf.end_angle - dxf.start_angle) % 360 or 360) if kind == "ARC" else (0, 360)
-        angles = np.radians(start + np.linspace(0, sweep, 4 + int(sweep / ARC_STEP_DEGREES)) % 360)
-        ocs = entity.ocs()
-        rim = abs(dxf.radius) * np.column_stack([np.cos(angles), np.sin(angles)])
-        yield rim @ np.array([ocs.ux.xyz[:2], ocs.uy.xyz[:2]]) + ocs.to_wcs(dxf.center).xyz[:2]
-    elif kind in _COMPOUNDS or (kind == "POLYLINE" and (entity.is_poly_face_mesh or entity.is_polygon_mesh)):
-        for part in entity.virtual_entities():
-            yield from _outlines(part)
-    elif kind in ("HATCH", "MPOLYGON"):
-        for boundary in entity.paths:
-            if not boundary.path_type_flags & UNFILLED_BOUNDARY:
-                outline = paths.from_hatch_boundary_path(boundary, entity.ocs(), dxf.elevation.z)
-                yield from map(_flattened, outline.sub_paths())
-    elif kind in _CURVES:
-        yield _flattened(paths.make_path(entity))
-
-
-def _flattened(path: paths.Path) -> NDArray[np.float64]:
-    points = np.array([vertex.xyz[:2] for vertex in path.control_vertices()]).reshape(-1, 2)
-    if path.has_curves and 0 < (size := np.ptp(points, axis=0).max()) < np.inf:
-        return np.array([vertex.xyz[:2] for vertex in path.flattening(CURVE_ERROR * size, segments=4)])
-    return points

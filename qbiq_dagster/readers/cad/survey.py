@@ -62,15 +62,20 @@ class Survey:
             walls = self.sketch.of(*WALLS)
             walled = shapely.union_all(grown(walls[shapely.dwithin(space, walls, 0.4)], 0.5))
             return space.exterior.intersection(grown(self.rooms.envelope, 0.4)).difference(walled)
-        if not len(doors):
-            gaps = space.exterior.difference(grown(self.rooms.ink.intersection(grown(space, 1)), 0.12))
-            doors = shapely.get_parts(shapely.line_merge(gaps))
-            doors = doors[(shapely.length(doors) > 0.3) & (shapely.length(doors) < 2.5)]
+        return self._indoors(doors if len(doors) else self._gaps(space))
+
+    def _gaps(self, space: Polygon) -> NDArray[Any]:
+        """Those in its walls that are as wide as a door."""
+        open_edge = space.exterior.difference(grown(self.rooms.ink.intersection(grown(space, 1)), 0.12))
+        gaps = shapely.get_parts(shapely.line_merge(open_edge))
+        return gaps[(shapely.length(gaps) > 0.3) & (shapely.length(gaps) < 2.5)]
+
+    def _indoors(self, doors: NDArray[Any]) -> BaseGeometry:
         middles = shapely.centroid(doors)
         return shapely.union_all(middles[~shapely.dwithin(self.rooms.envelope.exterior, middles, 0.7)])
 
     def is_sealed(self, room: Polygon) -> bool:
-        return not self.has_door(room) and self.ways_in(room, "core").is_empty
+        return not self.has_door(room) and self._indoors(self._gaps(room)).is_empty
 
     @cached_property
     def ways_in_are_drawn(self) -> bool:

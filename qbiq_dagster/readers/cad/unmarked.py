@@ -1,5 +1,7 @@
 """Cores and voids with no symbol, label or layer of their own, known by what surrounds them."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 from numpy.typing import NDArray
@@ -50,11 +52,13 @@ def wells(survey: Survey) -> list[Polygon]:
     railings = railings[shapely.length(railings) > 1]
     if not len(railings):
         return []
-    fenced = Rooms(rooms.envelope, rooms.ink.union(inked(survey.sketch.of("railing", "slab"))))
-    beside, behind = grown(inked(railings), 0.4), Survey(survey.sketch, fenced, survey.doors)
+    edges, beside = inked(survey.sketch.of("railing", "slab")), grown(inked(railings), 0.4)
+    behind = replace(survey, rooms=Rooms(rooms.envelope, rooms.ink.union(edges)))
     return [
         space
-        for space in fenced.shapes
+        for room in rooms.shapes
+        if room.intersects(beside)
+        for space in Rooms(room, edges).shapes
         if space.area < MOST_WELL_SHARE * rooms.envelope.area
         and space.exterior.intersection(beside).length > max(LEAST_WELL_M, 0.1 * space.exterior.length)
         and opened(space, LEAST_WELL_M).area > 0.5 * space.area
