@@ -15,7 +15,9 @@ MIRRORED_WITHIN_M = 0.9
 
 @lru_cache(maxsize=2)
 def _mirrors(floor: Floor) -> list[Frame]:
-    """The axes about which the floor is nearly symmetric."""
+    """The axes of a nearly symmetric floor round a core or a court. A bare slab suits a corridor to one side."""
+    if not shapely.get_num_interior_rings(shapely.get_parts(floor.free)).any():
+        return []
     centre, side = floor.free.centroid, Frame.along(*shapely.get_coordinates(floor.free.oriented_envelope)[:2])
     frames = [Frame(centre.x, centre.y, side.angle + turn) for turn in (0, math.pi / 2)]
     plans = [frame.localised(floor.free) for frame in frames]

@@ -68,6 +68,7 @@ class Design:
     open_space_shortfall: float = 0.0  # the share by which pantries are too small, plus the same for receptions
     lopsidedness: float = 0.0  # the share of the corridors with no mirror image, where the building has one
     corridor_on_glass: float = 0.0
+    sealed_share: float = 0.0  # idle floor that nobody can get to
     unbroken_desks: float = 0.0  # the share of desks that come after a break was due
 
 

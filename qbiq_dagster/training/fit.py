@@ -13,7 +13,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from qbiq_dagster.engine.score.model import Subject
+from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.engine.score.model import Subject, prior
 from qbiq_dagster.training.labels import Example
 
 # What counts as an equal error in each outcome.
@@ -36,13 +37,18 @@ def _fit_candidates(examples: Sequence[Example]) -> Pipeline:
     return pipeline
 
 
+def _table(floor: Sequence[Example], subject: Subject) -> Array:
+    features, losses = np.array([getattr(each, subject) for each in floor]), np.c_[[each.loss for each in floor]]
+    return np.c_[np.log(losses / prior(features)), features]
+
+
 def _fit_losses(floors: Sequence[Sequence[Example]], subject: Subject) -> Pipeline:
-    """Of the loss's logarithm. Schemes compete only within a floor, so most of each floor's mean is set aside."""
-    tables = [np.array([[np.log(each.loss), *getattr(each, subject)] for each in floor]) for floor in floors if floor]
+    """Linear, as the labels are noisy. Schemes compete within a floor, so most of each floor's mean is set aside."""
+    tables = [_table(floor, subject) for floor in floors if floor]
     whole = np.concatenate(tables)
     within = np.concatenate([table - FLOOR_EFFECT * (table.mean(axis=0) - whole.mean(axis=0)) for table in tables])
     scaler = StandardScaler().fit(whole[:, 1:])
-    return make_pipeline(scaler, Ridge(30).fit(scaler.transform(within[:, 1:]), within[:, 0]))
+    return make_pipeline(scaler, Ridge(300).fit(scaler.transform(within[:, 1:]), within[:, 0]))
 
 
 def _exported(subject: Subject, pipeline: Pipeline) -> ModelProto:

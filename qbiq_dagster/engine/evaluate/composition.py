@@ -21,6 +21,7 @@ COLUMN_IN_WALL_M = 0.6
 STRAIGHT_M = 0.04  # a smaller kink is not seen
 SPREAD_TYPES = ("phone_booth", "huddle")
 LEAST_PANTRY_M2_A_HEAD = 0.4
+SEALED_STRIDE = 7
 BY_GLASS_M = 2.6
 BREAK_M = 3.2  # between the backs of two benches
 
@@ -61,6 +62,7 @@ def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: flo
         open_space_shortfall=_open_space_shortfall(scene),
         lopsidedness=lopsidedness(scene.site.floor, on_corridor),
         corridor_on_glass=_by_glass(scene, on_corridor) * use_grid.cell_m**2 / free_m2,
+        sealed_share=_sealed(scene, idle) * cell_share,
         unbroken_desks=_unbroken_desks(scene),
     )
 
@@ -122,6 +124,13 @@ def _by_glass(scene: Scene, points: Array) -> int:
     spots = shapely.points(points)
     at_door = shapely.dwithin(shapely.multipoints(scene.site.doors), spots, BY_GLASS_M + 1)
     return int(np.sum(shapely.dwithin(scene.site.glass, spots[~at_door], BY_GLASS_M)))
+
+
+def _sealed(scene: Scene, idle: Array) -> int:
+    """About how many of the idle cells are over a metre from any path, where the empty floor had room for one."""
+    points = scene.site.area_grid.centres(idle[::SEALED_STRIDE])
+    cut_off = np.isinf(scene.walkways.snap(points).gap_m) & np.isfinite(scene.site.bare.snap(points).gap_m)
+    return SEALED_STRIDE * int(cut_off.sum())
 
 
 def _unbroken_desks(scene: Scene) -> float:

@@ -36,6 +36,7 @@ def design_loss(alternative: Alternative) -> float:
         (design.open_space_shortfall, 0.12, inf),
         (design.lopsidedness, 0.08, inf),
         (design.corridor_on_glass, 3.0, inf),
+        (design.sealed_share, 4.0, inf),
         (design.unbroken_desks, 0.08, inf),
     )
     return sum(amount * loss + PAST_LIMIT_LOSS * (amount > limit) for amount, loss, limit in flaws)

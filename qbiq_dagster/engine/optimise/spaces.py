@@ -30,7 +30,7 @@ class Fitted(NamedTuple):
     polygon: Polygon
     door: LineString | None = None
     pieces: Sequence[Piece] = ()  # none yet for a zone, which is furnished once the rooms round it stand
-    approach: Polygon | None = None  # open floor kept clear to reach its door
+    approach: Polygon | None = None  # open floor kept clear to reach it
 
 
 @dataclass
@@ -46,12 +46,15 @@ class Cut:
         return [space.approach for space in self.spaces if space.approach]
 
 
-def _approach(cell: Cell, door: LineString) -> Polygon:
+def _approach(cell: Cell, door: LineString | None) -> Polygon | None:
     """Straight out to the corridor across a narrow forecourt, or else along the fronts."""
     x0, _, x1, _ = cell.outline.bounds
-    start, _, end, _ = cell.frame.localised(door).bounds
-    if cell.placement.near_m < NARROW_FORECOURT_M and start > cell.frontage[0] and end < cell.frontage[1]:
-        return cell.frame.rectangle(Box(start, -cell.placement.near_m, end, 0))
+    if not (forecourt_m := cell.placement.near_m):
+        return None
+    if door and forecourt_m < NARROW_FORECOURT_M:
+        start, _, end, _ = cell.frame.localised(door).bounds
+        if start > cell.frontage[0] and end < cell.frontage[1]:
+            return cell.frame.rectangle(Box(start, -forecourt_m, end, 0))
     return cell.frame.rectangle(Box(x0, -APPROACH_M, x1, 0))
 
 
@@ -60,11 +63,11 @@ def _fitted(site: Site, cell: Cell) -> Fitted | None:
     if not site.bounds.contains(polygon) or not well_shaped(cell.need, cell.outline):
         return None
     if not cell.need.standard.enclosed:
-        return Fitted(cell, polygon)
+        return Fitted(cell, polygon, approach=_approach(cell, None))
     furnished = furnish_room(
         site, cell.need, cell.frame, cell.outline, (-np.inf, np.inf) if set_back else cell.frontage
     )
-    return furnished and Fitted(cell, polygon, *furnished, _approach(cell, furnished[0]) if set_back else None)
+    return furnished and Fitted(cell, polygon, *furnished, _approach(cell, furnished[0]))
 
 
 def _cut_subplan(site: Site, programme: Programme, subplan: Subplan, candidate: Candidate, walls: Array) -> Cut:
