@@ -80,8 +80,11 @@ def attempt(case: Case, amount: float) -> str:
             writer.submit(case.write, path, amount).result()
         floor = (QBIQ, "import", path, "--out", Path(folder, "floor.geojson"))
         run = measured(*CAP, *(floor if path.stem == "plan" else (sys.executable, "-c", READ, path)))
-    is_refused = run.status == 2 and case.refusal in run.errors
-    outcome = "refused" if is_refused else f"FAILED: {run.status} {run.errors[-150:]!r}" if run.status else "read"
+    if amount == case.inside:
+        outcome = "read" if run.status == 0 else None
+    else:
+        outcome = "refused" if run.status == 2 and case.refusal in run.errors else None
+    outcome = outcome or f"FAILED with status {run.status}: {run.errors[-150:]!r}"
     return f"{amount:,} | {outcome} | {run.cpu_s:.1f} | {run.peak_mb:.0f}"
 
 

@@ -196,7 +196,7 @@ def _rows(rows, remarks):
 
 
 def csv_of_bytes(path, size):
-    path.write_text("".join(",".join(map(str, row)) + "\n" for row in _rows(size // 2855, 98)))
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in _rows(size // 3052, 98)))
 
 
 def _xlsx(path, *sheets):
