@@ -48,7 +48,7 @@ class Search:
     def trials(self) -> int:
         """How many times stage 2 clears and refills part of a scheme."""
         spaces = min(self.brief.counts.total(), int(self.floor.free.area / 12))
-        return spaces + (25 if self.alternatives < 30 else 8)
+        return spaces + (25 + min(spaces, 60) if self.alternatives < 30 else 8)
 
     def random(self, stage: int, scheme: int) -> np.random.Generator:
         """A task's randomness comes from its identity, so the number of workers changes nothing."""

@@ -27,8 +27,8 @@ ASPECTS = (
     Aspect(
         lambda e: 100 * e.alternative.figures.daylight,
         2,
-        "daylight at {by:.0f}% more of its seats",
-        "daylight at {by:.0f}% fewer of its seats",
+        "more seats in daylight",
+        "fewer seats in daylight",
     ),
     Aspect(
         lambda e: 100 * e.alternative.figures.efficiency,
@@ -64,8 +64,8 @@ ASPECTS = (
     Aspect(
         lambda e: -e.alternative.escape.longest_walk_m,
         5,
-        "{share:.0%} less distance on its worst escape route",
-        "{share:.0%} more distance on its worst escape route",
+        "a shorter way out from the farthest seat",
+        "a longer way out from the farthest seat",
     ),
     Aspect(lambda e: -e.cost.total.likely, 0, "{share:.1%} lower cost", "{share:.1%} higher cost"),
 )

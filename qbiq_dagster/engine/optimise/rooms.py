@@ -48,13 +48,13 @@ def well_shaped(need: Need, outline: Polygon) -> bool:
 def _doorways(outline: Polygon, clear: Box, reach: tuple[float, float]) -> list[tuple[float, bool]]:
     """Where a door could start along y = 0, nearest a corner first, and whether that corner is on the right."""
     corners = shapely.get_coordinates(outline)
-    on_wall = corners[np.abs(corners[:, 1]) < 0.008, 0]
-    if not len(on_wall):
+    on_wall = corners[np.abs(corners[:, 1]) < 0.008, 0].tolist()
+    if not on_wall:
         return []
-    first = max(on_wall.min() + FACE_M, clear.x0, reach[0]) + JAMB_M
-    last = min(on_wall.max() - FACE_M, clear.x1, reach[1]) - JAMB_M - DOOR_M
-    options = [(first + step, False) for step in np.arange(0, last - first, 0.3)]
-    options += [(last - step, True) for step in np.arange(0, last - first, 0.3)]
+    first = max(min(on_wall) + FACE_M, clear.x0, reach[0]) + JAMB_M
+    last = min(max(on_wall) - FACE_M, clear.x1, reach[1]) - JAMB_M - DOOR_M
+    steps = np.arange(0, last - first, 0.3).tolist()
+    options = [(first + step, False) for step in steps] + [(last - step, True) for step in steps]
     return sorted(options, key=lambda door: round(clear.x1 - door[0] - DOOR_M if door[1] else door[0] - clear.x0, 2))
 
 

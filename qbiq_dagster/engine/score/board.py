@@ -111,12 +111,14 @@ class Board:
         first, longest = self._first, np.inf if self.wanting(options.need) > 0 else LONGEST_SPARE_STORE
         found = [np.empty(0, dtype=int)]
         for subplan in subplans:
-            edges = [first[subplan], *(edge for each in self.rows[subplan] for edge in each[1:3]), first[subplan + 1]]
-            gaps = zip(edges[::2], edges[1::2])
+            row = self.rows[subplan]
+            gaps = zip(
+                [first[subplan], *[each.stop for each in row]], [*[each.start for each in row], first[subplan + 1]]
+            )
             found += [
                 np.arange(options.first[start], options.first[stop])
                 for start, stop in gaps
-                if 3 < stop - start <= longest
+                if options.shortest <= stop - start <= longest
             ]
         return np.concatenate(found)
 

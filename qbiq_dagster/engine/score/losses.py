@@ -23,7 +23,7 @@ RECEPTION_REACH_M = 2.7
 def size_loss(need: Need, area: Array) -> Array:
     error = np.abs(area / need.standard.area_m2 - 1)
     if need.type in FREE_SIZED:
-        return error * need.standard.area_m2 * (1.0 if need.type in ("pantry", "reception") else 0.4)
+        return error * need.standard.area_m2 * {"pantry": 1.6, "reception": 1.3}.get(need.type, 0.4)
     return 25 * (area / need.aim_m2 - 1) ** 2 + OFF_SIZE_LOSS * (error > ON_SIZE)
 
 

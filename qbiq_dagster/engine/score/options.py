@@ -39,6 +39,7 @@ class Options:
         self.need = number
         self.table = table[:, np.argsort(table[START], kind="stable")]
         self.start, self.stop, self.form, self.rooms = self.table[[START, STOP, FORM, ROOMS]].astype(int)
+        self.shortest = int((self.stop - self.start).min(initial=len(survey.begin)))
         self.loss, self.lit = self.table[LOSS], self.table[LIT]
         self.first = np.searchsorted(
             self.start, np.arange(len(survey.begin) + 1)

@@ -102,23 +102,32 @@ def _setting_loss(survey: Survey, need: Need, row: Row, start: Array, stop: Arra
     return loss
 
 
+def _shape(survey: Survey, row: Row, start: Array, stop: Array) -> tuple[Array, Array, Array]:
+    """Each run's area, the share of its bounds that it fills, and its length over its breadth."""
+    width, area = survey.along[stop] - survey.along[start], row.area[stop] - row.area[start]
+    depth = np.minimum(survey.most_high.over(start, stop), row.far[start]) - row.near[start]
+    return area, area / (width * depth), np.maximum(width / depth, depth / width)
+
+
 def singles(survey: Survey, need: Need, row: Row) -> Array:
+    standard = need.standard
     start, stop = _spans(survey, need, row)
-    if not len(start):
+    area, fill, aspect = _shape(survey, row, start, stop)
+    if standard.enclosed:
+        keep = (fill > LEAST_ROOM_FILL + 0.06) & (aspect < MOST_ROOM_ASPECT - 0.08)
+    else:
+        keep = (fill > 0.55) & (aspect < 3 + standard.area_m2 / 12)
+    if row.form == Form.REAR and keep.any():
+        keep &= _approachable(survey, need, row, start, stop)
+    if not keep.any():
         return np.empty((LIT + 1, 0))
+    start, stop, area, fill, aspect = (each[keep] for each in (start, stop, area, fill, aspect))
     fits, cut = _furnishable(survey, need, row, start, stop)
-    if row.form == Form.REAR:
-        fits &= _approachable(survey, need, row, start, stop)
-    width, area, lit = (running[stop] - running[start] for running in (survey.along, row.area, row.lit))
-    near, far = row.near[start], row.far[start]
-    depth = np.minimum(survey.most_high.over(start, stop), far) - near
-    fill, aspect = area / (width * depth), np.maximum(width / depth, depth / width)
     loss = size_loss(need, area) + _setting_loss(survey, need, row, start, stop)
     loss += 0.15 * area * np.maximum(aspect - 1.7, 0)
-    if need.standard.enclosed:
-        fits &= (fill > LEAST_ROOM_FILL + 0.06) & (aspect < MOST_ROOM_ASPECT - 0.08)
+    if standard.enclosed:
         loss += (1 - fill) * (20 + area) + 25 * np.maximum(cut - 0.35, 0)
     else:
-        fits &= (fill > 0.55) & (aspect < 3 + need.standard.area_m2 / 12)
         loss += 4 * (cut > 0.7) + 0.5 * np.maximum(0.9 - fill, 0) * area
-    return table_of(fits, start, stop, row.form, near, far, 1, 0, 0, 0, loss, lit)
+    lit = row.lit[stop] - row.lit[start]
+    return table_of(fits, start, stop, row.form, row.near[start], row.far[start], 1, 0, 0, 0, loss, lit)

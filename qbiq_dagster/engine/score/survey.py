@@ -77,6 +77,7 @@ class Survey:
         self.beyond_m2 = _beyond(site, scheme)
         self._solid = self._solid_slices()
         self.columns = self._columns(site, scheme)
+        self._column_lefts, self._column_rights = self.columns[:, 0].copy(), np.maximum.accumulate(self.columns[:, 2])
         past_ends = self._past_ends(scheme)
         # For each subplan's left end and right end.
         self.on_cross_corridor = shapely.contains_xy(scheme.corridors, past_ends).all(axis=1).reshape(-1, 2)
@@ -152,21 +153,18 @@ class Survey:
 
     def clear_of_columns(self, left: Array, right: Array, near: Array, far: Array) -> tuple[Array, Array, Array]:
         """The width and depth left when each box is shaved back from its columns, and the deepest such cut."""
-        sides = np.stack([left, right, near, far])
-        cuts = np.zeros_like(sides)
-        first = np.searchsorted(np.maximum.accumulate(self.columns[:, 2]), left)
-        count = np.searchsorted(self.columns[:, 0], right) - first
+        cuts = np.zeros((4, len(left)))
+        first = np.searchsorted(self._column_rights, left)
+        count = np.searchsorted(self._column_lefts, right) - first
         for step in range(min(MOST_COLUMNS, count.max(initial=0))):
             rows = np.flatnonzero(count > step)
             x0, y0, x1, y1 = self.columns[first[rows] + step].T
-            into = np.stack([x1 - left[rows], right[rows] - x0, y1 - near[rows], far[rows] - y0])
+            into = np.array([x1 - left[rows], right[rows] - x0, y1 - near[rows], far[rows] - y0])
+            by_front = np.abs((y0 + y1) / 2 - near[rows]) < 1.3
+            no_doorway = by_front & (np.maximum(x0 - left[rows], right[rows] - x1) < 1.25)
             side = into.argmin(axis=0)
-            no_doorway = (np.abs((y0 + y1) / 2 - near[rows]) < 1.3) & (
-                np.maximum(x0 - left[rows], right[rows] - x1) < 1.25
-            )
-            into[:, no_doorway] = 9
-            cuts[side, rows] = np.maximum(cuts[side, rows], into.min(axis=0))
-        deepest = np.where(count > MOST_COLUMNS, np.maximum(cuts.max(axis=0), 2.0), cuts.max(axis=0))
+            cuts[side, rows] = np.maximum(cuts[side, rows], np.where(no_doorway, 9, into.min(axis=0)))
+        deepest = np.maximum(cuts.max(axis=0), 2.0 * (count > MOST_COLUMNS))
         # Furniture is fitted round a column on a coarse grid, which loses a little more.
         taken = np.where(cuts > 0, cuts + 0.08, 0.05)
         return right - left - taken[0] - taken[1], far - near - taken[2] - taken[3], deepest

@@ -11,7 +11,7 @@ START, STOP, FORM, NEAR, FAR, ROOMS, STORE, SIDE, AISLE, LOSS, LIT = range(11)
 
 
 def table_of(keep: Array, *fields: Any) -> Array:
-    table = np.empty((len(fields), int(keep.sum())))
+    table = np.empty((len(fields), len(keep)))
     for number, field in enumerate(fields):
-        table[number] = field[keep] if np.ndim(field) else field
-    return table
+        table[number] = field
+    return table.compress(keep, axis=1)

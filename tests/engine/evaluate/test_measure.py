@@ -156,8 +156,9 @@ def test_many_overlapping_shapes_dissolve_to_their_union():
 
 
 def hall(corridor_y, xs=()):
-    """The design of a hall 60 m long, with a corridor along it and a bench of four at each of `xs`."""
-    floor = Floor(box(0, 0, 60, 12), entrances=(Point(0, corridor_y),), exits=(Point(60, corridor_y),))
+    """The design of a hall 60 m long, with a corridor along it or past a light well, and a bench at each of `xs`."""
+    outline = box(0, 0, 60, 12).difference(box(54, 5.5, 55, 6.5)) if corridor_y > 8 else box(0, 0, 60, 12)
+    floor = Floor(outline, entrances=(Point(0, corridor_y),), exits=(Point(60, corridor_y),))
     pieces = [piece for number, x in enumerate(xs) for piece in bench(x, 4 * number)]
     layout = Layout((box(0, corridor_y - 0.75, 60, corridor_y + 0.75),), (), tuple(pieces))
     return evaluate(floor, Brief(len(pieces) // 2), layout, 0).design
@@ -173,3 +174,12 @@ def test_desks_count_as_unbroken_past_a_teams_size():
     xs = 2.5 + 3.5 * np.arange(12)
     assert hall(6, xs).unbroken_desks == approx(12 / 48)
     assert hall(6, xs + 3 * (xs > 20)).unbroken_desks == 0
+
+
+def test_floor_shut_in_behind_rooms_counts_as_sealed():
+    store = Space("store", "storage", box(17, 6, 20, 8), True, "store", None, LineString([(17.2, 6), (18.1, 6)]))
+    beside = Space("more", "storage", box(15, 6, 17, 10), True, "store", None, LineString([(15.2, 6), (16.1, 6)]))
+    shelves = Piece("shelving", 18.8, 7.7, 1.6, 0.4), Piece("shelving", 16, 9.7, 1.6, 0.4)
+    shut = replace(with_pieces(*shelves), spaces=(*LAYOUT.spaces, store, beside))
+    assert measured().design.sealed_share == 0
+    assert measured(shut).design.sealed_share == approx(3 * 2 / 200, rel=0.6)
