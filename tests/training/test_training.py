@@ -12,9 +12,9 @@ def made_up_floor(random):
     """Its loss follows one feature of each subject, and the floor itself shifts both the loss and another."""
     shift, floor = random.normal(), []
     for _ in range(6):
-        scheme, assembly, candidates = random.normal(size=3), random.normal(size=4), random.uniform(0, 20, (4, 8))
+        scheme, assembly = np.r_[1, random.normal(size=2)], np.r_[1, random.normal(size=3)]
         scheme[2] += 3 * shift
-        loss = np.exp(0.2 * (scheme[0] + assembly[1]) + shift)
+        loss, candidates = np.exp(0.3 * (scheme[1] + assembly[3]) + shift), random.uniform(0, 20, (4, 8))
         floor.append(Example(scheme, assembly, loss, candidates, candidates[:, : len(OUTCOMES)] * (2, 1, 1, 0.05)))
     return floor
 
@@ -25,8 +25,8 @@ def test_the_exported_networks_have_learnt_their_examples():
     unseen = [example for _ in range(10) for example in made_up_floor(random)]
     candidates, outcomes = np.concatenate([e.candidates for e in unseen]), np.concatenate([e.outcomes for e in unseen])
     assert (np.abs(model.predict("candidate", candidates) - outcomes).mean(axis=0) < 0.25 * outcomes.std(axis=0)).all()
-    assert model.predict("scheme", np.eye(3)).argmax() == 0
-    assert model.predict("assembly", np.eye(4)).argmax() == 1
+    assert model.predict("scheme", np.c_[np.ones(2), np.eye(2)]).argmax() == 0
+    assert model.predict("assembly", np.c_[np.ones(3), np.eye(3)]).argmax() == 2
 
 
 def test_the_packaged_model_still_agrees_with_what_the_engine_builds():
