@@ -15,6 +15,7 @@ CHAIR_PITCH_M = 0.66
 FREE_SIZED = ("storage", "print", "reception", "pantry", "lounge")
 ON_SIZE = SIZE_TOLERANCE - 0.015
 PANTRY_M2_A_HEAD = 0.45
+KITCHEN_M2 = 11  # of even the smallest pantry, before its tables
 LIT_SHARE = 0.77
 GLASS_A_DESK = 0.31  # metres of facade that a daylit desk takes, for each metre of its width
 CORRIDOR_SHARE = 0.15
@@ -149,12 +150,13 @@ def programme_of(search: Search) -> Programme:
     needs = [need for need in needs if need is not store] + [store]
     plain = Programme(tuple(needs), brief.desks, brief.desk_size_m, search.floor.free.area)
     heads = min(plain.desks_sought, plain.area_m2 / 7) + sum(brief.counts[name] for name in OFFICE_TYPES)
+    diners = heads / max(brief.counts["pantry"], 1)
     ease = min(max(0.7 + 2 * plain.spare_share, 0.6), 1.2)
 
     def sized(need: Need) -> Need:
         """Open spaces with no stated size grow with the staff that they serve and with the floor to spare."""
         area = {
-            "pantry": max(PANTRY_M2_A_HEAD * heads / max(brief.counts["pantry"], 1), 15),
+            "pantry": max(PANTRY_M2_A_HEAD * diners, KITCHEN_M2 + 0.3 * diners),
             "reception": min(18 + heads / 14, 40),
             "lounge": 17,
         }.get(need.type)

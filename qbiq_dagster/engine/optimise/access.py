@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.evaluate.grid import Grid
-from qbiq_dagster.engine.evaluate.walks import Walkways
+from qbiq_dagster.engine.evaluate.walks import Walkways, route
 from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.model.standards import LEAST_AISLE_M, MOST_WALK_TO_CORRIDOR_M
 
@@ -46,3 +47,10 @@ class OpenFloor(NamedTuple):
             walks = ways.snap(points).walks(ways.distance(ways.nodes(self.grid.inside(self.corridors))))
             good &= walks < MOST_WALK_TO_CORRIDOR_M - 0.4
         return good
+
+    def routes(self, reached: BaseGeometry, points: Array) -> BaseGeometry:
+        """The steps of the shortest walk from each point to a corridor."""
+        ways = Walkways(self.grid, reached)
+        onward = ways.towards(ways.snap(ways.points(ways.nodes(self.grid.inside(self.corridors)))))[1]
+        steps = {node for start in ways.snap(points).found.node for node in route(onward, start)}
+        return shapely.MultiPoint(np.r_[points, ways.points(np.array(sorted(steps), dtype=int))])

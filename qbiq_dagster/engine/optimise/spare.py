@@ -146,17 +146,17 @@ def use_spare_floor(around: Surroundings, floor: OpenFloor, seating: Seating, ch
     spares = list(
         _fill(around, floor.for_furniture.difference(taken), np.array(polygons_of(idle, 2), dtype=object), [])
     )
-    for reach in (0.85, 1.5, 5.0, np.inf):
-        blocks = [spare.block for spare in spares]
-        reached, cut_off = floor.walkable(desks + blocks)
-        lost = shapely.multipoints(must_reach[~floor.within_walk(reached, must_reach)])
-        if not lost or not spares:
+    for reach in (0.6, 1.0, 2.0, np.inf):
+        reached = floor.walkable(desks + [spare.block for spare in spares])[0]
+        lost = must_reach[~floor.within_walk(reached, must_reach)]
+        if not len(lost) or not spares:
             break
-        pockets = [part for part in cut_off.geoms if part.dwithin(lost, ARM_M)]
-        trouble = shapely.GeometryCollection(
-            [*pockets, lost if pockets else shapely.shortest_line(lost, floor.corridors)]
-        )
-        spares = [spare for spare, block in zip(spares, blocks) if block.distance(trouble) > reach]
+        bare = floor.walkable(desks)[0]
+        lost = lost[floor.within_walk(bare, lost)]  # the rest are no fault of the spares
+        if not len(lost):
+            break
+        routes = floor.routes(bare, lost)
+        spares = [spare for spare in spares if spare.block.distance(routes) > reach]
 
     def is_reached(spare: Spare) -> bool:
         seats = np.array([piece[1:3] for piece in spare.pieces if piece.kind == "chair"]).reshape(-1, 2)

@@ -13,6 +13,7 @@ from qbiq_dagster.model.standards import LEAST_ROOM_FILL, MOST_ROOM_ASPECT
 
 DOORWAY_M = 1.25
 LARGE_M2 = 19
+ROOM_FOR_TABLES_M = 3.2
 
 
 def _spans(survey: Survey, need: Need, row: Row) -> tuple[Array, Array]:
@@ -93,8 +94,9 @@ def _setting_loss(survey: Survey, need: Need, row: Row, start: Array, stop: Arra
         step = survey.most_high.over(*inner) - survey.least_high.over(*inner)
         loss += 8 * ((step > 0.1 * width) & (walled < width - 0.01))
     if need.type == "pantry":
-        # Its kitchen wants a solid wall.
+        # Its kitchen wants a solid wall, and its tables a way round them.
         loss += 14 * ((walled - glazed < 3) | (row.form == Form.FRONT)) + 0.25 * area * (row.form != Form.THROUGH)
+        loss += 12 * (np.minimum(width, area / width) < ROOM_FOR_TABLES_M)
     if need.type == "it":
         loss += 4 * (walled < width / 2)
     if need.type == "executive":

@@ -114,11 +114,11 @@ class Survey:
         """Four points just past each end of each subplan: at its front, then at its back."""
         strips = self.strips
         probes = [
-            [subplan.frame.point(x + reach, y) for y in (0.2, strips.high[index] - 0.1) for reach in reaches]
+            [subplan.frame.point(x + reach, y) for y in (0.2, strips.high[end].max() - 0.1) for reach in reaches]
             for subplan, first, stop in zip(scheme.subplans, strips.first, strips.first[1:])
-            for index, x, reaches in (
-                (first, subplan.outline.bounds[0], (-0.004, -1.0)),
-                (stop - 1, subplan.outline.bounds[2], (0.004, 1.0)),
+            for end, x, reaches in (
+                (slice(first, min(first + 3, stop)), subplan.outline.bounds[0], (-0.004, -1.0)),
+                (slice(max(stop - 3, first), stop), subplan.outline.bounds[2], (0.004, 1.0)),
             )
         ]
         return np.array(probes)
