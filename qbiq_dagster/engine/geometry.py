@@ -94,6 +94,12 @@ def opened(geometry: BaseGeometry, by: float) -> BaseGeometry:
     return grown(grown(geometry, -by), by)
 
 
+def narrow_parts(region: BaseGeometry, width: float, margin: float) -> BaseGeometry:
+    """What is narrower than `width`, and over `margin` from what is wider."""
+    wide = grown(grown(region, -width / 2), width / 2 + margin)
+    return region.difference(shapely.make_valid(wide, method="structure"))  # mitres can cross
+
+
 def welded(polygons: list[Polygon], within: float) -> Array:
     """With corners that differ only by rounding made equal, so that other programs find no hairline between them."""
     shapes = np.array(polygons, dtype=object)

@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 from qbiq_dagster.engine.evaluate.arrays import clashes, groups, share
 from qbiq_dagster.engine.evaluate.boxes import Boxes
 from qbiq_dagster.engine.evaluate.scene import BENCH_GAP_M, LEAST_PIECE_M2, NO_DESK, SEAM_M, Scene
-from qbiq_dagster.engine.geometry import Array, grown
+from qbiq_dagster.engine.geometry import Array, grown, narrow_parts
 from qbiq_dagster.engine.segments import dot, edges_of, norm, segments_of
 from qbiq_dagster.engine.symmetry import lopsidedness
 from qbiq_dagster.model.alternative import Design
@@ -171,8 +171,7 @@ def slivers(scene: Scene) -> Array:
     """A point in each narrow, empty strip beside a room."""
     others = grown(np.r_[scene.spaces[~scene.enclosed], scene.corridors], SEAM_M)
     rest = scene.site.free.difference(shapely.union_all([scene.room_blocks, *others]))
-    wide = grown(grown(rest, -LEAST_STEP_M / 2), LEAST_STEP_M / 2 + 0.02)
-    thin = shapely.get_parts(rest.difference(shapely.make_valid(wide, method="structure")))  # mitres can cross
+    thin = shapely.get_parts(narrow_parts(rest, LEAST_STEP_M, 0.02))
     thin = shapely.get_parts(shapely.difference(thin[shapely.area(thin) > LEAST_SLIVER_M2], scene.site.column_faces))
     empty = shapely.area(thin) > LEAST_SLIVER_M2
     strip, piece = scene.piece_tree.query(thin, predicate="intersects")

@@ -9,7 +9,7 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Box, grown, largest_part, opened, polygons_of
+from qbiq_dagster.engine.geometry import Box, grown, largest_part, narrow_parts, opened, polygons_of
 from qbiq_dagster.engine.optimise.cells import Cell
 from qbiq_dagster.engine.optimise.rooms import well_shaped
 from qbiq_dagster.engine.segments import edges_of, lengths_of
@@ -25,8 +25,7 @@ Annex = dict[int, Cell]  # cells that have grown, by their numbers
 
 def narrow_strips(site: Site, taken: Sequence[BaseGeometry]) -> list[Polygon]:
     rest = site.free.difference(shapely.union_all(grown(taken, HAIR_M)))
-    thin = rest.difference(shapely.make_valid(grown(opened(rest, NARROW_M / 2), HAIR_M), method="structure"))
-    return polygons_of(opened(thin, 5 * HAIR_M), LEAST_STRIP_M2)
+    return polygons_of(opened(narrow_parts(rest, NARROW_M, HAIR_M), 5 * HAIR_M), LEAST_STRIP_M2)
 
 
 def _short_walls(site: Site, polygon: Polygon) -> int:

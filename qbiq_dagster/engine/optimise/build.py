@@ -88,19 +88,22 @@ def build(site: Site, programme: Programme, scored: Scored, random: np.random.Ge
     polygons = np.array([space.polygon for space in cut.spaces], dtype=object)
     enclosed = np.array([space.door is not None for space in cut.spaces], dtype=bool)
     rooms = shapely.union_all(grown(polygons[enclosed], FACE_M))
-    public = site.free.difference(rooms).difference(shapely.union_all(grown(polygons[~enclosed], 0.001)))
+    public = site.free.difference(rooms)
+    in_zones = footprints(
+        [piece for space in cut.spaces if not space.door for piece in space.pieces if piece.kind != "chair"]
+    )
     kept_clear = shapely.union_all(
         [
             grown(corridors, 0.001),
+            *grown(polygons[~enclosed], 0.001),
             *cut.approaches,
             *shapely.buffer(site.floor.doors, DOOR_M / 2 + 0.03, cap_style="square"),
         ]
     )
     doorsteps = shapely.get_coordinates(shapely.centroid(cut.approaches))
     for_furniture = opened(public.difference(kept_clear), 0.1).simplify(0.001)
-    floor = OpenFloor(
-        for_furniture, public.difference(site.columns), corridors, doorsteps, Grid.over(site.floor.free, CELL_M)
-    )
+    for_walking = public.difference(shapely.union_all([site.columns, *in_zones]))
+    floor = OpenFloor(for_furniture, for_walking, corridors, doorsteps, Grid.over(site.floor.free, CELL_M))
     shapely.prepare([corridors, rooms])
 
     rails = rails_of(site, scored.scheme.subplans, random)

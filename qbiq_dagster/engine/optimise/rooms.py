@@ -71,6 +71,8 @@ def furnish_room(
     for x, from_right in _doorways(outline, clear, reach):
         if any(Box(x, -DOOR_M, x + DOOR_M, max(DOOR_M, clear.y0)).overlaps(Box(*column)) for column in nearby):
             continue
+        if not shapely.contains_xy(site.free, [frame.point(x + along, -DOOR_M) for along in (0, DOOR_M)]).all():
+            continue
         landing = Box(x + 0.04, 0, x + DOOR_M - 0.04, 0 if need.type == "phone_booth" else DOOR_M - 0.04)
         for pieces in arrangements(need, clear.width, clear.depth):
             pieces = moved(mirrored(pieces, clear.width) if from_right else pieces, clear.x0, clear.y0)

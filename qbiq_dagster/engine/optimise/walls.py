@@ -56,7 +56,8 @@ def _free_run(strips: Strips, number: int, at: int, placement: Placement) -> tup
     changes = (np.abs(np.diff(high)) > 0.12) | (np.abs(np.diff(strips.low[span])) > 0.05)
     if placement.form != Form.REAR:
         changes |= np.diff(strips.fronted[span])
-    changes[:2] = changes[-2:] = False
+    if not placement.side:  # a room can take a ragged end, but a stack's aisle cannot
+        changes[:2] = changes[-2:] = False
     breaks = strips.x[first + 1 + np.flatnonzero(changes)]
     x = strips.x[at] if at < stop else np.inf
     return breaks[breaks <= x].max(initial=-np.inf) + SLICE_M, breaks[breaks >= x].min(initial=np.inf) - SLICE_M

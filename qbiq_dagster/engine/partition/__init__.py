@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from shapely.errors import GEOSException
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, grown, opened, polygons_of
+from qbiq_dagster.engine.geometry import Array, grown, narrow_parts, polygons_of
 from qbiq_dagster.engine.partition.band_features import band_features
 from qbiq_dagster.engine.partition.corridor_features import corridor_features
 from qbiq_dagster.engine.partition.estimate import BAND_WEIGHTS, CORRIDOR_WEIGHTS, estimate
@@ -79,8 +80,7 @@ def _runs(segments: Array, doors: Array) -> BaseGeometry:
 
 def _to_the_walls(site: Site, corridors: BaseGeometry) -> BaseGeometry:
     """With each strip between a corridor and a wall that is too narrow for anything but walking."""
-    rest = site.free.difference(corridors)
-    narrow = polygons_of(rest.difference(grown(opened(rest, USELESS_M / 2), 0.001)), 0.05)
+    narrow = polygons_of(narrow_parts(site.free.difference(corridors), USELESS_M, 0.001), 0.05)
     strips = [part for part in narrow if corridors.intersection(grown(part, 0.01)).length > 0.5 * part.length]
     return shapely.union_all([corridors, *grown(strips, 0.001)]) if strips else corridors
 
@@ -99,8 +99,7 @@ def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> Ba
     return shapely.MultiPolygon(polygons_of(closed.intersection(site.free).simplify(0.001), 1.5))
 
 
-def partition(search: Search, number: int) -> Scheme | None:
-    """Scheme `number` of a search, or None if its lines do not join the doors."""
+def _scheme(search: Search, number: int) -> Scheme | None:
     site, programme, random = site_of(search.floor), programme_of(search), search.random(STAGE, number)
     style = sample_style(programme, len(search.floor.ways_out), random)
     network = _network(site, style, random)
@@ -123,3 +122,11 @@ def partition(search: Search, number: int) -> Scheme | None:
     shape = hashlib.sha256(np.unique(np.round(straights.reshape(-1, 2)) + 0.0, axis=0).tobytes()).hexdigest()[:12]
     note = Note(number, loss, shape, len(subplans), float(lengths_of(straights).sum()), features=figures)
     return Scheme(note, corridors, tuple(subplans), own_loss)
+
+
+def partition(search: Search, number: int) -> Scheme | None:
+    """Scheme `number` of a search, or None if its lines do not join the doors or rounding defeats an overlay."""
+    try:
+        return _scheme(search, number)
+    except GEOSException:
+        return None

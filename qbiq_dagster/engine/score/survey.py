@@ -81,7 +81,7 @@ class Survey:
         past_ends = self._past_ends(scheme)
         # For each subplan's left end and right end.
         self.on_cross_corridor = shapely.contains_xy(scheme.corridors, past_ends).all(axis=1).reshape(-1, 2)
-        self.ends_at_wall = site.on_edge(past_ends[:, 2]).reshape(-1, 2)
+        self.ends_at_wall = site.on_edge(past_ends[:, -2]).reshape(-1, 2)
         self._usual_high = np.array([np.median(part) for part in np.split(strips.high, strips.first[1:-1])])
         self._rows: dict[tuple[Form, float], Row] = {}
 
@@ -111,16 +111,13 @@ class Survey:
         return columns[np.argsort(columns[:, 0], kind="stable")]
 
     def _past_ends(self, scheme: Scheme) -> Array:
-        """Four points just past each end of each subplan: at its front, then at its back."""
-        strips = self.strips
-        probes = [
-            [subplan.frame.point(x + reach, y) for y in (0.2, strips.high[end].max() - 0.1) for reach in reaches]
-            for subplan, first, stop in zip(scheme.subplans, strips.first, strips.first[1:])
-            for end, x, reaches in (
-                (slice(first, min(first + 3, stop)), subplan.outline.bounds[0], (-0.004, -1.0)),
-                (slice(max(stop - 3, first), stop), subplan.outline.bounds[2], (0.004, 1.0)),
-            )
-        ]
+        """Points past each end of each subplan, from its front to its back: in pairs, a hair and a metre out."""
+        strips, shares, probes = self.strips, np.linspace(0, 1, 7).repeat(2), []
+        for subplan, first, stop in zip(scheme.subplans, strips.first, strips.first[1:]):
+            left, _, right, _ = subplan.outline.bounds
+            for x, way, highs in ((left, -1, strips.high[first:stop][:3]), (right, 1, strips.high[first:stop][-3:])):
+                local = np.c_[x + way * np.tile([0.004, 1.0], 7), 0.2 + shares * (highs.max() - 0.3)]
+                probes.append(subplan.frame.to_floor(local))
         return np.array(probes)
 
     def _passages(self) -> Array:
