@@ -48,7 +48,7 @@ def _fit_losses(floors: Sequence[Sequence[Example]], subject: Subject) -> Pipeli
     whole = np.concatenate(tables)
     within = np.concatenate([table - FLOOR_EFFECT * (table.mean(axis=0) - whole.mean(axis=0)) for table in tables])
     scaler = StandardScaler().fit(whole[:, 1:])
-    return make_pipeline(scaler, Ridge(400).fit(scaler.transform(within[:, 1:]), within[:, 0]))
+    return make_pipeline(scaler, Ridge(150).fit(scaler.transform(within[:, 1:]), within[:, 0]))
 
 
 def _exported(subject: Subject, pipeline: Pipeline) -> ModelProto:
