@@ -10,7 +10,7 @@ DENSE_M2_PER_SEAT = 9.0  # a denser plan has less excuse for idle floor and loun
 
 
 def design_loss(alternative: Alternative) -> float:
-    """0 is flawless and about 1 is poor. Each flaw costs in proportion, and a fixed amount more past its limit."""
+    """0 is flawless and about 1 is poor. Each flaw costs in proportion, and a step and twice as much past its limit."""
     design, dense = alternative.design, (alternative.figures.m2_per_seat or inf) < DENSE_M2_PER_SEAT
     rooms = max(8, design.rooms)
     flaws = (  # how much there is, the loss for one unit of it, and its limit
@@ -39,4 +39,5 @@ def design_loss(alternative: Alternative) -> float:
         (design.sealed_share, 4.0, inf),
         (design.unbroken_desks, 0.08, inf),
     )
-    return sum(amount * loss + PAST_LIMIT_LOSS * (amount > limit) for amount, loss, limit in flaws)
+    past = sum(PAST_LIMIT_LOSS + (amount - limit) * loss for amount, loss, limit in flaws if amount > limit)
+    return past + sum(amount * loss for amount, loss, _ in flaws)

@@ -46,15 +46,16 @@ class Cut:
         return [space.approach for space in self.spaces if space.approach]
 
 
-def _approach(cell: Cell, door: LineString | None) -> Polygon | None:
-    """Straight out to the corridor across a narrow forecourt, or else along the fronts."""
+def _approach(site: Site, cell: Cell, door: LineString | None) -> Polygon | None:
+    """Straight out to the corridor across a narrow, clear forecourt, or else along the fronts."""
     x0, _, x1, _ = cell.outline.bounds
     if not (forecourt_m := cell.placement.near_m):
         return None
     if door and forecourt_m < NARROW_FORECOURT_M:
         start, _, end, _ = cell.frame.localised(door).bounds
-        if start > cell.frontage[0] and end < cell.frontage[1]:
-            return cell.frame.rectangle(Box(start, -forecourt_m, end, 0))
+        straight = cell.frame.rectangle(Box(start, -forecourt_m, end, 0))
+        if start > cell.frontage[0] and end < cell.frontage[1] and not site.columns.intersects(straight):
+            return straight
     return cell.frame.rectangle(Box(x0, -APPROACH_M, x1, 0))
 
 
@@ -63,11 +64,11 @@ def _fitted(site: Site, cell: Cell) -> Fitted | None:
     if not site.bounds.contains(polygon) or not well_shaped(cell.need, cell.outline):
         return None
     if not cell.need.standard.enclosed:
-        return Fitted(cell, polygon, approach=_approach(cell, None))
+        return Fitted(cell, polygon, approach=_approach(site, cell, None))
     furnished = furnish_room(
         site, cell.need, cell.frame, cell.outline, (-np.inf, np.inf) if set_back else cell.frontage
     )
-    return furnished and Fitted(cell, polygon, *furnished, _approach(cell, furnished[0]))
+    return furnished and Fitted(cell, polygon, *furnished, _approach(site, cell, furnished[0]))
 
 
 def _cut_subplan(site: Site, programme: Programme, subplan: Subplan, candidate: Candidate, walls: Array) -> Cut:
