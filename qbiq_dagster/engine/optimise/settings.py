@@ -76,6 +76,14 @@ SHARED = (
         ],
     ),
     Setting("Booth seating", [sofa(0, -0.95, NORTH), Piece("table", 0, 0, 1.7, 0.8), sofa(0, 0.95, SOUTH)]),
+    # For strips too narrow for any of those but a pair of armchairs.
+    Setting("Lounge", [sofa(0, 0, NORTH), _low_table(0.45, 0.45, x=1.25)]),
+    Setting("Open meeting", round_table(0.75, 2, first=WEST)),
+    Setting("Library", [*run_of("shelving", 1.8, 0.38, 0.9), armchair(1.45, -0.18, SOUTH)]),
+    Setting(
+        "Touchdown",
+        [Piece("high_table", 0, 0, 2.1, 0.45), *(Piece("stool", x, -0.4, 0.42, 0.42) for x in (-0.7, 0, 0.7))],
+    ),
 )
 CAFE = (
     Setting("Pantry", long_table(1.15, 0.68, 4, False, seat="cafe_chair")),

@@ -16,6 +16,8 @@ from qbiq_dagster.engine.site import Site
 
 OVERRUN_M = 24.0  # how far a line runs past the wall that it follows
 TOO_CLOSE_M = 2.6
+IN_LINE_M = 1.0
+DOOR_PRICE = 1.1
 DODGES_M = np.array([0, 0.1, -0.1, 0.25, -0.25, 0.45, -0.45, 0.7, -0.7, 1.0, -1.0, 1.25, -1.25])
 
 
@@ -106,13 +108,14 @@ def _wall_lines(site: Site, style: Style, random: np.random.Generator) -> list[L
     return [line for _, line in bands + inner] + links
 
 
-def _absorbs(kept: Line, line: Line) -> bool:
+def _absorbs(kept: Line, line: Line, within_m: float) -> bool:
     """Lengthens a line to stand in for another that is nearly the same, if it is."""
     if abs(turn_between(kept.angle, line.angle, math.pi)) > math.radians(5):
         return False
     (first, aside), (last, other_aside) = sorted(line.seen_from(kept, end) for end in (line.start, line.end))
-    if abs(aside + other_aside) / 2 > TOO_CLOSE_M or first > kept.end or last < kept.start:
+    if abs(aside + other_aside) / 2 > within_m or first > kept.end or last < kept.start:
         return False
+    kept.price = min(kept.price, max(line.price, DOOR_PRICE))
     kept.start, kept.end = min(kept.start, first), max(kept.end, last)
     return True
 
@@ -124,12 +127,15 @@ def candidate_lines(site: Site, style: Style, random: np.random.Generator) -> tu
     doors = door_starts(site, style.corridor_m)
     for angle, at in doors:
         along, offset = float(at @ unit(angle)), float(at @ unit(angle + QUARTER))
-        lines.append(Line(angle, offset, along, along + 2 * OVERRUN_M, 1.1))
+        lines.append(
+            Line(angle, offset, along, along + 2 * OVERRUN_M, 4 * DOOR_PRICE if style.leave_doors else DOOR_PRICE)
+        )
         # Ways to one side, for a door that faces a column.
         for out in (style.corridor_m / 2 + 0.02, random.uniform(2, 4.5)):
             sidesteps.append(Line(angle - QUARTER, along + out, -offset - 12, -offset + 12, 3.0))
     for line in _wall_lines(site, style, random):
-        if not any(_absorbs(kept, line) for kept in lines):
+        apart = [IN_LINE_M if style.leave_doors else TOO_CLOSE_M] * len(doors) + [TOO_CLOSE_M] * len(lines)
+        if not any(_absorbs(kept, line, within_m) for kept, within_m in zip(lines, apart)):
             lines.append(line)
     for line in lines:
         line.price *= math.exp(random.normal(0, 0.12))

@@ -29,6 +29,7 @@ class Style:
     worth_m2_per_m: float  # the floor that a new corridor must bring within reach
     detour: float  # a loop is closed where the way round is this many times longer
     trim_dead_ends: bool
+    leave_doors: bool  # corridors step aside from the doors' own lines, to give offices their band
 
 
 def _corridor_m(programme: Programme, ways_out: int, random: np.random.Generator) -> float:
@@ -61,4 +62,5 @@ def sample_style(programme: Programme, ways_out: int, random: np.random.Generato
         worth_m2_per_m=closeness * random.uniform(2.5, 5),
         detour=random.uniform(1.8, 4),
         trim_dead_ends=random.random() < 0.7,
+        leave_doors=random.random() < min(2.5 * programme.cellular_share, 0.4),
     )

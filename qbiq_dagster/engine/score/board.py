@@ -22,7 +22,6 @@ SPREAD_LOSS = {"phone_booth": 2.2, "focus": 2.5, "huddle": 2, "meeting": 1.5, "p
 LIKE_NEIGHBOUR_LOSS = -2.0
 STEP_LOSS = 4.0
 SAME_ROW_LOSS = -14.0
-BREAK_TYPES = ("lounge", "phone_booth")
 
 
 class Board:
@@ -136,7 +135,7 @@ class Board:
         loss = options.loss[among] + lit_price * options.lit[among]
         loss += self._gap_loss[start - left] + self._gap_loss[right - stop] - self._gap_loss[right - left]
         loss += self._pair_loss[kind, self._before[start]] + self._pair_loss[kind, self._after[stop - 1]]
-        if self.programme.needs[options.need].type in BREAK_TYPES:
+        if self.programme.needs[options.need].type == "lounge":
             saved = self._unbroken(left, right) - self._unbroken(left, start) - self._unbroken(stop, right)
             loss -= UNBROKEN_LOSS * saved * (options.form[among] != Form.FRONT)
         crowding = self._crowding[options.need, (start + stop) >> 1]

@@ -18,6 +18,7 @@ FORM_LOSS = {Form.THROUGH: 0.0, Form.FRONT: 17.0, Form.REAR: 15.0}  # a neighbou
 # Loss for each metre from the entrance.
 NEAR_ENTRANCE = {"conference": 0.15, "boardroom": 0.4, "training": 0.3, "reception": 3.0}
 RECEPTION_REACH_M = 2.7
+BLIND_TYPES = ("it", "storage", "print", "phone_booth")
 
 
 def size_loss(need: Need, area: Array) -> Array:
@@ -31,14 +32,11 @@ def glass_loss(need: Need, glass_m: Array, width: Array, area: Array) -> Array:
     if need.standard.wish == "window":
         return NO_WINDOW_LOSS * (glass_m < 0.8)
     on_glass = np.minimum(glass_m / width, 1)
-    blind_use = need.type in ("it", "storage", "print", "phone_booth")
-    return on_glass * (
-        10 + area
-        if blind_use
-        else 4 + 0.4 * area
-        if need.standard.wish == "inside"
-        else (0.25 if need.type == "pantry" else 0.1) * area
-    )
+    if need.type in BLIND_TYPES:
+        return on_glass * (26 + area)
+    if need.standard.wish == "inside":
+        return on_glass * (4 + 0.4 * area)
+    return on_glass * area * (0.25 if need.type == "pantry" else 0.1)
 
 
 def corner_loss(survey: Survey, programme: Programme, table: Array) -> Array:
