@@ -76,7 +76,6 @@ def summary(results):
     shares = [name for name, _ in FIGURES if name.endswith("share")]
     apart = (abs(job.design[name] - layouts[0][name]) for job, layouts in results for name in shares)
     yield "Most by which our own shares differ", max(apart)
-    yield "Seconds, median", round(median(job.seconds for job, _ in results), 1)
 
 
 def quality(shared, kinds):
