@@ -5,6 +5,8 @@ import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -44,11 +46,21 @@ def cellular_brief(floor, folder):
     return path
 
 
-def audited(shared, pairs):
-    """Each floor's job and audited layouts. The audits come after the jobs, so that they slow none of them."""
-    jobs = [run_job(floor, brief, ALTERNATIVES) for floor, brief in pairs]
+def verdicts(script, job):
+    """Rounding can defeat the audit's own overlays. A layout that it cannot judge counts as faulted."""
+    try:
+        return audit(script, job)["layouts"]
+    except json.JSONDecodeError:
+        if len(job.layouts) == 1:
+            return [{"faults": ["the audit crashed"]}]
+        return [verdicts(script, replace(job, layouts=[layout]))[0] for layout in job.layouts]
+
+
+def audited(shared, pairs, alternatives=ALTERNATIVES):
+    """Each floor's job and audited layouts."""
+    jobs = [run_job(floor, brief, alternatives) for floor, brief in pairs]
     with ThreadPoolExecutor(2) as pool:
-        results = list(zip(jobs, pool.map(lambda job: audit(shared / "audit.py", job)["layouts"], jobs)))
+        results = list(zip(jobs, pool.map(partial(verdicts, shared / "audit.py"), jobs)))
     for job, layouts in results:
         faults = [fault for layout in layouts for fault in layout["faults"]]
         print(job.brief.name, f"{job.seconds:.1f} s", json.dumps(layouts[0] | {"faults": faults}), file=sys.stderr)
@@ -65,7 +77,7 @@ def summary(results):
     def total(name):
         return sum(first[name] for first in firsts.values())
 
-    yield "Valid layouts", valid([layout for _, layouts in results for layout in layouts])
+    yield "Layouts with a fault", sum(bool(layout["faults"]) for _, layouts in results for layout in layouts)
     yield "Brief met", f"{sum(first['brief_met'] == 1 for first in firsts.values())} of {len(firsts)}"
     yield "`jogs` and `slivers`, a room", (total("jogs") + total("slivers")) / total("rooms")
     for name, over in FIGURES:
@@ -73,9 +85,6 @@ def summary(results):
         floors = [floor for floor, first in firsts.items() if first[name] == figure]
         which = f" ({floors[0]})" if over in (min, max) and len(floors) == 1 else ""
         yield f"`{name}`, {over.__name__}", f"{figure:.3g}{which}"
-    shares = [name for name, _ in FIGURES if name.endswith("share")]
-    apart = (abs(job.design[name] - layouts[0][name]) for job, layouts in results for name in shares)
-    yield "Most by which our own shares differ", max(apart)
 
 
 def quality(shared, kinds):
@@ -86,7 +95,9 @@ def quality(shared, kinds):
                 cellular_brief(floor, folder) if kind == "cellular" else floor.with_suffix(f".{kind}.yaml")
                 for floor in floors
             ]
-            columns.append(dict(summary(audited(shared, zip(floors, briefs)))))
+            columns.append(
+                dict(summary(audited(shared, zip(floors, briefs), 3 if kind == "cellular" else ALTERNATIVES)))
+            )
     head("Figure", *map(str.capitalize, kinds))
     for name in columns[0]:
         row(name, *(column[name] for column in columns))

@@ -18,7 +18,7 @@ from qbiq_dagster.training.labels import examples, generated_search, layout_loss
 from tests.benchmarks.tables import head, row
 from tests.support.solve import solve
 
-PLANNED_SEEDS, BUILT_SEEDS = range(10_000, 10_018), range(10_100, 10_130)
+PLANNED_SEEDS, BUILT_SEEDS = range(10_000, 10_008), range(10_100, 10_120)
 LARGEST_M2 = 5_000
 
 

@@ -23,7 +23,6 @@ class Job:
     search_seconds: float  # from the first task sent to the last finished
     peak_gb: float  # the sum over all its processes
     layouts: list[bytes]
-    design: dict  # our own figures for the first
 
 
 def _resident_bytes(process):
@@ -49,8 +48,7 @@ def run_job(floor, brief, alternatives, *options):
         tasks = json.loads(next(Path(scratch).glob("home/work/*/*/tasks.json")).read_bytes())["nodes"]
         search = max(task["finished_at"] for task in tasks) - min(task["sent_at"] for task in tasks)
         layouts = [path.read_bytes() for path in sorted(out.glob("layouts/*"))]
-        design = json.loads((out / "summary.json").read_bytes())["layouts"][0]["design"]
-        return Job(floor, brief, seconds, search, peak / 1e9, layouts, design)
+        return Job(floor, brief, seconds, search, peak / 1e9, layouts)
 
 
 def audit(script, job):
