@@ -12,7 +12,9 @@ RUN pip install --no-cache-dir --only-binary :all: -r "lambda_functions/${STAGE}
 COPY lambda_functions/__init__.py lambda_functions/
 COPY lambda_functions/${STAGE} lambda_functions/${STAGE}/
 COPY qbiq_dagster/__init__.py qbiq_dagster/
+COPY qbiq_dagster/geometry qbiq_dagster/geometry/
 COPY qbiq_dagster/model qbiq_dagster/model/
+COPY qbiq_dagster/assess qbiq_dagster/assess/
 COPY qbiq_dagster/engine qbiq_dagster/engine/
 COPY qbiq_dagster/compute qbiq_dagster/compute/
 # Lambda's file system is read-only, so what is not compiled here is compiled at every cold start.

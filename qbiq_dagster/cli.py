@@ -111,7 +111,7 @@ def import_(drawing: Path, out: Path, **corrections: Any) -> None:
     from qbiq_dagster import readers, terminal
 
     floor = readers.import_drawing(drawing, out, readers.Corrections.checked(**corrections))
-    terminal.show_lines(floor.assumptions, "Assumed: ")
+    terminal.show_lines((finding.sentence for finding in floor.findings), "Assumed: ")
     terminal.show_lines([f"Wrote {out}: {floor.free.area:,.0f} m² to plan. Check it in {readers.picture_path(out)}"])
 
 

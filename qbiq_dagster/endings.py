@@ -13,6 +13,7 @@ import click
 
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.defs.environment import instance_folder, read_settings
+from qbiq_dagster.model.advice import with_flag
 from qbiq_dagster.model.errors import InputError
 
 
@@ -52,7 +53,7 @@ def _is_interrupt(error: BaseException | None) -> bool:
 def _explain(error: BaseException | None) -> tuple[str, int] | None:
     """The message and exit status for a failure that is no fault of ours, under whatever Dagster wrapped it in."""
     if isinstance(error, InputError):
-        return str(error), 2
+        return with_flag(error.finding), 2
     if isinstance(error, ComputeError):
         return str(error), 1
     if _is_interrupt(error):

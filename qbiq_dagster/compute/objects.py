@@ -7,7 +7,7 @@ from typing import Any
 from qbiq_dagster.compute.errors import StaleError
 from qbiq_dagster.compute.store import Store
 
-_OUR_DATA = ("qbiq_dagster.model.", "qbiq_dagster.engine.")
+_OUR_DATA = tuple(f"qbiq_dagster.{package}." for package in ("geometry", "model", "engine"))
 _OTHER_DATA = {
     "builtins": {"complex", "range", "slice"},
     "collections": {"Counter", "OrderedDict"},

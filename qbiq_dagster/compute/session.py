@@ -109,7 +109,7 @@ class Session:
 
     @_explaining_storage()
     def optimise(self, scored: Manifest, on_progress: OnProgress | None = None) -> Manifest:
-        from qbiq_dagster.engine.evaluate import count_usable
+        from qbiq_dagster.assess import count_usable
 
         job = scored.job
         search = self.search(job)

@@ -14,7 +14,7 @@ PACKAGE = Path(__file__).parents[1]
 def code_version(*packages: str) -> str:
     """A hash of the source of some packages; by default, of those that make and read the stored objects."""
     digest = sha256()
-    for folder in packages or ("model", "engine", "compute"):
+    for folder in packages or ("geometry", "model", "assess", "engine", "compute"):
         for name in sorted(path.relative_to(PACKAGE).as_posix() for path in (PACKAGE / folder).rglob("*.py")):
             digest.update(f"{name}\0{(PACKAGE / name).read_text(encoding='utf-8')}\0".encode())
     return digest.hexdigest()[:16]

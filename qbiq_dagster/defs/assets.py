@@ -105,7 +105,7 @@ def optimised_results(
 @dg.asset(
     partitions_def=PLANS,
     group_name=GROUP,
-    code_version=code_version("model", "engine", "writers"),
+    code_version=code_version("model", "assess", "writers"),
     check_specs=[checks.VALID, checks.BRIEF_MET, checks.ESCAPE],
     dagster_type=dg.PythonObjectDagsterType(Delivery),
 )

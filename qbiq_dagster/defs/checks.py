@@ -4,10 +4,10 @@ import warnings
 
 import dagster as dg
 
+from qbiq_dagster import assess
 from qbiq_dagster.defs import markdown, tables
 from qbiq_dagster.defs.partitions import PLANS
 from qbiq_dagster.defs.records import Delivery
-from qbiq_dagster.engine import evaluate
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.results import Entry, Results
@@ -28,7 +28,7 @@ ESCAPE = _spec("deliverables", "escape_distances_hold", "The first layout's walk
 
 def refusal(floor: Floor, file_name: str) -> str | None:
     try:
-        evaluate.check_plannable(floor)
+        assess.check_plannable(floor)
     except InputError as error:
         return f"{file_name}: {error}"
     return None
@@ -43,7 +43,7 @@ def valid(results: Results, count: int | None) -> dg.AssetCheckResult:
     faults = [
         f"Layout {entry.number}: {fault}"
         for entry in entries
-        for fault in evaluate.faults(results.floor, results.brief, entry.alternative.layout)
+        for fault in assess.faults(results.floor, results.brief, entry.alternative.layout)
     ]
     return dg.AssetCheckResult(
         check_name=VALID.name,

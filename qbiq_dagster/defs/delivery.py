@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from qbiq_dagster import readers, writers
+from qbiq_dagster import assess, readers, writers
 from qbiq_dagster.compute.errors import ComputeError, StaleError
 from qbiq_dagster.compute.manifests import Manifest, Usage
 from qbiq_dagster.compute.session import Session
@@ -13,8 +13,8 @@ from qbiq_dagster.defs.config import DeliveryConfig
 from qbiq_dagster.defs.outbox import source_of
 from qbiq_dagster.defs.records import Delivery, Plan
 from qbiq_dagster.defs.storage import Storage
-from qbiq_dagster.engine import evaluate
 from qbiq_dagster.model.escape import RULE_SETS
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.prices import PriceBook
 from qbiq_dagster.model.results import Results, Weights
 
@@ -28,7 +28,7 @@ def terms(config: DeliveryConfig) -> tuple[Weights, PriceBook]:
 def rank(built: Manifest, config: DeliveryConfig, compute: Session) -> Results:
     weights, prices = terms(config)
     search = compute.search(built.job)
-    results = evaluate.rank(
+    results = assess.rank(
         search.floor,
         search.brief,
         compute.alternatives(built),
@@ -37,7 +37,7 @@ def rank(built: Manifest, config: DeliveryConfig, compute: Session) -> Results:
         prices=prices,
         rules=RULE_SETS[config.escape_rules],
     )
-    return replace(results, notes=results.notes + built.lost)
+    return replace(results, notes=results.notes + tuple(Finding("note", "tasks_lost", each) for each in built.lost))
 
 
 def deliver(results: Results, plan: Plan, config: DeliveryConfig, storage: Storage, usage: Usage) -> Delivery:
@@ -60,8 +60,8 @@ def deliver(results: Results, plan: Plan, config: DeliveryConfig, storage: Stora
         brief_met=results.entries[0].brief_met,
         best=tables.best(results, config.units),
         asked_against_placed=tables.asked_against_placed(results),
-        assumptions=tuple(map(prose, results.assumptions)),
-        notes=(*map(prose, results.notes), *notices),
+        assumptions=tuple(prose(each.sentence) for each in results.assumptions),
+        notes=(*(prose(each.sentence) for each in results.notes), *notices),
         usage=usage,
     )
 

@@ -25,7 +25,7 @@ def of_plan(floor: Floor, brief: Brief, source: Source) -> Metadata:
         "floor": markdown.pictures([("The floor as understood", writers.plan_svg(floor))]),
         "file": source.name,
         "brief": markdown.table(tables.asked(brief)),
-        "assumptions": markdown.sentences(floor.assumptions + brief.assumptions),
+        "assumptions": markdown.sentences([each.sentence for each in floor.findings + brief.findings]),
         "free_floor_m2": round(float(floor.free.area), 1),
         "columns": len(floor.columns),
         "ways_out": len(floor.ways_out),

@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from qbiq_dagster.engine.geometry import Array, Frame, grown
-from qbiq_dagster.engine.segments import edges_of
+from qbiq_dagster.geometry.segments import edges_of
+from qbiq_dagster.geometry.shapes import Array, Frame, grown
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 

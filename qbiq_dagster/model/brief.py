@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M, SPACES, SpaceStandard, Wish
 
 AREA_PER_SEAT_M2 = 2.3  # of a room that is asked for by its seats alone
@@ -18,7 +19,8 @@ class SpaceRequest:
     area_m2: float | None = None
     seats: int | None = None
     wish: Wish | None = None
-    label: str | None = None
+    label: str | None = None  # the user's own name for it
+    source: str | None = None  # where the brief says so: "row 5"
 
     @property
     def standard(self) -> SpaceStandard:
@@ -46,7 +48,10 @@ class Brief:
     desk_size_m: tuple[float, float] = DESK_M
     max_cost: float | None = None
     max_weeks: float | None = None
-    assumptions: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    currency: str | None = None  # that of max_cost, where the brief states one
+    title: str | None = None
+    notes: str | None = None  # the author's own, to be printed as they are
 
     @property
     def counts(self) -> Counter[str]:

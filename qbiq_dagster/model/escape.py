@@ -5,6 +5,8 @@ from typing import Literal
 
 from shapely import LineString
 
+Outcome = Literal["passes", "fails", "unverified"]
+
 GROSS_M2_PER_PERSON = 13.9
 MEETING_M2_PER_PERSON = 1.4
 
@@ -80,15 +82,20 @@ class Escape:
 class EscapeCheck:
     rule: Literal["longest_walk", "common_path", "dead_end", "corridor", "exits", "exits_apart"]
     label: str
-    value: float
+    value: float | None  # None where it could not be measured
     limit: float
     unit: Literal["m", "count"]
     bound: Literal["most", "least"]  # the limit is the most, or the least, that passes
-    fault: Literal["layout", "building"] | None  # None when it passes
+    fault: Literal["layout", "building"] | None  # None unless it fails
+    doubt: str | None = None  # the guess that a pass would rest on
+
+    @property
+    def outcome(self) -> Outcome:
+        return "fails" if self.fault else "unverified" if self.doubt else "passes"
 
     @property
     def passed(self) -> bool:
-        return self.fault is None
+        return self.outcome == "passes"
 
 
 @dataclass(frozen=True)
@@ -96,11 +103,16 @@ class Verdict:
     rules: RuleSet
     people: int
     checks: tuple[EscapeCheck, ...]
+    not_checked: tuple[str, ...] = ()  # what the rules also ask, of which nothing is known
 
     @property
     def failures(self) -> int:
-        return sum(not check.passed for check in self.checks)
+        return sum(check.outcome == "fails" for check in self.checks)
+
+    @property
+    def outcome(self) -> Outcome:
+        return "fails" if self.failures else "passes" if all(check.passed for check in self.checks) else "unverified"
 
     @property
     def passed(self) -> bool:
-        return not self.failures
+        return self.outcome == "passes"

@@ -7,6 +7,8 @@ import shapely
 from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.model.finding import Finding
+
 WINDOW_REACH_M = 0.5  # windows are often drawn in the wall's thickness, not on its inner face
 
 
@@ -30,8 +32,12 @@ class Floor:
     exits: tuple[Point, ...] = ()
     core_doors: tuple[Point, ...] = ()
     name: str = "floor"
-    assumptions: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
     source: Source = Source()
+    assumed: tuple[BaseGeometry, ...] = ()  # those of the features above that were guessed, and not read
+    lift_doors: tuple[Point, ...] = ()  # those of the entrances that are no way out
+    neighbours: tuple[Polygon, ...] = ()  # those of the cores that are other people's floor
+    level: int | None = None  # storeys above the ground, where that is known
 
     @cached_property
     def free(self) -> BaseGeometry:
@@ -46,14 +52,21 @@ class Floor:
         return shapely.union_all(self.windows).intersection(self.outline.boundary.buffer(WINDOW_REACH_M))
 
     @property
+    def glass_assumed(self) -> bool:
+        return not self.windows or any(window in self.assumed for window in self.windows)
+
+    @property
     def ways_out(self) -> tuple[Point, ...]:
-        return self.entrances + self.exits
+        return tuple(door for door in self.entrances if door not in self.lift_doors) + self.exits
 
     @property
     def doors(self) -> tuple[Point, ...]:
         """Every door that a corridor must reach."""
-        return self.ways_out + self.core_doors
+        return self.entrances + self.exits + self.core_doors
 
     def assuming(self, *assumptions: str) -> "Floor":
-        """The same floor, with these among its assumptions."""
-        return replace(self, assumptions=tuple(dict.fromkeys((*self.assumptions, *assumptions))))
+        return self.noting(*(Finding("assumption", "assumed", each) for each in assumptions))
+
+    def noting(self, *findings: Finding) -> "Floor":
+        """The same floor, with these among its findings."""
+        return replace(self, findings=tuple(dict.fromkeys((*self.findings, *findings))))

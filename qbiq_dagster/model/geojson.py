@@ -9,6 +9,7 @@ from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor, Source
 
 VERSION = 1
@@ -41,7 +42,8 @@ def floor_features(floor: Floor) -> list[dict[str, Any]]:
 
 
 def floor_to_geojson(floor: Floor) -> dict[str, Any]:
-    about = {"version": VERSION, "name": floor.name, "assumptions": floor.assumptions, "source": asdict(floor.source)}
+    sentences = [finding.sentence for finding in floor.findings]
+    about = {"version": VERSION, "name": floor.name, "assumptions": sentences, "source": asdict(floor.source)}
     return {"type": "FeatureCollection", MEMBER: about, "features": floor_features(floor)}
 
 
@@ -65,7 +67,8 @@ def about_floor(collection: Mapping[str, Any]) -> dict[str, Any]:
     stored = about["source"]
     x, y = map(float, stored["origin"])
     source = Source(str(stored["units"]), float(stored["metres_per_unit"]), (x, y))
-    return {"name": str(about["name"]), "assumptions": tuple(map(str, about["assumptions"])), "source": source}
+    findings = tuple(Finding("assumption", "assumed", str(each)) for each in about["assumptions"])
+    return {"name": str(about["name"]), "findings": findings, "source": source}
 
 
 def floor_from_geojson(collection: Mapping[str, Any]) -> Floor:

@@ -9,6 +9,7 @@ from qbiq_dagster.model.alternative import Alternative, Design, Figures, Partiti
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RuleSet, Verdict
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.prices import BuildTime, Cost, PriceBook
 
@@ -41,6 +42,7 @@ class BriefLine:
     asked: float | None  # None for as many desks as fit
     placed: float
     met: bool
+    doubt: str | None = None  # the guess that meeting it rests on
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,14 @@ class Entry:
     trade: str  # one sentence, with no unit of length in it
 
     @property
+    def brief_outcome(self) -> Literal["met", "missed", "unverified"]:
+        if not all(line.met for line in self.brief_lines):
+            return "missed"
+        return "unverified" if any(line.doubt for line in self.brief_lines) else "met"
+
+    @property
     def brief_met(self) -> bool:
-        return all(line.met for line in self.brief_lines)
+        return self.brief_outcome == "met"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +80,9 @@ class Results:
     weights: Weights
     prices: PriceBook
     rules: RuleSet
-    notes: tuple[str, ...] = ()  # what the user must be told: the brief did not fit, fewer alternatives than asked
+    notes: tuple[Finding, ...] = ()  # what the user must be told: the brief did not fit, fewer alternatives than asked
 
     @property
-    def assumptions(self) -> tuple[str, ...]:
-        return self.floor.assumptions + self.brief.assumptions
+    def assumptions(self) -> tuple[Finding, ...]:
+        """How the inputs were read, and what in them was not used."""
+        return self.floor.findings + self.brief.findings

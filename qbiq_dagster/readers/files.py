@@ -20,7 +20,7 @@ def naming(subject: Path | str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{subject}: {error}") from error
+        raise error.about(subject) from error
     except ValidationError as error:
         raise InputError(f"{subject}: {_explain(error)}") from error
     except UnicodeDecodeError as error:

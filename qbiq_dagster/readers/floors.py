@@ -98,7 +98,7 @@ def _rounded(floor: Floor) -> Floor:
         for part in shapely.get_parts(shapely.set_precision(shape, 0.001))
     ]
     shapes = [(kind, shapely.set_precision(part, 0)) for kind, part in parts if not part.is_empty]
-    return floor_from_shapes(shapes, name=floor.name, assumptions=floor.assumptions, source=floor.source)
+    return floor_from_shapes(shapes, name=floor.name, findings=floor.findings, source=floor.source)
 
 
 def _in_region(floor: Floor, corrections: Corrections) -> Floor:

@@ -26,7 +26,7 @@ def floor_png(floor: Floor, linework: Any) -> bytes:
     west, south, east, north = floor.outline.buffer(3).bounds
     notes = [
         line
-        for note in floor.assumptions
+        for note in (finding.sentence for finding in floor.findings)
         for line in textwrap.wrap(note, 165, initial_indent="• ", subsequent_indent="  ")
     ]
     plan_in = min(10.0, (WIDTH_IN - 2 * MARGIN_IN) * (north - south) / (east - west))

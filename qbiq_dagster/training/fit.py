@@ -13,8 +13,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.score.model import Subject, prior
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.training.labels import Example
 
 # What counts as an equal error in each outcome.

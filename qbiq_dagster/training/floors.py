@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from shapely import LineString, Point, Polygon, affinity
 
-from qbiq_dagster.engine.geometry import Frame, grown, opened, polygons_of
-from qbiq_dagster.engine.segments import edges_of, lengths_of
+from qbiq_dagster.geometry.segments import edges_of, lengths_of
+from qbiq_dagster.geometry.shapes import Frame, grown, opened, polygons_of
 from qbiq_dagster.model.floor import Floor
 
 Random = np.random.Generator

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.score.features import column
 from qbiq_dagster.engine.score.model import Subject
+from qbiq_dagster.geometry.shapes import Array
 
 
 class Formula:

@@ -6,12 +6,11 @@ import numpy as np
 import shapely
 from shapely.errors import GEOSException
 
-from qbiq_dagster.engine.evaluate import evaluate, rank
-from qbiq_dagster.engine.evaluate.composition import idle_points, jogs, room_blocks, slivers
-from qbiq_dagster.engine.evaluate.design import FLAW_LOSS, LONE_ROOM_LOSS, ROOM_BLOCK_LOSS, design_loss
-from qbiq_dagster.engine.evaluate.fit import shortfall
-from qbiq_dagster.engine.evaluate.scene import Scene
-from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.assess import evaluate, rank
+from qbiq_dagster.assess.composition import idle_points, jogs, room_blocks, slivers
+from qbiq_dagster.assess.design import FLAW_LOSS, LONE_ROOM_LOSS, ROOM_BLOCK_LOSS, design_loss
+from qbiq_dagster.assess.fit import shortfall
+from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.engine.optimise import STAGE
 from qbiq_dagster.engine.optimise.build import Built, build
 from qbiq_dagster.engine.optimise.desks import capacity
@@ -23,6 +22,7 @@ from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.search import Search
 from qbiq_dagster.engine.site import site_of
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.results import Entry
 from qbiq_dagster.training.briefs import generate_brief
 from qbiq_dagster.training.floors import generate_floor

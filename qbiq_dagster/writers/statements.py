@@ -48,12 +48,12 @@ def rates_note(results: Results) -> str:
 
 
 def notes(results: Results, units: Units) -> list[str]:
-    return [units.prose(legible(note)) for note in results.notes]
+    return [units.prose(legible(note.sentence)) for note in results.notes]
 
 
 def assumptions(results: Results, units: Units) -> list[str]:
     return [
-        *(units.prose(legible(assumption)) for assumption in results.assumptions),
+        *(units.prose(legible(assumption.sentence)) for assumption in results.assumptions),
         f"Desks are {units.size(*results.brief.desk_size_m)}.",
         f"Escape is checked against {results.rules.name}. The check is a planning aid, not a review for compliance.",
         f"{rates_note(results)} Build time follows from the same quantities, and leaves out permits and lead times.",

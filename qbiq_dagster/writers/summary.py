@@ -25,8 +25,8 @@ def summary_json(
         "rates_estimated": results.prices.estimated,
         "escape_rules": results.rules.name,
         "weights": asdict(results.weights),
-        "notes": results.notes,
-        "assumptions": results.assumptions,
+        "notes": [finding.sentence for finding in results.notes],
+        "assumptions": [finding.sentence for finding in results.assumptions],
         "files": files,
         "layouts": [_rounded(_entry(entry, file)) for entry, file in zip(results.entries, layout_files)],
     }

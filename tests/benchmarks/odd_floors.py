@@ -5,7 +5,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from qbiq_dagster.engine.evaluate import check_plannable
+from qbiq_dagster.assess import check_plannable
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.training.briefs import generate_brief
 from qbiq_dagster.training.floors import generate_floor

@@ -6,11 +6,11 @@ from uuid import uuid4
 
 import pytest
 
+from qbiq_dagster.assess import faults
 from qbiq_dagster.compute.manifests import Manifest
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Settings
 from qbiq_dagster.compute.store import open_store
-from qbiq_dagster.engine.evaluate import faults
 from tests.support import small_job
 
 REAL_STACK = os.environ.get("TEST_STACK")

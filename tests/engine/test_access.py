@@ -1,8 +1,8 @@
 import numpy as np
 from shapely import box
 
-from qbiq_dagster.engine.evaluate.grid import Grid
-from qbiq_dagster.engine.evaluate.walks import CELL_M
+from qbiq_dagster.assess.grid import Grid
+from qbiq_dagster.assess.walks import CELL_M
 from qbiq_dagster.engine.optimise.access import OpenFloor
 
 HALL, CORRIDOR = box(0, 0, 30, 8), box(0, 0, 30, 1.5)

@@ -1,6 +1,6 @@
 import pytest
 
-from qbiq_dagster.engine.evaluate import check_plannable, faults
+from qbiq_dagster.assess import check_plannable, faults
 from qbiq_dagster.training.briefs import generate_brief
 from qbiq_dagster.training.floors import SHAPES, generate_floor
 from tests.support.solve import Brisk, solve

@@ -5,11 +5,11 @@ import pytest
 import shapely
 from shapely import Point, box
 
-from qbiq_dagster.engine.geometry import Frame
 from qbiq_dagster.engine.optimise.chains import Chains
 from qbiq_dagster.engine.optimise.rooms import furnish_room
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.site import site_of
+from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import footprints

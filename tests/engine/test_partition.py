@@ -5,7 +5,7 @@ from shapely import Point, box
 
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.search import Search
-from qbiq_dagster.engine.segments import angles_of, edges_of
+from qbiq_dagster.geometry.segments import angles_of, edges_of
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 

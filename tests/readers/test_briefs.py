@@ -20,7 +20,7 @@ def read(tmp_path):
 
 def test_the_example():
     brief = read_inputs(EXAMPLE_FLOOR, EXAMPLE_BRIEF)[1]
-    assert (brief.desks, brief.counts["office"], brief.counts.total(), brief.assumptions) == (184, 10, 53, ())
+    assert (brief.desks, brief.counts["office"], brief.counts.total(), brief.findings) == (184, 10, 53, ())
 
 
 def test_no_brief_gives_a_balanced_one():
@@ -40,7 +40,7 @@ def test_density_sets_the_shared_rooms_or_the_headcount(read):
         read("yaml", "{headcount: 140, density: dense}").counts
         < read("yaml", "{headcount: 140, density: spacious}").counts
     )
-    assert "194 people" in read("yaml", "density: 108 sf per person").assumptions[0]
+    assert "194 people" in read("yaml", "density: 108 sf per person").findings[0].sentence
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_headcount_in_a_spreadsheet(read, text):
 
 
 def test_a_row_that_is_passed_over_is_named(read):
-    assert "'Reception'" in read("csv", "Room,Qty\nDesks,9\nReception,").assumptions[0]
+    assert "'Reception'" in read("csv", "Room,Qty\nDesks,9\nReception,").findings[0].sentence
 
 
 def workbook(path, count):

@@ -31,7 +31,7 @@ def test_everything_on_layer_0_with_chairs_beside_columns_and_on_their_own(tmp_p
         sheet.box("0", x, y, x + 0.42, y + 0.42)
     floor = sheet.read(tmp_path)
     assert_is_the_office(floor)
-    assert any("presumed glazed" in note for note in floor.assumptions)
+    assert any("presumed glazed" in note.sentence for note in floor.findings)
 
 
 @pytest.mark.parametrize("layers", [None, BARE])
@@ -87,7 +87,7 @@ def test_nested_mirrored_and_undefined_blocks(tmp_path, mirror):
     model.add_blockref(sheet.document.blocks.new("lost").name, (0, 0))
     floor = sheet.read(tmp_path)
     assert_is_the_office(floor)
-    assert any("empty or not defined (2)" in note for note in floor.assumptions)
+    assert any("empty or not defined (2)" in note.sentence for note in floor.findings)
 
 
 def test_turned_and_far_from_the_origin(tmp_path):
@@ -184,7 +184,7 @@ def test_with_no_stair_drawn_an_exit_is_assumed_at_the_door_of_a_core(tmp_path):
         sheet.space.delete_entity(tread)
     floor = sheet.read(tmp_path)
     assert [door.distance(STAIR_DOOR) < 0.8 for door in floor.exits] == [True]
-    assert any("No stair is drawn" in note for note in floor.assumptions)
+    assert any("No stair is drawn" in note.sentence for note in floor.findings)
 
 
 def test_a_glazed_courtyard_is_a_hole_with_windows(tmp_path):
@@ -228,7 +228,7 @@ def test_units_come_from_the_evidence(tmp_path, units, declared):
     floor = Sheet(units, declared).office().read(tmp_path)
     assert_is_the_office(floor)
     assert floor.source.units == units
-    assert any("although the file declares" in note for note in floor.assumptions)
+    assert any("although the file declares" in note.sentence for note in floor.findings)
 
 
 @pytest.mark.parametrize("declared", [None, "in"])
@@ -310,7 +310,7 @@ def test_import_writes_a_floor_that_reads_back_and_a_picture(tmp_path):
     floor = import_drawing(Sheet().office().save(tmp_path, fmt="bin"), out, Corrections())
     again, _ = read_inputs(out)
     assert again.free.equals(floor.free)
-    assert (again.source, again.assumptions, again.doors) == (floor.source, floor.assumptions, floor.doors)
+    assert (again.source, again.findings, again.doors) == (floor.source, floor.findings, floor.doors)
     assert json.loads(out.read_text())["qbiq"]["version"] == 1
     with Image.open(out.with_suffix(".png")) as picture:
         assert (0xD6, 0x27, 0x28) in {colour for _, colour in picture.convert("RGB").getcolors(1 << 24)}  # the entrance

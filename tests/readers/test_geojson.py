@@ -38,7 +38,7 @@ def test_our_own_format_passes_unchanged():
     floor, _ = read_inputs(EXAMPLE_FLOOR)
     written = json.loads(json.dumps(floor_features(floor)))
     assert sorted(written, key=str) == sorted(json.loads(EXAMPLE_FLOOR.read_text())["features"], key=str)
-    assert not floor.assumptions
+    assert not floor.findings
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -52,7 +52,7 @@ def test_longitude_and_latitude_with_a_height(read, winding):
     corners = [(10 + x / 55_800, 60 + y / 111_412, 35) for x, y in [(0, 0), (40, 0), (40, 20), (0, 20)]]
     floor = read(polygon(*corners[::winding]))
     assert floor.outline.bounds == pytest.approx((0, 0, 40, 20), abs=0.01)
-    assert "longitude and latitude" in floor.assumptions[0]
+    assert "longitude and latitude" in floor.findings[0].sentence
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_an_entrance_is_guessed_on_the_core_and_clear_of_columns(read):
     (entrance,) = floor.entrances
     assert entrance.distance(floor.cores[0]) < 0.01
     assert 1.0 < abs(entrance.x - 20) < 2
-    assert "No entrance is marked" in floor.assumptions[0]
+    assert "No entrance is marked" in floor.findings[0].sentence
 
 
 def test_each_part_gets_an_entrance_unless_the_floor_names_some(read):
@@ -86,7 +86,7 @@ def test_each_part_gets_an_entrance_unless_the_floor_names_some(read):
     assert sorted(door.x for door in read(collection(OUTLINE, lobby)).entrances) == [18, 22]
     floor = read(collection(OUTLINE, lobby, feature(shapely.Point(18, 5), "entrance")))
     assert len(floor.entrances) == 1
-    assert "360 m²" in floor.assumptions[0]
+    assert "360 m²" in floor.findings[0].sentence
 
 
 def test_a_door_placed_by_eye_is_moved_to_the_edge(read):

@@ -82,7 +82,7 @@ def anonymous(monkeypatch):
 @pytest.mark.parametrize(("schema", "top"), [("IFC4", "Roof"), ("IFC2X3", "Third")])
 def test_the_typical_floor_is_cut(tmp_path, schema, top):
     floor = building(schema, top).read(tmp_path)
-    assert "'First', the typical floor" in floor.assumptions[0]
+    assert "'First', the typical floor" in floor.findings[0].sentence
     assert differs_m(floor.outline, shapely.box(0.3, 0.3, 29.7, 17.7)) < 0.05
     assert differs_m(shapely.union_all(floor.cores), shapely.box(10, 6, 16, 10)) < 0.1
     assert len(floor.columns) == 3  # they belong to the ground floor, and run up

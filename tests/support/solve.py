@@ -1,6 +1,6 @@
 """The whole search in this process, with no Dagster and no pool."""
 
-from qbiq_dagster.engine.evaluate import count_usable, rank
+from qbiq_dagster.assess import count_usable, rank
 from qbiq_dagster.engine.optimise import optimise
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.score import score, screened

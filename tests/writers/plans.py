@@ -5,8 +5,9 @@ from math import pi, radians
 
 from shapely import LineString, Point, affinity, box
 
-from qbiq_dagster.engine.evaluate import evaluate, faults, rank
+from qbiq_dagster.assess import evaluate, faults, rank
 from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor, Source
 from qbiq_dagster.model.layout import Layout, Piece, Space
 
@@ -73,7 +74,7 @@ def make_results(degrees=0.0):
         entrances=turn(Point(0, DEPTH / 2)),
         exits=turn(Point(WIDTH, DEPTH / 2)),
         name=NAME,
-        assumptions=("A wall 3.048 m long was kept.",),
+        findings=(Finding("assumption", "wall_kept", "A wall 3.048 m long was kept."),),
         source=SOURCE,
     )
     brief = Brief(12, tuple(SpaceRequest(each, 1, label=LABELS.get(each)) for each in ROOM_WIDTHS))

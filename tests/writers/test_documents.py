@@ -22,7 +22,7 @@ from python_calamine import CalamineWorkbook
 from shapely.geometry import shape
 
 from qbiq_dagster import writers
-from qbiq_dagster.engine.evaluate import evaluate, rank
+from qbiq_dagster.assess import evaluate, rank
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.geojson import floor_from_geojson

@@ -2,7 +2,7 @@
 
 from shapely.errors import GEOSException
 
-from qbiq_dagster.engine.evaluate import evaluate
+from qbiq_dagster.assess import evaluate
 from qbiq_dagster.engine.optimise.build import build
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored

@@ -8,9 +8,9 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.grid import Grid
-from qbiq_dagster.engine.evaluate.walks import Walkways, route
-from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.assess.grid import Grid
+from qbiq_dagster.assess.walks import Walkways, route
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import LEAST_AISLE_M, MOST_WALK_TO_CORRIDOR_M
 
 BODY_M = LEAST_AISLE_M / 2 + 0.005

@@ -9,11 +9,11 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Box, grown, largest_part, narrow_parts, opened, polygons_of
 from qbiq_dagster.engine.optimise.cells import Cell
 from qbiq_dagster.engine.optimise.rooms import well_shaped
-from qbiq_dagster.engine.segments import edges_of, lengths_of
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import edges_of, lengths_of
+from qbiq_dagster.geometry.shapes import Box, grown, largest_part, narrow_parts, opened, polygons_of
 
 NARROW_M = 1.06
 LEAST_STRIP_M2 = 0.25

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array, Box, Frame, runs_of
 from qbiq_dagster.engine.optimise.chains import Chains
 from qbiq_dagster.engine.optimise.fields import MOST_SLOTS, SETBACKS_M, Field, Spacing
 from qbiq_dagster.engine.optimise.pieces import EAST, WEST, placed, workstation
 from qbiq_dagster.engine.optimise.rails import STEP_M
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, runs_of
 from qbiq_dagster.model.layout import Piece
 
 WIDEST_PITCH_STEPS = 46

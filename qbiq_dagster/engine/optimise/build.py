@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.evaluate.grid import Grid
-from qbiq_dagster.engine.evaluate.walks import CELL_M
-from qbiq_dagster.engine.geometry import grown, opened, polygons_of, welded
+from qbiq_dagster.assess.grid import Grid
+from qbiq_dagster.assess.walks import CELL_M
 from qbiq_dagster.engine.optimise.access import OpenFloor
 from qbiq_dagster.engine.optimise.desks import seat
 from qbiq_dagster.engine.optimise.rails import Rail, rails_of
@@ -23,6 +22,7 @@ from qbiq_dagster.engine.score import Scored
 from qbiq_dagster.engine.score.placement import Placement
 from qbiq_dagster.engine.score.repair import repaired
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import grown, opened, polygons_of, welded
 from qbiq_dagster.model.layout import Layout, Piece, Space, footprints
 from qbiq_dagster.model.standards import DOOR_M
 

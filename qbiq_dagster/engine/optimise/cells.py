@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from qbiq_dagster.engine.geometry import Box, Frame, largest_part, opened
 from qbiq_dagster.engine.optimise.pieces import EAST, WEST
 from qbiq_dagster.engine.partition.subplans import Subplan
 from qbiq_dagster.engine.programme import Need, Programme
 from qbiq_dagster.engine.score.placement import Placement
+from qbiq_dagster.geometry.shapes import Box, Frame, largest_part, opened
 
 
 class Cell(NamedTuple):

@@ -6,7 +6,7 @@ import cvxpy
 import numpy as np
 from scipy.sparse import coo_array
 
-from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.geometry.shapes import Array
 
 
 @dataclass

@@ -12,10 +12,10 @@ import shapely
 from numpy.lib.stride_tricks import sliding_window_view
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, runs_of
 from qbiq_dagster.engine.optimise.rails import STEP_M, Rail
-from qbiq_dagster.engine.segments import crossings, edges_of, near, nearest_beyond
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import crossings, edges_of, near, nearest_beyond
+from qbiq_dagster.geometry.shapes import Array, runs_of
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
 SETBACKS_M = (0.05, 0.3, 0.72)  # of the first desk from its rail; the larger clear curves and piers

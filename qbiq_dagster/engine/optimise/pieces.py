@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from qbiq_dagster.engine.geometry import Box, Frame
+from qbiq_dagster.geometry.shapes import Box, Frame
 from qbiq_dagster.model.layout import Piece
 
 # The way that whoever uses a piece looks.

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array, Frame, grown
 from qbiq_dagster.engine.partition.subplans import Subplan
-from qbiq_dagster.engine.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import angles_of, lengths_of, rings_of, turn_between, unit
+from qbiq_dagster.geometry.shapes import Array, Frame, grown
 
 STEP_M = 0.1
 PIER_M = 0.7  # half the width of the widest pier that a rail passes behind

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from qbiq_dagster.engine.geometry import Array, Box
+from qbiq_dagster.geometry.shapes import Array, Box
 
 
 def largest_rectangles(region: Polygon, obstacles: Array, cell: float, least_side: float) -> Iterator[Box]:

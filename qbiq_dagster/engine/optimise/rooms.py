@@ -4,12 +4,12 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
-from qbiq_dagster.engine.geometry import Array, Box, Frame, grown, largest_part
 from qbiq_dagster.engine.optimise.pieces import box_of, mirrored, moved, placed
 from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.templates import arrangements
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part
 from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.model.standards import DOOR_M, LEAST_ROOM_FILL, MOST_ROOM_ASPECT, PARTITION_M
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from qbiq_dagster.engine.geometry import Box
 from qbiq_dagster.engine.optimise.pieces import (
     EAST,
     NORTH,
@@ -19,6 +18,7 @@ from qbiq_dagster.engine.optimise.pieces import (
     run_of,
     sofa,
 )
+from qbiq_dagster.geometry.shapes import Box
 from qbiq_dagster.model.layout import Piece
 
 MARGIN_M = 0.44  # round a setting; two of them make a passage

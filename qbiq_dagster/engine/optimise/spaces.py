@@ -9,7 +9,6 @@ import shapely
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, Box
 from qbiq_dagster.engine.optimise.annex import annexes, narrow_strips
 from qbiq_dagster.engine.optimise.cells import Cell, aisle_of, cells_of
 from qbiq_dagster.engine.optimise.rooms import furnish_room, well_shaped
@@ -20,6 +19,7 @@ from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.features import NARROW_FORECOURT_M
 from qbiq_dagster.engine.score.placement import Candidate, Placement
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import Array, Box
 from qbiq_dagster.model.layout import Piece
 
 APPROACH_M = 1.15

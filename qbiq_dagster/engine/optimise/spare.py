@@ -9,14 +9,14 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, Box, Frame, grown, opened, polygons_of
 from qbiq_dagster.engine.optimise.access import ARM_M, OpenFloor
 from qbiq_dagster.engine.optimise.desks import HALO_M, Seating
 from qbiq_dagster.engine.optimise.pieces import extent, moved, placed, run_of
 from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.settings import MARGIN_M, SHARED, USED_WITHIN_M, Setting, bays, setting_for
 from qbiq_dagster.engine.optimise.zones import Surroundings, sides_of
-from qbiq_dagster.engine.segments import angles_of, crossings, edges_of, lengths_of, nearest_beyond, turn_between
+from qbiq_dagster.geometry.segments import angles_of, crossings, edges_of, lengths_of, nearest_beyond, turn_between
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, opened, polygons_of
 from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.model.standards import SPACES
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.optimise.chains import Chains
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips
 from qbiq_dagster.engine.partition.subplans import Subplan
 from qbiq_dagster.engine.programme import FREE_SIZED, Programme
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import MOST_ROOM_ASPECT
 
 LONGEST_MOVE_M = 2.2

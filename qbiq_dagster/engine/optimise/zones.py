@@ -8,7 +8,6 @@ import shapely
 from shapely import Polygon, affinity
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Box, Frame, grown, polygons_of
 from qbiq_dagster.engine.optimise.access import ARM_M, walkable
 from qbiq_dagster.engine.optimise.pieces import (
     EAST,
@@ -26,6 +25,7 @@ from qbiq_dagster.engine.optimise.rooms import FACE_M, clear_box
 from qbiq_dagster.engine.optimise.settings import CAFE, COMMUNAL, LOUNGES, Setting, bays, setting_for
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import Box, Frame, grown, polygons_of
 from qbiq_dagster.model.layout import Piece, footprints
 
 

@@ -8,7 +8,6 @@ import shapely
 from shapely.errors import GEOSException
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, grown, narrow_parts, polygons_of
 from qbiq_dagster.engine.partition.band_features import band_features
 from qbiq_dagster.engine.partition.corridor_features import corridor_features
 from qbiq_dagster.engine.partition.estimate import BAND_WEIGHTS, CORRIDOR_WEIGHTS, estimate
@@ -21,8 +20,9 @@ from qbiq_dagster.engine.partition.style import Style, sample_style
 from qbiq_dagster.engine.partition.subplans import Subplan, cut_subplans
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.search import Note, Search
-from qbiq_dagster.engine.segments import lengths_of, segments_of, unit
 from qbiq_dagster.engine.site import Site, site_of
+from qbiq_dagster.geometry.segments import lengths_of, segments_of, unit
+from qbiq_dagster.geometry.shapes import Array, grown, narrow_parts, polygons_of
 
 STAGE = 1
 MOST_ROUTES = 4

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.style import Style
 from qbiq_dagster.engine.partition.walls import QUARTER, Wall
-from qbiq_dagster.engine.segments import crossings, nearest_beyond, turn_between, unit
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import crossings, nearest_beyond, turn_between, unit
+from qbiq_dagster.geometry.shapes import Array
 
 OFFICE_BAND_M = 4.4
 CORE_BANDS_M = np.array([0.0, 3.35, 4.0, 4.4, 5.1])

@@ -10,11 +10,11 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.lines import Line
 from qbiq_dagster.engine.partition.style import Style
-from qbiq_dagster.engine.segments import crossings, nearest_beyond, rectangles_along, unit
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import crossings, nearest_beyond, rectangles_along, unit
+from qbiq_dagster.geometry.shapes import Array
 
 ASKEW_PRICE = 2.2
 USELESS_STRIP_M = 2.6

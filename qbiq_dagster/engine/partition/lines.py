@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M, choose_bands
 from qbiq_dagster.engine.partition.style import Style
 from qbiq_dagster.engine.partition.walls import QUARTER, Wall, walls_of
-from qbiq_dagster.engine.segments import angles_of, lengths_of, rectangles_along, turn_between, unit
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import angles_of, lengths_of, rectangles_along, turn_between, unit
+from qbiq_dagster.geometry.shapes import Array
 
 OVERRUN_M = 24.0  # how far a line runs past the wall that it follows
 TOO_CLOSE_M = 2.6

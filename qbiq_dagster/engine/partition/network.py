@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.graph import Graph
 from qbiq_dagster.engine.partition.style import Style
 from qbiq_dagster.engine.site import SAMPLE_M
+from qbiq_dagster.geometry.shapes import Array
 
 CROWDING_M = 4.6  # a corridor this close beside another leaves no room between them
 CROWDING_COST = 12.0

@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.evaluate.walks import route
-from qbiq_dagster.engine.geometry import Array, Frame
+from qbiq_dagster.assess.walks import route
 from qbiq_dagster.engine.partition.lines import Line, door_starts
 from qbiq_dagster.engine.partition.walls import QUARTER, walls_of
-from qbiq_dagster.engine.segments import unit
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import unit
+from qbiq_dagster.geometry.shapes import Array, Frame
 
 NARROW_CORRIDOR_M = 1.26
 ASKEW_PRICE = 4.0

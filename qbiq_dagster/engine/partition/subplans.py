@@ -8,9 +8,9 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.geometry import Array, Box, Frame, grown, largest_part, opened, polygons_of, runs_of
-from qbiq_dagster.engine.segments import angles_of, edges_of, heights_at, lengths_of, turn_between
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import angles_of, edges_of, heights_at, lengths_of, turn_between
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part, opened, polygons_of, runs_of
 
 WALL, CORRIDOR, SUBPLAN = range(3)  # what a ray from the frontage meets
 DEEPEST_M = 14.0

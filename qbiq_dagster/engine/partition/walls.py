@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array, opened, runs_of
-from qbiq_dagster.engine.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.segments import angles_of, lengths_of, rings_of, turn_between, unit
+from qbiq_dagster.geometry.shapes import Array, opened, runs_of
 
 QUARTER = math.pi / 2
 CURVE_STEP = math.radians(30)

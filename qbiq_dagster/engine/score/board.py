@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.losses import SPARE_STORE_LOSS
 from qbiq_dagster.engine.score.options import Options, rear_depth
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
 from qbiq_dagster.engine.score.survey import Survey, running
 from qbiq_dagster.engine.score.worth import UNBROKEN_LOSS
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import TEAM_DESKS
 
 # Loss for leaving a gap of so many slices: the smallest close up, and the largest hold desks.

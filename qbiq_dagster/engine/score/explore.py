@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.board import Board
 from qbiq_dagster.engine.score.features import Features
@@ -16,6 +15,7 @@ from qbiq_dagster.engine.score.placement import Candidate, Placement
 from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.score.worth import FLAW_LOSS, MISSING_SPACE_LOSS, outcome_loss
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import Array
 
 ONE_LIT_DESK = np.array([1, 0, 0, 0, 0])
 MOST_CLEARED = 7

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.placement import Candidate, Form
 from qbiq_dagster.engine.score.seams import DESK_GAP_M, SEAMS, Seams
 from qbiq_dagster.engine.score.survey import Survey, running
+from qbiq_dagster.geometry.shapes import Array
 
 # Summed over the gaps that are wide enough for desks.
 _OF_SLICES = (

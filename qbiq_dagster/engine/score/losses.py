@@ -3,12 +3,12 @@
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import FREE_SIZED, ON_SIZE, Need, Programme
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.score.table import FAR, FORM, NEAR, START, STOP
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import Array
 
 NO_WINDOW_LOSS = 48.0
 OFF_SIZE_LOSS = 16.0

@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.geometry.shapes import Array
 
 MODEL_PATH = Path(__file__).with_name("model.onnx")
 OUTCOMES = ("lit_desks", "dark_desks", "idle_m2", "flaws")

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition.strips import SLICE_M
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.score.losses import FORM_LOSS, glass_loss, size_loss
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.score.survey import Row, Survey
 from qbiq_dagster.engine.score.table import LIT, table_of
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import LEAST_ROOM_FILL, MOST_ROOM_ASPECT
 
 DOORWAY_M = 1.25

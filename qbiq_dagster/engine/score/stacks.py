@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.score.losses import (
     FORM_LOSS,
@@ -16,6 +15,7 @@ from qbiq_dagster.engine.score.losses import (
 from qbiq_dagster.engine.score.placement import AISLE_M, Form
 from qbiq_dagster.engine.score.survey import Row, Survey
 from qbiq_dagster.engine.score.table import table_of
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import SPACES
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.partition import Scheme
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips, slice_subplans
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.site import SAMPLE_M, Site
+from qbiq_dagster.geometry.shapes import Array
 
 LEAST_FORECOURT_M = 1.2
 LEAST_BEHIND_M = 3.9  # two desks and their aisle

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from qbiq_dagster.engine.geometry import Array
+from qbiq_dagster.geometry.shapes import Array
 
 # Its rows: a placement's fields from `start` on, then the daylit floor that it takes.
 START, STOP, FORM, NEAR, FAR, ROOMS, STORE, SIDE, AISLE, LOSS, LIT = range(11)

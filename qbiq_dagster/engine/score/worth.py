@@ -1,7 +1,7 @@
 """Turns predicted outcomes into one loss for a whole floor, in m² of floor thrown away."""
 
-from qbiq_dagster.engine.geometry import Array
 from qbiq_dagster.engine.programme import Programme
+from qbiq_dagster.geometry.shapes import Array
 
 MISSING_SPACE_LOSS = 200.0
 MISSING_DESK_LOSS = 12.0

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M, OFFICE_TYPES, SPACES
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, Style, people_for, spaces_for
@@ -92,7 +93,7 @@ class BriefDocument(Settings):
             max(sizes, default=DESK_M),
             self.max_cost,
             self.max_weeks,
-            tuple(notes),
+            tuple(Finding("assumption", "assumed", note) for note in notes),
         )
 
     def _readings(self) -> list[str]:

@@ -1,0 +1,277 @@
+"""The rules of a valid layout, judged from its geometry alone. Each yields a sentence for every fault."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from qbiq_dagster.assess.arrays import clashes
+from qbiq_dagster.assess.boxes import Boxes
+from qbiq_dagster.assess.scene import LEAST_PIECE_M2, NO_DESK, Scene
+from qbiq_dagster.assess.site import AISLE_RADIUS_M, SLACK_M, at
+from qbiq_dagster.geometry.segments import cross, norm
+from qbiq_dagster.geometry.shapes import Array, grown
+from qbiq_dagster.model.layout import PIECE_KINDS
+from qbiq_dagster.model.standards import (
+    DESK_M,
+    DOOR_M,
+    LEAST_AISLE_M,
+    LEAST_CHAIR_ZONE_M,
+    LEAST_CORRIDOR_M,
+    LEAST_ROOM_FILL,
+    MEETING_TYPES,
+    MOST_ROOM_ASPECT,
+    MOST_WALK_TO_CORRIDOR_M,
+    MOST_WALK_TO_EXIT_M,
+    PARTITION_M,
+    SPACES,
+)
+
+AREA_SLACK_M2 = 0.03
+MOST_TUCK = 0.395  # of a chair, under a table
+LEAST_TABLE_M2 = 0.5
+CHAIR_REACH_M = 0.445  # from a chair's centre to the middle of a path
+ZONE_REACH_M = 0.49
+LEAST_CORRIDOR_SERVED = 0.972  # the rest is corners, and nooks behind columns
+
+
+def where(flags: Array | np.bool) -> Array:
+    return np.flatnonzero(flags)
+
+
+def find_faults(scene: Scene) -> Iterator[str]:
+    """The cheapest rules come first, so a caller that needs only a yes or no can stop at the first fault."""
+    if malformed := list(_form(scene)):
+        yield from malformed
+        return
+    for rule in (_areas, _spaces, _pieces, _desks, _doors, _corridors, _paths):
+        yield from rule(scene)
+
+
+def _form(scene: Scene) -> Iterator[str]:
+    """What the other rules take for granted."""
+    lines = scene.brief.spaces
+    for space, sound in zip(scene.layout.spaces, _sound(scene.spaces)):
+        name = f"the space {space.id}"
+        if not sound:
+            yield f"{name} has an invalid shape"
+        elif space.type not in SPACES:
+            yield f"{name} has the unknown type {space.type}"
+        elif space.request is not None and not (space.request < len(lines) and lines[space.request].type == space.type):
+            yield f"{name} answers no line of the brief for its type"
+        elif space.enclosed and (space.door is None or len(space.door.coords) != 2 or not space.door.length > 0):
+            yield f"{at(space.type, space.polygon.centroid.coords[0])} has no door"
+    if len({space.id for space in scene.layout.spaces}) < len(scene.spaces):
+        yield "two spaces share an id"
+    yield from (f"corridor {number} has an invalid shape" for number in where(~_sound(scene.corridors)))
+    pieces = scene.pieces
+    sound = np.isfinite(np.c_[pieces.centre, pieces.half, pieces.along]).all(axis=1) & (pieces.half > SLACK_M).all(
+        axis=1
+    )
+    for piece in where(~sound | ~scene.pieces_of(*PIECE_KINDS)):
+        yield f"{scene.piece_name(piece)} has an invalid shape or an unknown type"
+    numbers = scene.desk_number[scene.is_desk]
+    if NO_DESK in numbers or len(np.unique(numbers)) < len(numbers):
+        yield "a desk has no number, or that of another"
+
+
+def _sound(polygons: Array) -> Array:
+    return shapely.is_valid(polygons) & (shapely.area(polygons) > 0)
+
+
+def _areas(scene: Scene) -> Iterator[str]:
+    spaces, corridors = grown(scene.spaces, -SLACK_M), grown(scene.corridors, -SLACK_M)
+    for space in where(~shapely.contains(scene.site.bounds, spaces)):
+        yield f"{scene.space_name(space)} leaves the free floor"
+    for corridor in scene.corridors[~shapely.contains(scene.site.bounds, corridors) & ~shapely.is_empty(corridors)]:
+        outside = corridor.difference(scene.site.bounds).representative_point()
+        yield f"{at('corridor', outside.coords[0])} leaves the free floor"
+    for one, other in zip(*clashes(spaces, spaces)):
+        yield f"{scene.space_name(one)} overlaps {scene.space_name(other)}"
+    for space in np.unique(shapely.STRtree(spaces).query(corridors, predicate="intersects")[1]):
+        yield f"{scene.space_name(space)} overlaps a corridor"
+
+
+def _spaces(scene: Scene) -> Iterator[str]:
+    widths = np.array([standard.least_width_m for standard in scene.standards])
+    narrow = shapely.is_empty(shapely.buffer(scene.spaces, SLACK_M - widths / 2))
+    corners = shapely.get_coordinates(shapely.oriented_envelope(scene.spaces)).reshape(-1, 5, 2)
+    short, long = np.sort(norm(np.diff(corners[:, :3], axis=1)), axis=1).T
+    chairs = scene.count_by_space(scene.is_chair)
+    things = scene.count_by_space(scene.piece_area >= LEAST_PIECE_M2)
+    tables = scene.count_by_space(
+        scene.pieces_of("table", "round_table", "high_table", "desk") & (scene.piece_area >= LEAST_TABLE_M2)
+    )
+    for space, (standard, area) in enumerate(zip(scene.standards, shapely.area(scene.spaces))):
+        enclosed, faults = scene.enclosed[space], []
+        if standard.enclosed and not enclosed:
+            faults.append("has no walls")
+        if not standard.least_m2 - AREA_SLACK_M2 <= area <= standard.most_m2 + AREA_SLACK_M2:
+            faults.append(f"has {area:.1f} m2, outside {standard.least_m2:g} to {standard.most_m2:g}")
+        if narrow[space]:
+            faults.append(f"is narrower than {standard.least_width_m:g} m")
+        if enclosed and long[space] > MOST_ROOM_ASPECT * short[space] + SLACK_M / 2:
+            faults.append(f"is over {MOST_ROOM_ASPECT} times as long as wide")
+        if enclosed and area < (LEAST_ROOM_FILL + 0.001) * long[space] * short[space]:
+            faults.append(f"fills under {LEAST_ROOM_FILL:.0%} of its enclosing rectangle")
+        if chairs[space] < standard.seats:
+            faults.append(f"has {chairs[space]} chairs, fewer than {standard.seats}")
+        if not things[space]:
+            faults.append("is unfurnished")
+        if scene.space_type[space] in MEETING_TYPES and not tables[space]:
+            faults.append("has no table")
+        yield from (f"{scene.space_name(space)} {fault}" for fault in faults)
+
+
+def _pieces(scene: Scene) -> Iterator[str]:
+    name, cores, is_chair = scene.piece_name, scene.cores, scene.is_chair
+    for piece in where(is_chair & (scene.piece_area < LEAST_PIECE_M2 + 0.001)):
+        yield f"{name(piece)} is too small to sit on"
+    for piece in where(~shapely.contains_properly(scene.site.open_floor, cores)):
+        yield f"{name(piece)} is in a column or off the free floor"
+    for piece in np.unique(scene.piece_tree.query(scene.walls.polygons, predicate="intersects")[1]):
+        yield f"{name(piece)} is in a partition"
+    for piece in where(shapely.intersects(scene.corridor, cores)):
+        if scene.corridor.intersects(grown(cores[piece], -SLACK_M)):
+            yield f"{name(piece)} stands in a corridor"
+    one, other = scene.piece_tree.query(cores)
+    first = np.where(is_chair[one] == is_chair[other], one < other, is_chair[one])
+    one, other = one[first], other[first]
+    may_tuck = is_chair[one] & ~is_chair[other]
+    allowed = np.where(may_tuck, MOST_TUCK * scene.piece_area[one], 0)
+    inset = scene.pieces.grown(-SLACK_M)
+    # Rectangles in line with each other are settled here; only the few others need the polygons.
+    bound = np.where(
+        may_tuck, _most_overlap(scene.pieces[one], scene.pieces[other]), _most_overlap(inset[one], inset[other])
+    )
+    for pair in where(bound > allowed):
+        a, b = one[pair], other[pair]
+        if may_tuck[pair]:
+            clash = scene.footprints[a].intersection(scene.footprints[b]).area > allowed[pair]
+        else:
+            clash = cores[a].intersects(cores[b])
+        if clash:
+            yield f"{name(a)} overlaps {name(b)}"
+
+
+def _most_overlap(first: Boxes, second: Boxes) -> Array:
+    """At least the area that each pair shares, and just that where they are in line."""
+    local = second.to_local(first.corners)
+    span = np.minimum(local.max(axis=1), second.half) - np.maximum(local.min(axis=1), -second.half)
+    return np.maximum(span, 0).prod(axis=1)
+
+
+def _obstructed(scene: Scene, regions: Array, by: Array) -> Array:
+    """Which regions leave the open floor, or hold some partition or one of the pieces `by`."""
+    blocked = ~shapely.contains_properly(scene.site.open_floor, regions)
+    blocked[scene.wall_tree.query(regions, predicate="intersects")[0]] = True
+    region, piece = scene.piece_tree.query(regions)
+    region, piece = region[by[piece]], piece[by[piece]]
+    near = shapely.intersects(regions[region], scene.footprints[piece])
+    blocked[region[near]] = True
+    return blocked
+
+
+def _desks(scene: Scene) -> Iterator[str]:
+    name, desks = scene.piece_name, where(scene.is_desk)
+    asked = scene.brief.desk_size_m
+    least = np.where(scene.is_open_desk[desks, None], asked, np.minimum(asked, DESK_M))
+    for row in where((2 * scene.pieces.half[desks] < least - SLACK_M / 2).any(axis=1)):
+        yield f"{name(desks[row])} is under {least[row, 0]:g} x {least[row, 1]:g} m"
+    chairs = where(scene.chairs_at(desks))
+    numbers, first, seats = np.unique(scene.desk_number[chairs], return_index=True, return_counts=True)
+    yield from (f"{name(chair)} shares its desk with another chair" for chair in chairs[first[seats > 1]])
+    seated = np.isin(scene.desk_number[desks], numbers)
+    yield from (f"{name(desk)} has no chair" for desk in desks[~seated])
+    desks = desks[seated]
+    chairs = chairs[first[np.searchsorted(numbers, scene.desk_number[desks])]]
+    tops, seat = scene.pieces[desks], scene.pieces.centre[chairs]
+    zones = tops.beside(np.where(cross(tops.along, seat - tops.centre) > 0, 1, -1), LEAST_CHAIR_ZONE_M)
+    for chair in chairs[(np.abs(zones.to_local(seat[:, None])[:, 0]) > zones.half - 0.002).any(axis=1)]:
+        yield f"{name(chair)} is not at its desk"
+    inner = zones.grown(-SLACK_M).polygons
+    for desk in desks[_obstructed(scene, inner, ~scene.is_chair)]:
+        yield f"{name(desk)} has under {LEAST_CHAIR_ZONE_M} m clear behind it"
+    for one, other in zip(*clashes(inner, inner)):
+        yield f"{name(desks[one])} shares the room for its chair with {name(desks[other])}"
+    for desk in desks[shapely.intersects(scene.corridor, zones.grown(-2 * SLACK_M).polygons)]:
+        yield f"the room for the chair of {name(desk)} reaches into a corridor"
+
+
+def _landings(scene: Scene) -> tuple[Boxes, Boxes]:
+    """The floor to keep clear at each room's door: inside, and outside."""
+    openings = Boxes.on(scene.doors, 0)
+    inward = np.where(shapely.contains_xy(scene.rooms, (openings.centre + PARTITION_M * openings.across)), 1, -1)
+    return openings.beside(inward, DOOR_M), openings.beside(-inward, DOOR_M)
+
+
+def _doors(scene: Scene) -> Iterator[str]:
+    site, rooms = scene.site, where(scene.enclosed)
+    crowded = scene.piece_tree.query(site.doors, predicate="dwithin", distance=DOOR_M / 2 + 2 * SLACK_M)[0]
+    yield from (f"furniture blocks {at('door', door.coords[0])}" for door in site.doors[np.unique(crowded)])
+    along = Boxes.on(scene.doors, 0)
+    marks = along.to_world(along.half[:, None] * np.linspace(-1, 1, 5)[:, None])
+    on_wall = shapely.dwithin(shapely.boundary(scene.rooms)[:, None], shapely.points(marks), 2 * SLACK_M).all(axis=1)
+    inside, outside = (side.grown(-PARTITION_M / 2 - SLACK_M).polygons for side in _landings(scene))
+    anything = np.ones(len(scene.pieces), dtype=bool)
+    through = np.zeros(len(rooms), dtype=bool)
+    through[clashes(outside, scene.spaces[scene.enclosed & ~scene.spaces_of("reception")])[0]] = True
+    for faulty, fault in (
+        (2 * along.half[:, 0] < DOOR_M - SLACK_M, f"is under {DOOR_M} m wide"),
+        (~on_wall, "is off its wall"),
+        (_obstructed(scene, inside, anything) & (scene.space_type[rooms] != "phone_booth"), "is blocked inside"),
+        (_obstructed(scene, outside, anything), "is blocked outside"),
+        (through, "opens into another room"),
+    ):
+        yield from (f"the door of {scene.space_name(room)} {fault}" for room in rooms[faulty])
+
+
+def _corridors(scene: Scene) -> Iterator[str]:
+    if not len(scene.corridors) and len(scene.site.doors) < 2:
+        return
+    for door in scene.site.doors_off(scene.corridor_middle):
+        yield f"no corridor of {LEAST_CORRIDOR_M} m clear joins {door} to the entrance"
+    served = scene.corridor_middle.simplify(0.01).buffer(LEAST_CORRIDOR_M - 0.01, quad_segs=3)
+    unserved = scene.corridor.difference(served)
+    if unserved.area > (1 - LEAST_CORRIDOR_SERVED) * scene.corridor.area:
+        worst = max(shapely.get_parts(unserved), key=shapely.area).representative_point()
+        yield f"{at('corridor', worst.coords[0])} is cut off, or under {LEAST_CORRIDOR_M} m clear"
+
+
+def _paths(scene: Scene) -> Iterator[str]:
+    reach, name = scene.reach, scene.piece_name
+    if reach.is_empty:
+        yield f"no path of {LEAST_AISLE_M} m leads in from the entrance"
+        return
+    chairs = where(scene.is_chair)
+    cut_off = [
+        f"no path of {LEAST_AISLE_M} m reaches {name(chair)}"
+        for chair in chairs[~shapely.dwithin(reach, scene.centres[chairs], CHAIR_REACH_M)]
+    ]
+    # A room has one door, so no path passes through it: what is reached outside the rooms is reached in public.
+    landings = _landings(scene)[1]
+    beyond_jambs = Boxes(landings.centre, landings.half - (0, AISLE_RADIUS_M), landings.along)
+    for room in where(scene.enclosed)[~shapely.intersects(reach, beyond_jambs.polygons)]:
+        cut_off.append(f"the door of {scene.space_name(room)} cannot be reached")
+    zones = where(~scene.enclosed)
+    for zone in zones[~shapely.intersects(reach, scene.spaces[zones])]:
+        near = reach.intersection(scene.spaces[zone].buffer(ZONE_REACH_M))
+        if near.difference(shapely.union_all(scene.rooms).buffer(AISLE_RADIUS_M)).is_empty:
+            cut_off.append(f"{scene.space_name(zone)} cannot be reached")
+    yield from cut_off or _walks(scene)
+
+
+def _walks(scene: Scene) -> Iterator[str]:
+    ways, exits = scene.walkways, scene.exits
+    to_corridor = ways.distance(np.r_[ways.nodes(scene.corridor_cells), exits.found.node])
+    chairs = where(scene.chairs_at(scene.is_open_desk))
+    walks = scene.piece_spots[chairs].walks(to_corridor)
+    for row in where(walks > MOST_WALK_TO_CORRIDOR_M):
+        yield f"{scene.piece_name(chairs[row])} is a {walks[row]:.1f} m walk from a corridor"
+    walks = scene.door_spots.walks(to_corridor)
+    for row in where(walks > MOST_WALK_TO_CORRIDOR_M):
+        yield f"the door of {scene.space_name(where(scene.enclosed)[row])} is a {walks[row]:.1f} m walk from a corridor"
+    walks = scene.occupied.walks(scene.to_exit[0])
+    if walks.max(initial=0) > MOST_WALK_TO_EXIT_M:
+        furthest = at("seat or door", scene.occupied.points[walks.argmax()])
+        yield f"{furthest} is a {walks.max():.0f} m walk from a way out"

@@ -1,0 +1,44 @@
+"""From a layout to its faults, or to an alternative with everything measured."""
+
+from qbiq_dagster.assess.check import find_faults
+from qbiq_dagster.assess.composition import measure_design
+from qbiq_dagster.assess.corridors import Network
+from qbiq_dagster.assess.daylight import daylit_desks, offices_on_glass
+from qbiq_dagster.assess.escape import measure_escape
+from qbiq_dagster.assess.figures import measure_figures, measure_quantities, seats_on
+from qbiq_dagster.assess.fit import count_placed
+from qbiq_dagster.assess.scene import Scene
+from qbiq_dagster.assess.variety import use_map
+from qbiq_dagster.model.alternative import Alternative, Partition
+from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.layout import Layout
+
+
+def faults(floor: Floor, brief: Brief, layout: Layout) -> list[str]:
+    """Every way in which the layout is not valid, each naming the thing and where it is."""
+    return list(find_faults(Scene(floor, brief, layout)))
+
+
+def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Alternative | None:
+    """The layout with all its measures, or None if it is not valid."""
+    scene = Scene(floor, brief, layout)
+    if any(find_faults(scene)):
+        return None
+    network, daylit, on_glass = Network(scene), daylit_desks(scene), offices_on_glass(scene)
+    design = measure_design(scene, daylit, on_glass, network.dead_end_m(scene.site.bounds))
+    walls = zip(scene.partitions.ends.tolist(), scene.partitions.glazed.tolist())
+    return Alternative(
+        layout=layout,
+        scheme=scheme,
+        figures=measure_figures(scene, design, daylit, on_glass),
+        design=design,
+        quantities=measure_quantities(scene),
+        escape=measure_escape(scene, network),
+        partitions=tuple(Partition(tuple(start), tuple(end), glazed) for (start, end), glazed in walls),
+        placed=count_placed(scene),
+        space_seats=tuple(scene.count_by_space(seats_on(scene)).tolist()),
+        open_desks=frozenset(scene.desk_number[scene.is_open_desk].tolist()),
+        daylit_desks=frozenset(scene.desk_number[daylit].tolist()),
+        use=use_map(scene),
+    )

@@ -1,0 +1,214 @@
+"""A layout on its floor, as arrays and regions. Each is made once, when a check or a measure first needs it."""
+
+from functools import cached_property
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from qbiq_dagster.assess.arrays import clashes, dissolve, groups, prepared, shapes
+from qbiq_dagster.assess.boxes import Boxes
+from qbiq_dagster.assess.partitions import Partitions, partitions
+from qbiq_dagster.assess.site import AISLE_RADIUS_M, CORRIDOR_RADIUS_M, SLACK_M, at, site_of
+from qbiq_dagster.assess.walks import Spots, Walkways
+from qbiq_dagster.geometry.segments import edges_of
+from qbiq_dagster.geometry.shapes import Array, grown
+from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, footprints
+from qbiq_dagster.model.standards import OFFICE_TYPES, SPACES, SpaceStandard
+
+LEAST_PIECE_M2 = 0.12  # less than this neither seats anyone nor furnishes anything
+BENCH_GAP_M = 0.2
+JOINT_M = 0.004  # closes the hairlines between corridors that abut
+SEAM_M = 0.03  # spaces twice this near are taken to touch
+NO_DESK = -1
+
+
+class Scene:
+    def __init__(self, floor: Floor, brief: Brief, layout: Layout) -> None:
+        self.site, self.brief, self.layout = site_of(floor), brief, layout
+        self.corridors = shapes(layout.corridors)
+
+        self.spaces = shapes(space.polygon for space in layout.spaces)
+        self.space_type = np.array([space.type for space in layout.spaces], dtype=str)
+        self.enclosed = np.array([space.enclosed for space in layout.spaces], dtype=bool)
+        self.rooms = self.spaces[self.enclosed]
+
+        types, *sizes, desks = zip(*layout.pieces) if layout.pieces else [()] * 7
+        x, y, width, depth, angle = np.array(sizes, dtype=float)
+        self.pieces = Boxes(np.c_[x, y], np.c_[width, depth] / 2, np.c_[np.cos(angle), np.sin(angle)])
+        self.piece_type = np.array(types, dtype=str)
+        self.desk_number = np.nan_to_num(np.array(desks, dtype=float), nan=NO_DESK).astype(int)
+        self.is_desk = self.pieces_of("desk")
+        self.is_chair = self.pieces_of(*(name for name, kind in PIECE_KINDS.items() if kind == "chair"))
+        self.is_round = self.pieces_of(*ROUND_TYPES)
+
+    def pieces_of(self, *types: str) -> Array:
+        return np.isin(self.piece_type, types)
+
+    def spaces_of(self, *types: str) -> Array:
+        return np.isin(self.space_type, types)
+
+    def pieces_in(self, *types: str) -> Array:
+        return np.r_[self.spaces_of(*types), False][self.home]
+
+    def count_by_space(self, per_piece: Array) -> Array:
+        return np.bincount(self.home + 1, per_piece, len(self.spaces) + 1)[1:].astype(int)
+
+    def piece_name(self, piece: int) -> str:
+        return at(self.piece_type[piece], self.pieces.centre[piece])
+
+    def space_name(self, space: int) -> str:
+        return at(self.space_type[space], self.spaces[space].centroid.coords[0])
+
+    @cached_property
+    def standards(self) -> list[SpaceStandard]:
+        """That of each space: its line's in the brief, or the usual one for a spare space."""
+        lines = [request.standard for request in self.brief.spaces]
+        return [SPACES[s.type] if s.request is None else lines[s.request] for s in self.layout.spaces]
+
+    @cached_property
+    def piece_area(self) -> Array:
+        return shapely.area(self.footprints)
+
+    @cached_property
+    def footprints(self) -> Array:
+        return self._outlines(0)
+
+    @cached_property
+    def cores(self) -> Array:
+        """The footprints less the slack, so that pieces which only touch do not meet."""
+        return self._outlines(SLACK_M)
+
+    def _outlines(self, inset_m: float) -> Array:
+        polygons = self.pieces.grown(-inset_m).polygons
+        if self.is_round.any():
+            discs = [self.layout.pieces[piece] for piece in np.flatnonzero(self.is_round)]
+            polygons[self.is_round] = footprints(
+                [disc._replace(width=disc.width - 2 * inset_m, depth=disc.depth - 2 * inset_m) for disc in discs]
+            )
+        return polygons
+
+    @cached_property
+    def piece_tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self.cores)
+
+    @cached_property
+    def centres(self) -> Array:
+        return shapely.points(self.pieces.centre)
+
+    @cached_property
+    def home(self) -> Array:
+        """The space that each piece stands in, or -1."""
+        space, piece = shapely.STRtree(self.centres).query(self.spaces, predicate="contains")
+        home = np.full(len(self.pieces), -1)
+        home[piece] = space
+        return home
+
+    @cached_property
+    def is_open_desk(self) -> Array:
+        return self.is_desk & (self.home < 0)
+
+    @cached_property
+    def is_seat(self) -> Array:
+        """The desks that count as someone's own: open-plan, or in an office."""
+        return self.is_open_desk | (self.is_desk & self.pieces_in(*OFFICE_TYPES))
+
+    def chairs_at(self, desks: Array) -> Array:
+        return self.is_chair & np.isin(self.desk_number, self.desk_number[desks])
+
+    @cached_property
+    def bench(self) -> Array:
+        """A number for each open-plan desk, shared by those that stand together."""
+        near = self.pieces[self.is_open_desk].grown(BENCH_GAP_M / 2).polygons
+        return groups(len(near), *clashes(near, near))
+
+    @cached_property
+    def room_blocks(self) -> BaseGeometry:
+        return grown(shapely.multipolygons(self.rooms) if len(self.rooms) else shapely.Polygon(), SEAM_M)
+
+    @cached_property
+    def doors(self) -> Array:
+        """The two ends of each room's door."""
+        return shapely.get_coordinates(shapes(room.door for room in self.layout.rooms)).reshape(-1, 2, 2)
+
+    @cached_property
+    def glazed(self) -> Array:
+        """Which rooms have a glass front and door."""
+        return np.array([standard.glazed for standard in self.standards], dtype=bool)[self.enclosed]
+
+    @cached_property
+    def partitions(self) -> Partitions:
+        return partitions(self.rooms, self.doors, self.glazed, self.site.existing)
+
+    @cached_property
+    def walls(self) -> Boxes:
+        return self.partitions.boxes.jittered()
+
+    @cached_property
+    def wall_tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self.walls.polygons)
+
+    @cached_property
+    def reach(self) -> BaseGeometry:
+        """Where the centre of a person gets to from the entrance, by paths of an aisle's width. Chairs give way."""
+        benches = self.pieces[self.is_open_desk].merged(self.bench, most_gap_m2=0.1)
+        solid = ~self.is_chair & ~self.is_open_desk
+        boxes = self.walls + benches + self.pieces[solid & ~self.is_round]
+        discs = shapely.buffer(self.footprints[solid & self.is_round], AISLE_RADIUS_M, quad_segs=4)
+        blocked = dissolve(np.r_[boxes.jittered().surroundings(AISLE_RADIUS_M), discs])
+        return self.site.entered(self.site.aisle_room.difference(blocked), AISLE_RADIUS_M)
+
+    @cached_property
+    def corridor(self) -> BaseGeometry:
+        return prepared(shapely.union_all(self.corridors))
+
+    @cached_property
+    def corridor_edges(self) -> Array:
+        return edges_of(self.corridor)
+
+    @cached_property
+    def corridor_cells(self) -> Array:
+        return self.site.walk_grid.fill(self.corridor_edges) > 0
+
+    @cached_property
+    def corridor_clear(self) -> BaseGeometry:
+        """The corridors and open receptions, less all that stands in them."""
+        lobbies = self.spaces[self.spaces_of("reception") & ~self.enclosed]
+        network = shapely.union_all(grown(np.r_[self.corridors, lobbies], JOINT_M))
+        walls = self.walls.polygons[self.wall_tree.query(network, predicate="intersects")]
+        solids = np.unique(self.piece_tree.query(lobbies, predicate="intersects")[1])
+        standing = np.r_[walls, self.footprints[solids[~self.is_chair[solids]]]]
+        return self.site.open_floor.intersection(network).difference(dissolve(standing))
+
+    @cached_property
+    def corridor_middle(self) -> BaseGeometry:
+        """Where the centre of a body as wide as the least corridor gets to from the entrance."""
+        return self.site.entered(self.corridor_clear.buffer(-CORRIDOR_RADIUS_M, quad_segs=4), CORRIDOR_RADIUS_M)
+
+    @cached_property
+    def walkways(self) -> Walkways:
+        return Walkways(self.site.walk_grid, self.reach)
+
+    @cached_property
+    def piece_spots(self) -> Spots:
+        return self.walkways.snap(self.pieces.centre)
+
+    @cached_property
+    def door_spots(self) -> Spots:
+        return self.walkways.snap(self.doors.mean(axis=1))
+
+    @cached_property
+    def occupied(self) -> Spots:
+        """Where escape starts from: every chair, and every room's door."""
+        return self.walkways.snap(np.r_[self.pieces.centre[self.is_chair], self.doors.mean(axis=1)])
+
+    @cached_property
+    def exits(self) -> Spots:
+        return self.walkways.snap(self.site.ways_out)
+
+    @cached_property
+    def to_exit(self) -> tuple[Array, Array]:
+        """For each node, the walk to the nearest way out and the next node on it."""
+        return self.walkways.towards(self.exits)

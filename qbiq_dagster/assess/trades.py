@@ -1,0 +1,99 @@
+"""A sentence on what each alternative gains and gives up against the others."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import inf
+from statistics import median
+
+from qbiq_dagster.assess.variety import LEADING
+from qbiq_dagster.model.results import Entry
+
+
+@dataclass(frozen=True)
+class Aspect:
+    of: Callable[[Entry], float | None]  # more is better
+    notable: float  # the least difference that is worth a mention
+    more: str  # given the difference `by`, and that as a `share` of the others' figure
+    less: str
+
+
+def _less(figure: float | None) -> float | None:
+    return None if figure is None else -figure
+
+
+ASPECTS = (
+    Aspect(lambda e: e.scores["design"], 0.06, "a tidier plan", "a less tidy plan"),
+    Aspect(lambda e: e.alternative.figures.seats, 2, "{by:.0f} more seats", "{by:.0f} fewer seats"),
+    Aspect(
+        lambda e: 100 * e.alternative.figures.daylight,
+        2,
+        "more seats in daylight",
+        "fewer seats in daylight",
+    ),
+    Aspect(
+        lambda e: 100 * e.alternative.figures.efficiency,
+        1,
+        "{by:.0f}% less of the floor in corridors",
+        "{by:.0f}% more of the floor in corridors",
+    ),
+    Aspect(lambda e: 100 * e.alternative.figures.utilisation, 1.5, "less idle floor", "more idle floor"),
+    Aspect(
+        lambda e: e.alternative.figures.meeting_seats, 6, "{by:.0f} more meeting seats", "{by:.0f} fewer meeting seats"
+    ),
+    Aspect(
+        lambda e: e.alternative.figures.other_seats, 15, "{by:.0f} more informal seats", "{by:.0f} fewer informal seats"
+    ),
+    Aspect(
+        lambda e: 100 * e.alternative.design.offices_on_glass,
+        10,
+        "more offices on a window",
+        "fewer offices on a window",
+    ),
+    Aspect(
+        lambda e: _less(e.alternative.figures.pantry_walk_m),
+        6,
+        "{share:.0%} shorter walks to the pantry",
+        "{share:.0%} longer walks to the pantry",
+    ),
+    Aspect(
+        lambda e: _less(e.alternative.figures.meeting_walk_m),
+        2.5,
+        "{share:.0%} shorter walks to meetings",
+        "{share:.0%} longer walks to meetings",
+    ),
+    Aspect(
+        lambda e: -e.alternative.escape.longest_walk_m,
+        5,
+        "a shorter way out from the farthest seat",
+        "a longer way out from the farthest seat",
+    ),
+    Aspect(lambda e: -e.cost.total.likely, 0, "{share:.1%} lower cost", "{share:.1%} higher cost"),
+)
+NOTABLE_COST_SHARE = 0.007
+
+
+def trade_sentence(entry: Entry, entries: Sequence[Entry]) -> str:
+    """The first is set against the next two, and every other against the first."""
+    others = entries[1:LEADING] if entry is entries[0] else entries[:1]
+    if not others:
+        return "This is the only alternative, so it trades nothing against another."
+    differences = []
+    for aspect in ASPECTS:
+        ours, theirs = aspect.of(entry), [figure for other in others if (figure := aspect.of(other)) is not None]
+        if ours is None or not theirs:
+            continue
+        usual = median(theirs)
+        by, notable = ours - usual, aspect.notable or NOTABLE_COST_SHARE * abs(usual)
+        if abs(by) >= notable > 0:
+            words = (aspect.more if by > 0 else aspect.less).format(by=abs(by), share=abs(by) / max(abs(usual), 1))
+            differences.append((by / notable, words))
+    if others[0].brief_met and not entry.brief_met:
+        differences.append((-inf, "a shortfall on the brief"))
+    if entry.escape.failures > others[0].escape.failures:
+        differences.append((-inf, "an escape rule that it fails"))
+    gains = " and ".join([words for size, words in sorted(differences, reverse=True) if size > 0][:2])
+    losses = " and ".join([words for size, words in sorted(differences) if size < 0][:2])
+    against = "the average of the next two" if len(others) > 1 else f"alternative {others[0].number}"
+    if not differences:
+        return f"A different arrangement, with much the same figures as {against}."
+    return f"Against {against}, it has {', but '.join(filter(None, (gains, losses)))}."

@@ -1,0 +1,101 @@
+"""Vectors and straight segments as arrays, and the rays that cross them."""
+
+import math
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from qbiq_dagster.geometry.shapes import Array
+
+
+def norm(vectors: Array) -> Array:
+    return np.hypot(vectors[..., 0], vectors[..., 1])
+
+
+def dot(first: Array, second: Array) -> Array:
+    return first[..., 0] * second[..., 0] + first[..., 1] * second[..., 1]
+
+
+def cross(first: Array, second: Array) -> Array:
+    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
+
+
+def _segments_of_each(lines: Any) -> tuple[Array, Array]:
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    start = np.flatnonzero((line[:-1] == line[1:]) & (points[:-1] != points[1:]).any(axis=1))
+    return points[start[:, None] + (0, 1)], line[start]
+
+
+def segments_of(lines: Any) -> Array:
+    """The straight segments of some lines or rings, shaped (segment, end, xy)."""
+    return _segments_of_each(shapely.get_parts(lines))[0]
+
+
+def edges_of_each(polygons: Array) -> tuple[Array, Array]:
+    """The segments round some polygons, each with its polygon on the left, and the index of that polygon."""
+    rings, polygon = shapely.get_rings(shapely.orient_polygons(polygons), return_index=True)
+    sides, ring = _segments_of_each(rings)
+    return sides, polygon[ring]
+
+
+def edges_of(regions: Any) -> Array:
+    return edges_of_each(shapely.get_parts(regions))[0]
+
+
+def rings_of(regions: BaseGeometry) -> list[Array]:
+    """The segments of each ring in turn, with the inside on the left."""
+    return [segments_of(ring) for ring in shapely.get_rings(shapely.orient_polygons(shapely.get_parts(regions)))]
+
+
+def lengths_of(segments: Array) -> Array:
+    return norm(segments[:, 1] - segments[:, 0])
+
+
+def angles_of(segments: Array) -> Array:
+    along = segments[:, 1] - segments[:, 0]
+    return np.arctan2(along[:, 1], along[:, 0])
+
+
+def turn_between(first: Any, second: Any, period: float = 2 * math.pi) -> Any:
+    """The signed least turn from one angle to another."""
+    return (second - first + period / 2) % period - period / 2
+
+
+def unit(angle: Any) -> Array:
+    return np.array([np.cos(angle), np.sin(angle)]).T
+
+
+def rectangles_along(segments: Array, left: Any, right: Any) -> Array:
+    """A rectangle on each segment, reaching the given distances to its left and right."""
+    normal = unit(angles_of(segments) + math.pi / 2)
+    to_left, to_right = normal * np.reshape(left, (-1, 1)), -normal * np.reshape(right, (-1, 1))
+    start, end = segments[:, 0], segments[:, 1]
+    return shapely.polygons(np.stack([start + to_right, end + to_right, end + to_left, start + to_left], axis=1))
+
+
+def near(segments: Array, points: Array, reach: float) -> Array:
+    """Which segments may come within reach of the points, by their bounds."""
+    low, high = points.min(axis=0) - reach, points.max(axis=0) + reach
+    return ((segments.max(axis=1) >= low) & (segments.min(axis=1) <= high)).all(axis=1)
+
+
+def crossings(origins: Array, directions: Array, segments: Array) -> Array:
+    """The signed distance along each ray (row) to each segment (column); infinite where they miss."""
+    dx, dy = directions[..., 0, None], directions[..., 1, None]
+    ex, ey = (segments[:, 1] - segments[:, 0]).T
+    ox, oy = segments[:, 0, 0] - origins[:, :1], segments[:, 0, 1] - origins[:, 1:]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        across = dx * ey - dy * ex
+        share = (ox * dy - oy * dx) / across
+        return np.where((share >= -1e-9) & (share <= 1 + 1e-9), (ox * ey - oy * ex) / across, np.inf)
+
+
+def nearest_beyond(distances: Array, beyond: Any = 0.0) -> Array:
+    return np.where(distances > beyond, distances, np.inf).min(axis=1, initial=np.inf)
+
+
+def heights_at(xs: Array, segments: Array) -> Array:
+    """The y at which each segment (column) crosses each x (row)."""
+    return crossings(np.stack([xs, np.zeros_like(xs)], axis=1), np.array([0.0, 1.0]), segments)

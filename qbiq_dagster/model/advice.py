@@ -1,0 +1,27 @@
+"""How each interface tells a user to answer a finding."""
+
+from qbiq_dagster.model.finding import Finding
+
+# For each setting: how it is given on the command line, and in a brief.
+_ANSWERS = {
+    "units": ("--units", "units"),
+    "storey": ("--storey", "storey"),
+    "level": ("--level", "level"),
+    "layers": ("--layer NAME=ROLE", "layers"),
+    "entrances": ("--entrance X,Y", "entrance"),
+    "exits": ("--exit X,Y", "exits"),
+    "region": ("--region", "region"),
+    "keep_walls": ("--keep-walls", "keep_walls"),
+    "prices": ("--prices FILE", None),
+}
+
+
+def with_flag(finding: Finding) -> str:
+    """The sentence, and what to type."""
+    return finding.sentence + (f" Set it with {_ANSWERS[finding.setting][0]}." if finding.setting else "")
+
+
+def with_key(finding: Finding) -> str:
+    """The sentence, and what to write in the brief, for those who have no command line."""
+    key = _ANSWERS[finding.setting][1] if finding.setting else None
+    return finding.sentence + (f" Set it in the brief, as '{key}' under 'drawing'." if key else "")

@@ -1,0 +1,23 @@
+"""What the user must be told, as data. Each interface adds its own way to answer: a flag, or a thing to click."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal[
+    "assumption",  # how something unclear was read, or what was supplied in its absence
+    "unused",  # a part of an input that plays no part in the result
+    "question",  # only the user can answer it, and the job stops until they do
+    "fault",  # a rule that a layout breaks
+    "missed",  # a line of the brief that a layout does not meet
+    "note",  # anything else about a job's outcome
+]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    code: str  # lasting, for programs: "entrance_assumed"
+    sentence: str  # for people; it names no flag and no button
+    ids: tuple[str, ...] = ()  # of the spaces, desks or cells that it concerns
+    place: tuple[float, float] | None = None  # on the floor, in metres
+    setting: str | None = None  # the correction or option that would settle it, by its name in the API: "units"

@@ -1,0 +1,35 @@
+"""The brief as it was understood, for the user to check against what they wrote."""
+
+from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.standards import SPACES
+from qbiq_dagster.writers.names import legible
+from qbiq_dagster.writers.units import Units
+
+HEADER = ("Brief", "Count", "Read as", "From")
+_WISHES = {"window": "with a window", "inside": "away from the windows"}
+
+
+def brief_as_understood(brief: Brief, units: Units) -> list[tuple[str, str, str, str]]:
+    """A row for each line and each limit, under HEADER."""
+    desks = "as many as fit" if brief.desks is None else f"{brief.desks:,}"
+    rows = [("Open-plan desks", desks, units.size(*brief.desk_size_m), "")]
+    for line in brief.spaces:
+        rows.append(
+            (legible(line.standard.label), f"{line.count:,}", _read_as(line, units), legible(line.source or ""))
+        )
+    if brief.max_cost is not None:
+        rows.append(("Budget", "", f"at most {brief.max_cost:,.0f} {legible(brief.currency or units.currency)}", ""))
+    if brief.max_weeks is not None:
+        rows.append(("Build time", "", f"at most {brief.max_weeks:g} weeks", ""))
+    return rows
+
+
+def _read_as(line: SpaceRequest, units: Units) -> str:
+    """Only what the brief states, since only that binds."""
+    stated = (
+        line.label and SPACES[line.type].label,
+        line.area_m2 and units.text("m2_fine", line.area_m2),
+        line.seats and f"{line.seats} seat{'s' * (line.seats != 1)}",
+        _WISHES.get(line.wish or ""),
+    )
+    return ", ".join(str(each) for each in stated if each)
