@@ -109,10 +109,11 @@ def demo(**options: Any) -> None:
 def import_(drawing: Path, out: Path, **corrections: Any) -> None:
     """Write what is understood of a drawing as a floor file, with a picture beside it."""
     from qbiq_dagster import readers, terminal
+    from qbiq_dagster.jobs.importing import import_drawing, picture_path
 
-    floor = readers.import_drawing(drawing, out, readers.Corrections.checked(**corrections))
+    floor = import_drawing(drawing, out, readers.Corrections.checked(**corrections))
     terminal.show_lines((finding.sentence for finding in floor.findings), "Assumed: ")
-    terminal.show_lines([f"Wrote {out}: {floor.free.area:,.0f} m² to plan. Check it in {readers.picture_path(out)}"])
+    terminal.show_lines([f"Wrote {out}: {floor.free.area:,.0f} m² to plan. Check it in {picture_path(out)}"])
 
 
 @qbiq.command()

@@ -24,6 +24,7 @@ from qbiq_dagster.writers.folder import (
 )
 from qbiq_dagster.writers.geojson import layout_geojson
 from qbiq_dagster.writers.record import RECORD, read_record, write_record
+from qbiq_dagster.writers.seal import sealed
 from qbiq_dagster.writers.summary import summary_json
 from qbiq_dagster.writers.svg import svg_file
 from qbiq_dagster.writers.units import Units
@@ -47,11 +48,9 @@ def export(folder: Path, layout_number: int, format: str, out: Path, units: str 
         raise InputError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
     if out.is_dir():
         raise InputError(f"{out}: this is a folder; name the file to write.")
-    if out.resolve() in {(folder / name).resolve() for name in (RECORD, SUMMARY)}:
-        raise InputError(f"{out}: the job needs this file; name another.")
     results, its_units = read_record(folder, layout_number)
     (entry,), measures = results.entries, Units(units or its_units, results.prices.currency)
-    write_whole(out, _document(format, results, entry, measures))
+    write_whole({out: sealed(_document(format, results, entry, measures), format)})
 
 
 def _files(
@@ -78,14 +77,14 @@ def _files(
         yield REPORT_HTML, report_html(results, drawings, units).encode()
         documents = made_documents()
         yield from documents.items()
-        yield REPORT_PDF, typeset.result()
+        yield REPORT_PDF, sealed(typeset.result(), "pdf")
     names = [REPORT_HTML, REPORT_PDF, *layouts, *documents, RECORD, SUMMARY]
     yield SUMMARY, summary_json(results, layouts, names, source)
 
 
 def _documents(results: Results, stems: Sequence[str], units: Units) -> dict[str, bytes]:
     return {
-        f"{DOCUMENTS}/{stem}.{format}": _document(format, results, entry, units)
+        f"{DOCUMENTS}/{stem}.{format}": sealed(_document(format, results, entry, units), format)
         for stem, entry in zip(stems, results.entries)
         for format in ("xlsx", "dxf")
     }

@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.writers.record import RECORD, read_digests
+from qbiq_dagster.writers.seal import check_replaceable
 
 SUMMARY, REPORT_HTML, REPORT_PDF = "summary.json", "report.html", "report.pdf"
 LAYOUTS, DOCUMENTS, KEPT = "layouts", "documents", "kept"
@@ -127,18 +128,23 @@ def _keep(folder: Path, name: str) -> Path:
     return (folder / name).rename(kept)
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace one file at a stroke, or leave it as it was."""
-    _check_writable(path.parent)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid4().hex}.partial")
+def write_whole(files: Mapping[Path, bytes]) -> None:
+    """Replace files of our own at a stroke, or leave them as they were."""
+    partials = {path: path.with_name(f".{uuid4().hex}.partial") for path in files}
     try:
-        with blaming(path):
-            partial.write_bytes(content)
-            os.replace(partial, path)
+        for path, content in files.items():
+            check_replaceable(path)
+            _check_writable(path.parent)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with blaming(path):
+                partials[path].write_bytes(content)
+        for path, partial in partials.items():
+            with blaming(path):
+                os.replace(partial, path)
     finally:
-        with suppress(OSError):
-            partial.unlink()
+        for partial in partials.values():
+            with suppress(OSError):
+                partial.unlink()
 
 
 @contextmanager

@@ -106,7 +106,7 @@ def test_near_copies_are_dropped_and_the_user_is_told():
     alternatives = [variant(0), variant(1, like=0, idle=0.02), variant(2), variant(3, desks=11)]
     results = rank(FLOOR, BRIEF, alternatives, count=5)
     assert [entry.alternative.scheme for entry in results.entries] == [1, 2, 3]
-    assert any("3 of 5" in note for note in results.notes)
+    assert any("3 of 5" in note.sentence for note in results.notes)
     assert count_usable(alternatives, BRIEF) == 2
     assert count_usable([], BRIEF) == 0
 

@@ -6,8 +6,9 @@ import shapely
 from PIL import Image
 from shapely import affinity
 
+from qbiq_dagster.jobs.importing import import_drawing
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.readers import Corrections, import_drawing, limits, read_inputs
+from qbiq_dagster.readers import Corrections, limits, read_inputs
 from qbiq_dagster.readers.cad.dxf import read_dxf
 from qbiq_dagster.readers.cad.roles import role_of
 from tests.readers.drawings import BARE, COLUMNS, INSIDE, STAIR_DOOR, Sheet, assert_is_the_office, differs_m

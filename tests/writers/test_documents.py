@@ -110,7 +110,7 @@ def test_export_names_what_is_wrong_with_a_folder(job, tmp_path):
             writers.export(folder, 1, "svg", out)
 
     refused("not the folder of a finished job")
-    refused("the job needs this file", job, job / "record.zip")
+    refused("would be overwritten", job, job / "record.zip")
     (tmp_path / "record.zip").write_bytes((job / "record.zip").read_bytes()[:2000])
     refused("damaged")
     with zipfile.ZipFile(tmp_path / "record.zip", "w") as archive:

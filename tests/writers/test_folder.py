@@ -109,14 +109,15 @@ def test_an_export_that_cannot_be_written_is_named_and_leaves_the_earlier_one(jo
     def no_room(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (out := tmp_path / "plan.svg").write_text("earlier")
+    writers.export(job, 2, "svg", out := tmp_path / "plan.svg")
+    earlier = out.read_bytes()
     monkeypatch.setattr(os, "replace", no_room)
     with pytest.raises(OSError, match=r"No space.*plan\.svg"):
         writers.export(job, 1, "svg", out)
     monkeypatch.setattr(os, "access", lambda path, mode: False)
     with pytest.raises(InputError, match="read-only"):
         writers.export(job, 1, "svg", out)
-    assert contents(tmp_path) == {"plan.svg": b"earlier"}
+    assert contents(tmp_path) == {"plan.svg": earlier}
 
 
 def test_ctrl_c_during_the_swap_lets_it_finish(used, put, monkeypatch):

@@ -1,0 +1,28 @@
+"""Writes what is understood of a drawing as a floor file, with a picture beside it."""
+
+import json
+from pathlib import Path
+
+from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.geojson import floor_to_geojson
+from qbiq_dagster.readers.corrections import Corrections
+from qbiq_dagster.readers.floors import GEOJSON_SUFFIXES, read_floor
+from qbiq_dagster.readers.picture import floor_png
+from qbiq_dagster.writers.folder import write_whole
+from qbiq_dagster.writers.seal import check_replaceable, sealed
+
+
+def picture_path(floor_path: Path) -> Path:
+    return floor_path.with_suffix(".png")
+
+
+def import_drawing(path: Path, out: Path, corrections: Corrections | None = None) -> Floor:
+    if out.suffix.lower() not in GEOJSON_SUFFIXES or out.resolve() == path.resolve():
+        raise InputError(f"{out}: the floor file needs a name of its own that ends in .geojson")
+    for target in (out, picture_path(out)):
+        check_replaceable(target)
+    floor, lines = read_floor(path, corrections or Corrections())
+    text = json.dumps(floor_to_geojson(floor)).encode()
+    write_whole({picture_path(out): sealed(floor_png(floor, lines), "png"), out: sealed(text, "geojson")})
+    return floor
