@@ -6,6 +6,7 @@ from scipy.spatial import KDTree
 
 from qbiq_dagster.assess.arrays import clashes, groups, share
 from qbiq_dagster.assess.boxes import Boxes
+from qbiq_dagster.assess.extras import extra_furniture, extra_spaces
 from qbiq_dagster.assess.scene import BENCH_GAP_M, LEAST_PIECE_M2, NO_DESK, SEAM_M, Scene
 from qbiq_dagster.assess.symmetry import lopsidedness
 from qbiq_dagster.geometry.segments import dot, edges_of, norm, segments_of
@@ -73,15 +74,29 @@ def idle_points(scene: Scene) -> tuple[Array, float]:
     return grid.centres(_unassigned_cells(scene)[0]), grid.cell_m**2
 
 
+def unused_share(scene: Scene) -> float:
+    """The share of the free floor that is idle, or holds only what nobody asked for."""
+    grid, asked_rooms = scene.site.area_grid, scene.spaces[scene.enclosed & ~extra_spaces(scene)]
+    used = _within_use(scene, ~extra_furniture(scene)) | (
+        grid.fill(np.r_[scene.corridor_edges, edges_of(asked_rooms)]) > 0
+    )
+    return float(np.sum(scene.site.area_cells & ~used)) * grid.cell_m**2 / scene.site.free.area
+
+
+def _within_use(scene: Scene, pieces: Array) -> Array:
+    """Which cells of the area grid are near enough to one of these pieces to be in use."""
+    pieces = pieces & (scene.piece_area >= LEAST_PIECE_M2)
+    discs = grown(scene.footprints[pieces & scene.is_round], USED_WITHIN_M)
+    boxes = scene.pieces[pieces & ~scene.is_round].grown(USED_WITHIN_M)
+    return scene.site.area_grid.fill(np.r_[boxes.edges, edges_of(discs)]) > 0
+
+
 def _unassigned_cells(scene: Scene) -> tuple[Array, Array]:
     """The cells of the area grid that are idle, and that only loose furniture outside any zone makes use of."""
-    grid, around = scene.site.area_grid, scene.pieces.grown(USED_WITHIN_M)
-    at_work = scene.desk_number != NO_DESK
-    assigned = np.r_[around[at_work].edges, scene.corridor_edges, edges_of(scene.rooms)]
+    grid, at_work = scene.site.area_grid, scene.desk_number != NO_DESK
+    assigned = np.r_[scene.pieces[at_work].grown(USED_WITHIN_M).edges, scene.corridor_edges, edges_of(scene.rooms)]
     rest = scene.site.area_cells & (grid.fill(assigned) == 0)
-    loose = ~at_work & (scene.piece_area >= LEAST_PIECE_M2)
-    discs = grown(scene.footprints[loose & scene.is_round], USED_WITHIN_M)
-    furnished = grid.fill(np.r_[around[loose & ~scene.is_round].edges, edges_of(discs)]) > 0
+    furnished = _within_use(scene, ~at_work)
     in_zone = grid.inside(grown(scene.spaces[~scene.enclosed], USED_WITHIN_M))
     return np.flatnonzero(rest & ~furnished), np.flatnonzero(rest & furnished & ~in_zone)
 

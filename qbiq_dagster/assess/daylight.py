@@ -1,4 +1,4 @@
-"""Which desks and offices have daylight."""
+"""Which desks and spaces have daylight."""
 
 import numpy as np
 import shapely
@@ -6,7 +6,7 @@ import shapely
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.floor import WINDOW_REACH_M
-from qbiq_dagster.model.standards import DAYLIGHT_REACH_M, OFFICE_TYPES
+from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
 
 def daylit_desks(scene: Scene) -> Array:
@@ -31,8 +31,6 @@ def daylit_desks(scene: Scene) -> Array:
     return lit
 
 
-def offices_on_glass(scene: Scene) -> Array:
-    """Which spaces are offices that touch a window."""
-    on_glass = scene.spaces_of(*OFFICE_TYPES)
-    on_glass[on_glass] = shapely.dwithin(scene.site.glass, scene.spaces[on_glass], WINDOW_REACH_M - 0.001)
-    return on_glass
+def spaces_on_glass(scene: Scene) -> Array:
+    """Which spaces touch a window."""
+    return shapely.dwithin(scene.site.glass, scene.spaces, WINDOW_REACH_M - 0.001)

@@ -20,7 +20,7 @@ def seats_on(scene: Scene) -> Array:
     return np.where(scene.pieces_of("sofa"), on_sofa, scene.is_chair | scene.pieces_of("armchair"))
 
 
-def measure_figures(scene: Scene, design: Design, daylit: Array, on_glass: Array) -> Figures:
+def measure_figures(scene: Scene, design: Design, daylit: Array, on_glass: Array, unused_share: float) -> Figures:
     floor = scene.site.floor
     desks, seats = int(scene.is_open_desk.sum()), int(scene.is_seat.sum())
     meeting_seats = _meeting_seats(scene)
@@ -35,13 +35,14 @@ def measure_figures(scene: Scene, design: Design, daylit: Array, on_glass: Array
         meeting_seats=meeting_seats,
         other_seats=int(seats_on(scene).sum()) - seats - meeting_seats,
         m2_per_seat=floor.free.area / seats if seats else None,
-        utilisation=1 - design.idle_share / (1 - design.corridor_share) if design.corridor_share < 1 else 0.0,
+        utilisation=1 - unused_share / (1 - design.corridor_share) if design.corridor_share < 1 else 0.0,
         efficiency=1 - design.corridor_share,
         daylight=share((daylit | np.r_[on_glass, False][scene.home])[scene.is_seat], 0.0),
         privacy=(seats - desks + retreats) / max(1, seats + retreats),
         meeting_seats_per_desk=meeting_seats / seats if seats else None,
         pantry_walk_m=_mean_walk(scene, scene.spaces_of("pantry")),
         meeting_walk_m=_mean_walk(scene, scene.spaces_of(*MEETING_TYPES)),
+        glass_assumed=floor.glass_assumed,
     )
 
 
@@ -64,7 +65,8 @@ def _mean_walk(scene: Scene, goals: Array) -> float | None:
 def measure_quantities(scene: Scene) -> Quantities:
     walls, free_m2 = scene.partitions, shapely.area(scene.site.free)
     length_m = 2 * scene.pieces.half.max(axis=1, initial=0)
-    in_office = scene.pieces_in(*OFFICE_TYPES)  # all that stands there is in the office's set
+    in_office = scene.pieces_in(*OFFICE_TYPES)  # all that stands there is in the office's set, which has one desk
+    shared_desks = np.maximum(scene.count_by_space(scene.is_desk)[scene.spaces_of(*OFFICE_TYPES)] - 1, 0)
     workstations = scene.is_desk & ~in_office & ~scene.pieces_in(*MEETING_TYPES)
     loose = ~in_office & ~scene.pieces_in(*MEETING_TYPES) & ~scene.chairs_at(workstations)
     quantities = {
@@ -77,7 +79,7 @@ def measure_quantities(scene: Scene) -> Quantities:
         "room_services": len(scene.rooms),
         "pantry_joinery": length_m[scene.pieces_of("kitchen", "island")].sum(),
         "reception_desk": scene.pieces_of("reception_desk").sum(),
-        "workstation": workstations.sum(),
+        "workstation": workstations.sum() + shared_desks.sum(),
         "office_set": scene.spaces_of(*OFFICE_TYPES).sum(),
         "meeting_seat": _meeting_seats(scene),
         "av": scene.spaces_of(*MEETING_TYPES).sum(),

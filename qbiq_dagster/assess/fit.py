@@ -1,38 +1,58 @@
-"""Asked against placed."""
+"""Asked against placed. A size, a window or a number of seats that the brief states is a line of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+import shapely
 
+from qbiq_dagster.assess.figures import seats_on
 from qbiq_dagster.assess.scene import Scene
-from qbiq_dagster.model.alternative import Alternative
-from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.alternative import Alternative, Placed
+from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.results import BriefLine
+from qbiq_dagster.model.standards import SHARED_DESK_TYPES
+
+AREA_ROUNDING_M2 = 0.03
+PRESUMED_GLASS = "the floor shows no windows, so its glazing is presumed"
 
 
-def count_placed(scene: Scene) -> tuple[int, ...]:
-    """The spaces placed for each line of the brief. A spare one counts for a line that is short, if it would do."""
-    lines, spaces = scene.brief.spaces, scene.layout.spaces
-    placed = np.bincount([space.request for space in spaces if space.request is not None], minlength=len(lines))
-    chairs = scene.count_by_space(scene.is_chair)
-    for space, seats in zip(spaces, chairs):
-        if space.request is not None:
-            continue
-        for number, line in enumerate(lines):
-            if line.type == space.type and placed[number] < line.count:
-                standard = line.standard
-                if standard.least_m2 <= space.polygon.area <= standard.most_m2 and seats >= standard.seats:
-                    placed[number] += 1
-                    break
-    return tuple(placed.tolist())
+def count_placed(scene: Scene, on_glass: Array) -> tuple[Placed, ...]:
+    """For each line of the brief: the spaces that answer it, and how many of them have each thing that it states."""
+    answers = np.array([-1 if space.request is None else space.request for space in scene.layout.spaces], dtype=int)
+    areas, desks = shapely.area(scene.spaces), scene.count_by_space(scene.is_desk)
+    seats = np.where(scene.spaces_of(*SHARED_DESK_TYPES), desks, scene.count_by_space(seats_on(scene)))
+
+    def placed(line: SpaceRequest, its: Array) -> Placed:
+        least, most = line.size_range_m2 or (0, np.inf)
+        on_size = (areas > least - AREA_ROUNDING_M2) & (areas < most + AREA_ROUNDING_M2)
+        as_wished = on_glass == (line.wish == "window") if line.wish in ("window", "inside") else True
+        return Placed(*(int(np.sum(its & has)) for has in (True, on_size, as_wished, seats >= (line.seats or 0))))
+
+    return tuple(placed(line, answers == number) for number, line in enumerate(scene.brief.spaces))
 
 
 def count_lines(alternative: Alternative, brief: Brief) -> list[BriefLine]:
     desks = alternative.figures.desks
     lines = [BriefLine("desks", "Open-plan desks", brief.desks, desks, desks >= (brief.desks or 0))]
     for request, placed in zip(brief.spaces, alternative.placed):
-        lines.append(BriefLine("space", request.standard.label, request.count, placed, placed >= request.count))
+        lines += _lines_of(request, placed, alternative.figures.glass_assumed)
     return lines
+
+
+def _lines_of(request: SpaceRequest, placed: Placed, glass_assumed: bool) -> Iterator[BriefLine]:
+    label, asked = request.standard.label, request.count
+    yield BriefLine("space", label, asked, placed.spaces, placed.spaces >= asked)
+    if request.area_m2:
+        yield BriefLine("size", f"{label}, of the size asked", asked, placed.on_size, placed.on_size >= asked)
+    if request.seats:
+        seats = f"{request.seats} seat{'s' * (request.seats > 1)}"
+        yield BriefLine("seats", f"{label}, with {seats}", asked, placed.seated, placed.seated >= asked)
+    if request.wish in ("window", "inside"):
+        # A room away from presumed glazing is away from the real windows too.
+        doubt = PRESUMED_GLASS if request.wish == "window" and glass_assumed else None
+        where = "with a window" if request.wish == "window" else "with no window"
+        yield BriefLine("window", f"{label}, {where}", asked, placed.as_wished, placed.as_wished >= asked, doubt)
 
 
 def limit_lines(brief: Brief, cost: float, weeks: float) -> list[BriefLine]:
@@ -51,7 +71,7 @@ def shortfall(lines: Sequence[BriefLine]) -> float:
     """
     spaces = max(1, sum(line.kind == "space" for line in lines))
     return sum(
-        abs(line.placed - line.asked) / max(line.asked, 1) / (spaces if line.kind == "space" else 1)
+        abs(line.placed - line.asked) / max(line.asked, 1) / (1 if line.kind in ("desks", "cost", "weeks") else spaces)
         for line in lines
         if not line.met and line.asked is not None
     )

@@ -1,9 +1,9 @@
 """From a layout to its faults, or to an alternative with everything measured."""
 
 from qbiq_dagster.assess.check import find_faults
-from qbiq_dagster.assess.composition import measure_design
+from qbiq_dagster.assess.composition import measure_design, unused_share
 from qbiq_dagster.assess.corridors import Network
-from qbiq_dagster.assess.daylight import daylit_desks, offices_on_glass
+from qbiq_dagster.assess.daylight import daylit_desks, spaces_on_glass
 from qbiq_dagster.assess.escape import measure_escape
 from qbiq_dagster.assess.figures import measure_figures, measure_quantities, seats_on
 from qbiq_dagster.assess.fit import count_placed
@@ -25,18 +25,18 @@ def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Alterna
     scene = Scene(floor, brief, layout)
     if any(find_faults(scene)):
         return None
-    network, daylit, on_glass = Network(scene), daylit_desks(scene), offices_on_glass(scene)
+    network, daylit, on_glass = Network(scene), daylit_desks(scene), spaces_on_glass(scene)
     design = measure_design(scene, daylit, on_glass, network.dead_end_m(scene.site.bounds))
     walls = zip(scene.partitions.ends.tolist(), scene.partitions.glazed.tolist())
     return Alternative(
         layout=layout,
         scheme=scheme,
-        figures=measure_figures(scene, design, daylit, on_glass),
+        figures=measure_figures(scene, design, daylit, on_glass, unused_share(scene)),
         design=design,
         quantities=measure_quantities(scene),
         escape=measure_escape(scene, network),
         partitions=tuple(Partition(tuple(start), tuple(end), glazed) for (start, end), glazed in walls),
-        placed=count_placed(scene),
+        placed=count_placed(scene, on_glass),
         space_seats=tuple(scene.count_by_space(seats_on(scene)).tolist()),
         open_desks=frozenset(scene.desk_number[scene.is_open_desk].tolist()),
         daylit_desks=frozenset(scene.desk_number[daylit].tolist()),

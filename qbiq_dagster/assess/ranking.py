@@ -1,28 +1,31 @@
 """Price the alternatives, put them in order, and keep those that differ."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from qbiq_dagster.assess.design import design_loss
 from qbiq_dagster.assess.escape import judge
+from qbiq_dagster.assess.extras import without_extras
 from qbiq_dagster.assess.fit import count_lines, limit_lines, shortfall
+from qbiq_dagster.assess.measure import evaluate
+from qbiq_dagster.assess.outcome import outcome_findings
 from qbiq_dagster.assess.pricing import estimate_build_time, estimate_cost
+from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.trades import trade_sentence
 from qbiq_dagster.assess.variety import distinct, leaders
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import DEFAULT_RULES, IBC_UNSPRINKLERED, RuleSet
-from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.prices import PriceBook
 from qbiq_dagster.model.results import Entry, Results, Weights
 
 DEFAULT_WEIGHTS, DEFAULT_PRICES = Weights(), PriceBook()
 # Each score runs from 0 at the first of these figures to 1 at the second.
-UTILISATION, EFFICIENCY, DAYLIGHT = (0.7, 1.0), (0.7, 0.95), (0.5, 1.0)
+UTILISATION, EFFICIENCY, DAYLIGHT = (0.5, 1.0), (0.7, 0.95), (0.5, 1.0)
 OVER_THE_LEAST = (1.25, 1.0)  # cost and build time, over the least of any candidate
 MOST_LEADER_CANDIDATES = 120
 DESKS_WORTH = 3.0  # in score, of all the desks, where as many as fit are asked for
@@ -44,65 +47,66 @@ def rank(
             f"{floor.name}: no valid layout was found. Check that the floor has room for a corridor from its "
             "entrance to every other door, and that its size is in metres."
         )
-    ordered = _ordered(brief, alternatives, weights, prices, rules)
+    terms = _Terms(brief, weights, prices, rules)
+    ordered = terms.ordered([terms.within_limits(floor, each) for each in alternatives])
     kept = [replace(ordered[row], number=number) for number, row in enumerate(_chosen(brief, ordered, count), 1)]
     entries = tuple(replace(entry, pareto=_on_front(entry, kept), trade=trade_sentence(entry, kept)) for entry in kept)
-    return Results(
-        floor,
-        brief,
-        entries,
-        count,
-        weights,
-        prices,
-        rules,
-        tuple(Finding("note", "outcome", each) for each in _notes(entries, count)),
-    )
+    return Results(floor, brief, entries, count, weights, prices, rules, tuple(outcome_findings(entries, count)))
 
 
 def count_usable(alternatives: Sequence[Alternative], brief: Brief) -> int:
     """How many would be kept, of those that have all the desks and spaces asked for."""
     whole = [each for each in alternatives if not shortfall(count_lines(each, brief))]
-    if not whole:
-        return 0
-    return len(_chosen(brief, _ordered(brief, whole, DEFAULT_WEIGHTS, DEFAULT_PRICES, DEFAULT_RULES), len(whole)))
+    return len(_chosen(brief, _Terms(brief).ordered(whole), len(whole))) if whole else 0
 
 
-def _ordered(
-    brief: Brief, alternatives: Sequence[Alternative], weights: Weights, prices: PriceBook, rules: RuleSet
-) -> list[Entry]:
-    costs = [estimate_cost(alternative, prices) for alternative in alternatives]
-    times = [estimate_build_time(alternative, prices) for alternative in alternatives]
-    least_cost, least_weeks = min(cost.total.likely for cost in costs), min(time.weeks for time in times)
-    weight, entries = asdict(weights), []
-    for alternative, cost, time in zip(alternatives, costs, times):
-        figures = alternative.figures
-        scores = {
-            "design": 1 / (1 + design_loss(alternative)) ** 2,
-            "utilisation": _scaled(figures.utilisation, UTILISATION),
-            "cost": _scaled(cost.total.likely / least_cost if least_cost else 1, OVER_THE_LEAST),
-            "build_time": _scaled(time.weeks / least_weeks if least_weeks else 1, OVER_THE_LEAST),
-            "efficiency": _scaled(figures.efficiency, EFFICIENCY),
-            "daylight": _scaled(figures.daylight, DAYLIGHT),
-        }
-        entry = Entry(
-            number=0,
-            alternative=alternative,
-            cost=cost,
-            build_time=time,
-            escape=judge(alternative.escape, rules),
-            unsprinklered=judge(alternative.escape, IBC_UNSPRINKLERED),
-            brief_lines=(*count_lines(alternative, brief), *limit_lines(brief, cost.total.likely, time.weeks)),
-            tier=0,
-            scores=scores,
-            score=sum(weight[name] * score for name, score in scores.items()) / sum(weight.values()),
-            pareto=False,
-            trade="",
-        )
-        entries.append(entry)
-    standings = [_standing(entry, brief) for entry in entries]
-    tiers = {standing: tier for tier, standing in enumerate(sorted(set(standings)))}
-    entries = [replace(entry, tier=tiers[standing]) for entry, standing in zip(entries, standings)]
-    return sorted(entries, key=lambda entry: (entry.tier, -entry.score, entry.alternative.scheme))
+@dataclass(frozen=True)
+class _Terms:
+    """All that an alternative is judged by."""
+
+    brief: Brief
+    weights: Weights = DEFAULT_WEIGHTS
+    prices: PriceBook = DEFAULT_PRICES
+    rules: RuleSet = DEFAULT_RULES
+
+    def entry(self, alternative: Alternative) -> Entry:
+        """Priced and checked, but not yet set against the others."""
+        cost, time = estimate_cost(alternative, self.prices), estimate_build_time(alternative, self.prices)
+        lines = count_lines(alternative, self.brief) + limit_lines(self.brief, cost.total.likely, time.weeks)
+        escape, unsprinklered = (judge(alternative.escape, rules) for rules in (self.rules, IBC_UNSPRINKLERED))
+        return Entry(0, alternative, cost, time, escape, unsprinklered, tuple(lines), 0, {}, 0.0, False, "")
+
+    def within_limits(self, floor: Floor, alternative: Alternative) -> Alternative:
+        """Without what nobody asked for, if that is what breaks the budget, the time or an escape rule."""
+        entry = self.entry(alternative)
+        over = any(line.kind in ("cost", "weeks") and not line.met for line in entry.brief_lines)
+        if not over and not any(check.fault == "layout" and check.rule != "dead_end" for check in entry.escape.checks):
+            return alternative
+        layout = without_extras(Scene(floor, self.brief, alternative.layout))
+        lean = evaluate(floor, self.brief, layout, alternative.scheme)
+        is_better = lean and _standing(self.entry(lean), self.brief) < _standing(entry, self.brief)
+        return lean if lean and is_better else alternative
+
+    def ordered(self, alternatives: Sequence[Alternative]) -> list[Entry]:
+        entries, weight = [self.entry(each) for each in alternatives], asdict(self.weights)
+        least_cost = min(entry.cost.total.likely for entry in entries)
+        least_weeks = min(entry.build_time.weeks for entry in entries)
+        standings = sorted({_standing(entry, self.brief) for entry in entries})
+
+        def scored(entry: Entry) -> Entry:
+            figures = entry.alternative.figures
+            scores = {
+                "design": 1 / (1 + design_loss(entry.alternative)) ** 2,
+                "utilisation": _scaled(figures.utilisation, UTILISATION),
+                "cost": _scaled(entry.cost.total.likely / least_cost if least_cost else 1, OVER_THE_LEAST),
+                "build_time": _scaled(entry.build_time.weeks / least_weeks if least_weeks else 1, OVER_THE_LEAST),
+                "efficiency": _scaled(figures.efficiency, EFFICIENCY),
+                "daylight": _scaled(figures.daylight, DAYLIGHT),
+            }
+            score = sum(weight[name] * each for name, each in scores.items()) / sum(weight.values())
+            return replace(entry, tier=standings.index(_standing(entry, self.brief)), scores=scores, score=score)
+
+        return sorted(map(scored, entries), key=lambda entry: (entry.tier, -entry.score, entry.alternative.scheme))
 
 
 def _scaled(figure: float, scale: tuple[float, float]) -> float:
@@ -122,7 +126,8 @@ def _chosen(brief: Brief, ordered: Sequence[Entry], count: int) -> list[int]:
     peers = [
         row
         for row, entry in enumerate(ordered[:MOST_LEADER_CANDIDATES])
-        if entry.tier == best.tier or (entry.brief_met and entry.escape.failures <= best.escape.failures)
+        if entry.tier == best.tier
+        or (entry.brief_outcome != "missed" and entry.escape.failures <= best.escape.failures)
     ]
     regret = best.score - np.array([ordered[row].score for row in peers])
     if brief.desks is None:
@@ -135,28 +140,3 @@ def _on_front(entry: Entry, entries: Sequence[Entry]) -> bool:
     ours = entry.alternative.figures.seats, -entry.cost.total.likely
     theirs = ((other.alternative.figures.seats, -other.cost.total.likely) for other in entries)
     return not any(other != ours and other[0] >= ours[0] and other[1] >= ours[1] for other in theirs)
-
-
-def _notes(entries: Sequence[Entry], count: int) -> Iterator[str]:
-    best = entries[0]
-    missed = [line for line in best.brief_lines if not line.met]
-    if short := [line for line in missed if line.kind in ("desks", "space")]:
-        lines = "; ".join(f"{line.label}, {line.placed:g} of {line.asked:g}" for line in short)
-        yield f"The brief did not fit. These are the nearest valid layouts, and the first is short of: {lines}."
-    for line in missed:
-        if line.kind == "cost":
-            yield f"The first layout is over the brief's cost limit: {line.placed:,.0f} against {line.asked:,.0f}."
-        elif line.kind == "weeks":
-            yield f"The first layout is over the brief's time limit: {line.placed:g} weeks against {line.asked:g}."
-    if best.brief_met and (met := sum(entry.brief_met for entry in entries)) < len(entries):
-        which, meet = (f"first {met}", "meet") if met > 1 else ("first", "meets")
-        yield f"Only the {which} of the {len(entries)} alternatives {meet} the brief."
-    if len(entries) < count:
-        yield (
-            f"Fewer alternatives than asked: {len(entries)} of {count}. "
-            "The search found no more for this floor that are valid and not near copies of these."
-        )
-    for fault in ("building", "layout"):
-        if failed := [check.label.lower() for check in best.escape.checks if check.fault == fault]:
-            rules, checks = best.escape.rules.name, " and ".join(failed)
-            yield f"The first layout fails the escape check ({rules}) on {checks}: a fault of the {fault}."

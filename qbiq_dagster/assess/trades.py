@@ -25,7 +25,7 @@ ASPECTS = (
     Aspect(lambda e: e.scores["design"], 0.06, "a tidier plan", "a less tidy plan"),
     Aspect(lambda e: e.alternative.figures.seats, 2, "{by:.0f} more seats", "{by:.0f} fewer seats"),
     Aspect(
-        lambda e: 100 * e.alternative.figures.daylight,
+        lambda e: None if e.alternative.figures.glass_assumed else 100 * e.alternative.figures.daylight,
         2,
         "more seats in daylight",
         "fewer seats in daylight",
@@ -36,7 +36,7 @@ ASPECTS = (
         "{by:.0f}% less of the floor in corridors",
         "{by:.0f}% more of the floor in corridors",
     ),
-    Aspect(lambda e: 100 * e.alternative.figures.utilisation, 1.5, "less idle floor", "more idle floor"),
+    Aspect(lambda e: 100 * e.alternative.figures.utilisation, 1.5, "less unused floor", "more unused floor"),
     Aspect(
         lambda e: e.alternative.figures.meeting_seats, 6, "{by:.0f} more meeting seats", "{by:.0f} fewer meeting seats"
     ),
@@ -44,7 +44,7 @@ ASPECTS = (
         lambda e: e.alternative.figures.other_seats, 15, "{by:.0f} more informal seats", "{by:.0f} fewer informal seats"
     ),
     Aspect(
-        lambda e: 100 * e.alternative.design.offices_on_glass,
+        lambda e: None if e.alternative.figures.glass_assumed else 100 * e.alternative.design.offices_on_glass,
         10,
         "more offices on a window",
         "fewer offices on a window",
@@ -87,7 +87,7 @@ def trade_sentence(entry: Entry, entries: Sequence[Entry]) -> str:
         if abs(by) >= notable > 0:
             words = (aspect.more if by > 0 else aspect.less).format(by=abs(by), share=abs(by) / max(abs(usual), 1))
             differences.append((by / notable, words))
-    if others[0].brief_met and not entry.brief_met:
+    if others[0].brief_outcome != entry.brief_outcome == "missed":
         differences.append((-inf, "a shortfall on the brief"))
     if entry.escape.failures > others[0].escape.failures:
         differences.append((-inf, "an escape rule that it fails"))

@@ -8,10 +8,19 @@ from functools import lru_cache
 import numpy as np
 
 from qbiq_dagster.engine.search import Search
-from qbiq_dagster.model.brief import SIZE_TOLERANCE
-from qbiq_dagster.model.standards import MEETING_TYPES, OFFICE_TYPES, SPACES, SpaceStandard
+from qbiq_dagster.model.brief import SIZE_TOLERANCE, SpaceRequest
+from qbiq_dagster.model.standards import (
+    DESK_M,
+    LEAST_CHAIR_ZONE_M,
+    MEETING_TYPES,
+    OFFICE_TYPES,
+    SHARED_DESK_TYPES,
+    SPACES,
+    SpaceStandard,
+)
 
 CHAIR_PITCH_M = 0.66
+BESIDE_DOOR_M = 1.05  # of wall that a door and its jambs keep clear
 FREE_SIZED = ("storage", "print", "reception", "pantry", "lounge")
 ON_SIZE = SIZE_TOLERANCE - 0.015
 PANTRY_M2_A_HEAD = 0.45
@@ -49,7 +58,14 @@ class Need:
     standard: SpaceStandard
     request: int | None  # its line in the brief; None for the stores that fill a gap
     seats_stated: bool = False
+    size_stated: bool = False
+    wish_stated: bool = False
     ease: float = 1.0  # rooms are a little larger where floor is spare, and smaller where it is short
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the user gave it a name of their own."""
+        return self.standard.label != SPACES[self.type].label
 
     @property
     def aim_m2(self) -> float:
@@ -67,9 +83,21 @@ class Need:
         seats = self.standard.seats
         if self.type in MEETING_TYPES and seats > 4:
             return 2.7, 1.9 + CHAIR_PITCH_M * math.ceil(seats / 2 - 1)
+        if self.type in SHARED_DESK_TYPES and seats > 1:
+            return _shared_office_m(seats)
         short, long = FURNISHABLE_M["huddle" if self.type in MEETING_TYPES else self.type]
         side = math.sqrt(self.standard.least_m2) - 0.1
         return (short, long) if self.standard.least_m2 >= SPACES[self.type].least_m2 else (min(short, side), long)
+
+
+def _shared_office_m(desks: int) -> tuple[float, float]:
+    """Two desks side by side; more in two rows that face the walls, with the door beside the shorter."""
+    width, depth = DESK_M
+    if desks == 2:
+        return depth + 1.45, 2 * width + 0.02
+    length = max(math.ceil(desks / 2) * width, desks // 2 * width + BESIDE_DOOR_M) + 0.02
+    short, long = sorted((2 * (depth + LEAST_CHAIR_ZONE_M + 0.03), length))
+    return short, long
 
 
 @dataclass(frozen=True)
@@ -119,15 +147,15 @@ class Programme:
 
 
 def _sharing_glass(search: Search, needs: list[Need]) -> Iterator[Need]:
-    """Where the glass is too short for both, offices give way until three desks in four have daylight."""
+    """Where the glass is too short for both, offices that asked for no window give way until most desks have one."""
     brief, floor = search.brief, search.floor
     spare_m = floor.free.boundary.intersection(floor.glass.buffer(0.7)).length
     spare_m -= LIT_SHARE * (brief.desks or 0) * brief.desk_size_m[0] * GLASS_A_DESK
     on_glass = {}
-    for need in sorted(needs, key=lambda need: -need.standard.area_m2):
-        if need.standard.wish == "window" and need.request is not None and not brief.spaces[need.request].wish:
+    for need in sorted(needs, key=lambda need: (not need.wish_stated, -need.standard.area_m2)):
+        if need.standard.wish == "window":
             width = 0.9 * need.standard.area_m2**0.5
-            on_glass[need] = min(max(int(spare_m / width), 0), need.count)
+            on_glass[need] = need.count if need.wish_stated else min(max(int(spare_m / width), 0), need.count)
             spare_m -= on_glass[need] * width
     for need in needs:
         count = on_glass.get(need, need.count)
@@ -137,19 +165,27 @@ def _sharing_glass(search: Search, needs: list[Need]) -> Iterator[Need]:
             yield replace(need, count=need.count - count, standard=replace(need.standard, wish="any"))
 
 
+def _need(line: int, request: SpaceRequest) -> Need:
+    standard = request.standard
+    if size_range := request.size_range_m2:
+        standard = replace(standard, least_m2=size_range[0], most_m2=size_range[1])
+    stated = (each is not None for each in (request.seats, request.area_m2, request.wish))
+    return Need(request.type, request.count, standard, line, *stated)
+
+
 @lru_cache(maxsize=2)
 def programme_of(search: Search) -> Programme:
     brief = search.brief
-    needs = [
-        Need(request.type, request.count, request.standard, line, request.seats is not None)
-        for line, request in enumerate(brief.spaces)
-        if request.count
-    ]
+    needs = [_need(line, request) for line, request in enumerate(brief.spaces) if request.count]
     plain_stores = [need for need in needs if need.standard == SPACES["storage"]]
     store = plain_stores[0] if plain_stores else Need("storage", 0, SPACES["storage"], None)
     needs = [need for need in needs if need is not store] + [store]
     plain = Programme(tuple(needs), brief.desks, brief.desk_size_m, search.floor.free.area)
-    heads = min(plain.desks_sought, plain.area_m2 / 7) + sum(brief.counts[name] for name in OFFICE_TYPES)
+    heads = min(plain.desks_sought, plain.area_m2 / 7) + sum(
+        need.count * (need.standard.seats if need.type in SHARED_DESK_TYPES else 1)
+        for need in needs
+        if need.type in OFFICE_TYPES
+    )
     diners = heads / max(brief.counts["pantry"], 1)
     ease = min(max(0.7 + 2 * plain.spare_share, 0.6), 1.2)
 
@@ -160,7 +196,7 @@ def programme_of(search: Search) -> Programme:
             "reception": min(18 + heads / 14, 40),
             "lounge": 17,
         }.get(need.type)
-        if need.standard.area_m2 != SPACES[need.type].area_m2:
+        if need.size_stated or need.standard.area_m2 != SPACES[need.type].area_m2:
             return need
         if area is None:
             return need if brief.desks is None else replace(need, ease=float(np.interp(plain.spare_share, *ROOM_EASE)))

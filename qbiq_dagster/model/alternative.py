@@ -18,6 +18,15 @@ class Partition(NamedTuple):
     glazed: bool
 
 
+class Placed(NamedTuple):
+    """How many spaces answer a line of the brief, and how many of those have the size, window and seats it states."""
+
+    spaces: int
+    on_size: int
+    as_wished: int
+    seated: int
+
+
 @dataclass(frozen=True)
 class Figures:
     """What a client compares. Shares run from 0 to 1; None means that there is nothing to measure."""
@@ -38,6 +47,7 @@ class Figures:
     meeting_seats_per_desk: float | None
     pantry_walk_m: float | None  # the mean, from each seat to the nearest
     meeting_walk_m: float | None
+    glass_assumed: bool = False  # then all that is said of daylight is unverified
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,7 @@ class Alternative:
     quantities: Quantities
     escape: Escape
     partitions: tuple[Partition, ...]
-    placed: tuple[int, ...]  # spaces placed for each line of the brief's `spaces`
+    placed: tuple[Placed, ...]  # for each line of the brief's `spaces`
     space_seats: tuple[int, ...]  # the seats in each of the layout's spaces
     open_desks: frozenset[int]  # by their `Piece.desk` numbers
     daylit_desks: frozenset[int]  # those of the open-plan desks

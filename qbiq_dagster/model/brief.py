@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M, SPACES, SpaceStandard, Wish
 
-AREA_PER_SEAT_M2 = 2.3  # of a room that is asked for by its seats alone
-SIZE_TOLERANCE = 0.25
+SIZE_TOLERANCE = 0.25  # of a valid room
+STATED_SIZE = (0.95, 1.10)  # of a room that meets the size that its brief states
+STATED_SIZE_SLACK_M2 = 1.0  # over it, for rooms so small that a tenth is less than a wall can move
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,23 @@ class SpaceRequest:
     source: str | None = None  # where the brief says so: "row 5"
 
     @property
+    def size_range_m2(self) -> tuple[float, float] | None:
+        """The areas that meet the stated size, if there is one."""
+        if self.area_m2 is None:
+            return None
+        least, most = (share * self.area_m2 for share in STATED_SIZE)
+        return least, min(max(most, self.area_m2 + STATED_SIZE_SLACK_M2), self.standard.most_m2)
+
+    @property
     def standard(self) -> SpaceStandard:
         """The type's standard, with this line's own figures in place of the defaults."""
         usual = SPACES[self.type]
         seats = self.seats or usual.seats
-        standard = replace(usual, label=self.label or usual.label, seats=seats, wish=self.wish or usual.wish)
+        fewest = seats if usual.enclosed else usual.seats  # an open space that is short of seats is better than none
+        standard = replace(usual, label=self.label or usual.label, seats=fewest, wish=self.wish or usual.wish)
         if self.area_m2 is None and seats == usual.seats:
             return standard
-        for_seats = usual.area_m2 + AREA_PER_SEAT_M2 * (seats - usual.seats)
+        for_seats = usual.area_m2 + usual.m2_per_seat * (seats - usual.seats)
         area = self.area_m2 or max(for_seats, usual.least_m2 / (1 - SIZE_TOLERANCE / 2))
         return replace(
             standard,

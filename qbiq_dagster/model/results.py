@@ -37,7 +37,7 @@ class Weights:
 class BriefLine:
     """One row of asked against placed. For cost and weeks, `asked` is the limit and `placed` the estimate."""
 
-    kind: Literal["desks", "space", "cost", "weeks"]
+    kind: Literal["desks", "space", "size", "seats", "window", "cost", "weeks"]
     label: str
     asked: float | None  # None for as many desks as fit
     placed: float

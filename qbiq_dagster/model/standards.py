@@ -34,6 +34,7 @@ class SpaceStandard:
     wish: Wish
     enclosed: bool = True
     glazed: bool = True  # whether the wall with the door is glass
+    m2_per_seat: float = 2.3  # for each that a brief states beyond the usual
 
 
 SPACES: dict[str, SpaceStandard] = {
@@ -50,10 +51,11 @@ SPACES: dict[str, SpaceStandard] = {
     "it": SpaceStandard("IT room", 7.2, 4.5, 18, 1.8, 0, "inside", glazed=False),
     "storage": SpaceStandard("Storage", 8, 4, 20, 1.5, 0, "inside", glazed=False),
     "print": SpaceStandard("Print point", 5, 2, 14, 1.2, 0, "inside", enclosed=False),
-    "reception": SpaceStandard("Reception", 25, 14, 70, 3.0, 1, "any", enclosed=False),
-    "pantry": SpaceStandard("Pantry", 40, 9, 200, 2.4, 2, "any", enclosed=False),
-    "lounge": SpaceStandard("Lounge", 20, 9, 120, 2.4, 0, "any", enclosed=False),
+    "reception": SpaceStandard("Reception", 25, 14, 70, 3.0, 1, "any", enclosed=False, m2_per_seat=3.2),
+    "pantry": SpaceStandard("Pantry", 40, 9, 200, 2.4, 2, "any", enclosed=False, m2_per_seat=1.4),
+    "lounge": SpaceStandard("Lounge", 20, 9, 120, 2.4, 0, "any", enclosed=False, m2_per_seat=3.2),
 }
 MEETING_TYPES = ("huddle", "meeting", "conference", "boardroom", "training")
 OFFICE_TYPES = ("office", "executive")
+SHARED_DESK_TYPES = ("office", "focus")  # where the seats that a brief states are desks
 SPARE_TYPES = ("lounge", "storage")  # a layout may hold more of these than were asked for

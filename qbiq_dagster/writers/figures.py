@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import Any
 
+from qbiq_dagster.model.escape import EscapeCheck
 from qbiq_dagster.model.results import Entry
 from qbiq_dagster.writers.units import Kind, Units
+
+UNVERIFIED = "unverified"
 
 
 @dataclass(frozen=True)
@@ -15,16 +19,22 @@ class Figure:
     of: Callable[[Entry], float | None]
     better: int = 0  # 1 where more is better, -1 where less is, 0 where that is a matter of taste
     meaning: str = ""
+    is_guess: Callable[[Entry], bool] = lambda _: False
 
     def name(self, units: Units) -> str:
         return self.label.format(area=units.name("m2"))
 
     def text(self, entry: Entry, units: Units) -> str:
-        return units.text(self.kind, self.of(entry))
+        return units.text(self.kind, self.of(entry)) + f" ({UNVERIFIED})" * self.is_guess(entry)
 
 
-def _measured(name: str, label: str, kind: Kind, better: int = 0, meaning: str = "") -> tuple[str, Figure]:
-    return name, Figure(label, kind, attrgetter(f"alternative.figures.{name}"), better, meaning)
+def _measured(name: str, *about: Any) -> tuple[str, Figure]:
+    label, kind, *rest = about
+    return name, Figure(label, kind, attrgetter(f"alternative.figures.{name}"), *rest)
+
+
+def _walk(entry: Entry) -> EscapeCheck:
+    return next(check for check in entry.escape.checks if check.rule == "longest_walk")
 
 
 GROUPS: dict[str, dict[str, Figure]] = {
@@ -39,20 +49,41 @@ GROUPS: dict[str, dict[str, Figure]] = {
             _measured("meeting_rooms", "Meeting rooms", "count"),
             _measured("meeting_seats", "Meeting seats", "count", 1),
             _measured("meeting_seats_per_desk", "Meeting seats per desk", "ratio", 1),
-            _measured("other_seats", "Informal seats", "count", 1, "In lounges, pantries, booths and the like."),
+            _measured(
+                "other_seats",
+                "Informal seats",
+                "count",
+                1,
+                "In lounges, pantries, booths and the like, and for guests in offices.",
+            ),
         ]
     ),
     "Quality": dict(
         [
-            _measured("utilisation", "Utilisation", "share", 1, "Of the floor outside corridors, the share in use."),
+            _measured(
+                "utilisation",
+                "Utilisation",
+                "share",
+                1,
+                "Of the floor outside corridors, the share that the brief puts to use.",
+            ),
             _measured("efficiency", "Efficiency", "share", 1, "The share of the free area that is not corridor."),
-            _measured("daylight", "Daylight", "share", 1, "Seats within 7.5 m of a window and in sight of it."),
+            _measured(
+                "daylight",
+                "Daylight",
+                "share",
+                1,
+                "Seats within 7.5 m of a window and in sight of it. It is unverified where the glazing is presumed.",
+                attrgetter("alternative.figures.glass_assumed"),
+            ),
             _measured("privacy", "Privacy", "share", 1, "Of the places to work, the share behind a door."),
             _measured("pantry_walk_m", "Mean walk to the pantry", "m", -1),
             _measured("meeting_walk_m", "Mean walk to a meeting room", "m", -1),
             (
                 "exit_walk_m",
-                Figure("Longest walk to an exit", "m", attrgetter("alternative.escape.longest_walk_m"), -1),
+                Figure(
+                    "Longest walk to an exit", "m", lambda e: _walk(e).value, -1, "", lambda e: bool(_walk(e).doubt)
+                ),
             ),
         ]
     ),

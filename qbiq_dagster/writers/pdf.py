@@ -86,6 +86,7 @@ def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing],
         "figures": tables.figures_table(entries, units),
         "brief": tables.brief_table(entries, units),
         "cost": tables.cost_table(results, entries, units),
+        "understood": tables.understood_table(results, units),
     }
     with TemporaryDirectory(prefix="qbiq-") as folder, blaming(Path(folder).parent):
         root = Path(folder)

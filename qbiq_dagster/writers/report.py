@@ -46,7 +46,8 @@ def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> 
         packed.append(b64encode(gzip.compress(details + b"\n" + plan, compresslevel=2, mtime=0)).decode())
     words = statements.about_the_job(results, units)
     layouts = [_card(entry, units) for entry in entries]
-    text = "".join(characters) + str(words) + str(layouts) + units.sign
+    understood = tables.understood_table(results, units)
+    text = "".join(characters) + str(understood) + str(words) + str(layouts) + units.sign
     left, low, right, high = margin.bounds
     # A brief for a set number of desks often gives every alternative the same seats, and so nothing to plot.
     across = "seats" if len({entry.alternative.figures.seats for entry in entries}) > 1 else "utilisation"
@@ -60,6 +61,7 @@ def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> 
             for card, drawing in zip(layouts[:LEADERS], drawings)
         ],
         plain_tables=[tables.figures_table(entries[:LEADERS], units), tables.brief_table(entries[:LEADERS], units)],
+        understood=understood,
         weights=asdict(results.weights),
         sorts={name: FIGURES[name].name(units) for name in SORTS},
         data={

@@ -1,5 +1,6 @@
 """What the documents say in words: verdicts, assumptions and small print."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from qbiq_dagster.model.escape import EscapeCheck, Verdict
@@ -11,34 +12,48 @@ from qbiq_dagster.writers.units import Units
 
 class Cell(NamedTuple):
     text: str
-    tone: str = ""  # good, bad or best
+    tone: str = ""  # good, doubt, bad or best
+
+
+UNVERIFIED = Cell("Unverified", "doubt")
+BRIEF_OUTCOMES = {"met": Cell("Met", "good"), "missed": Cell("Missed", "bad"), "unverified": UNVERIFIED}
+
+
+def _outcome(checks: Sequence[EscapeCheck]) -> Cell:
+    """A failure says whose fault it is, since no other layout would mend the building's."""
+    if faults := sorted({check.fault for check in checks if check.fault}):
+        return Cell(f"Fails: {' and '.join(faults)}", "bad")
+    return Cell("Passes", "good") if all(check.passed for check in checks) else UNVERIFIED
 
 
 def check_result(check: EscapeCheck) -> Cell:
-    return Cell("Passes", "good") if check.passed else Cell(f"Fails: {check.fault}", "bad")
+    return _outcome([check])
 
 
 def verdict(judged: Verdict) -> Cell:
-    """A failure says whose fault it is, since no other layout would mend the building's."""
-    faults = sorted({check.fault for check in judged.checks if check.fault})
-    return Cell(f"Fails: {' and '.join(faults)}", "bad") if faults else Cell("Passes", "good")
+    return _outcome(judged.checks)
 
 
 def badges(entry: Entry) -> list[Cell]:
-    faults = {check.fault for check in entry.escape.checks}
-    at_fault = "layout" if "layout" in faults else "building"
+    at_fault = "layout" if any(check.fault == "layout" for check in entry.escape.checks) else "building"
+    brief = {"met": "Meets the brief", "missed": "Misses the brief", "unverified": "Brief unverified"}
+    escape = {"passes": "Passes escape", "fails": f"The {at_fault} fails escape", "unverified": "Escape unverified"}
     return [
-        Cell("Meets the brief", "good") if entry.brief_met else Cell("Misses the brief", "bad"),
-        Cell("Passes escape", "good") if entry.escape.passed else Cell(f"The {at_fault} fails escape", "bad"),
+        Cell(brief[entry.brief_outcome], BRIEF_OUTCOMES[entry.brief_outcome].tone),
+        Cell(escape[entry.escape.outcome], verdict(entry.escape).tone),
     ]
 
 
-def escape_note(entry: Entry) -> str:
-    note = f"Under {entry.escape.rules.name}, for {entry.escape.people:,} people."
-    note += f" Without sprinklers (IBC) it would {'pass' if entry.unsprinklered.passed else 'fail'}."
-    if any(check.fault == "building" for check in (*entry.escape.checks, *entry.unsprinklered.checks)):
-        note += " A fault of the building would be there in any layout of this brief."
-    return note
+def escape_note(entry: Entry, units: Units) -> str:
+    judged = entry.escape
+    would = {"passes": "pass", "fails": "fail", "unverified": "be unverified"}[entry.unsprinklered.outcome]
+    sentences = [f"Under {judged.rules.name}, for {judged.people:,} people. Without sprinklers (IBC) it would {would}."]
+    if any(check.fault == "building" for check in (*judged.checks, *entry.unsprinklered.checks)):
+        sentences.append("A fault of the building would be there in any layout of this brief.")
+    sentences += dict.fromkeys(check.doubt for check in judged.checks if check.doubt)
+    if judged.not_checked:
+        sentences.append(f"Not checked: {'; '.join(judged.not_checked)}.")
+    return units.prose(" ".join(sentences))
 
 
 def rates_note(results: Results) -> str:
@@ -51,10 +66,13 @@ def notes(results: Results, units: Units) -> list[str]:
     return [units.prose(legible(note.sentence)) for note in results.notes]
 
 
+def unused(results: Results, units: Units) -> list[str]:
+    return [units.prose(legible(each.sentence)) for each in results.assumptions if each.kind == "unused"]
+
+
 def assumptions(results: Results, units: Units) -> list[str]:
     return [
-        *(units.prose(legible(assumption.sentence)) for assumption in results.assumptions),
-        f"Desks are {units.size(*results.brief.desk_size_m)}.",
+        *(units.prose(legible(each.sentence)) for each in results.assumptions if each.kind != "unused"),
         f"Escape is checked against {results.rules.name}. The check is a planning aid, not a review for compliance.",
         f"{rates_note(results)} Build time follows from the same quantities, and leaves out permits and lead times.",
         "The thickness of the outer wall and the widths of existing doors are drawn by convention, not surveyed.",
@@ -70,7 +88,12 @@ def about_the_job(results: Results, units: Units) -> dict[str, Any]:
         "about": f"{free} of free floor" + f" in {gross} gross" * (free != gross),
         "notes": notes(results, units),
         "assumptions": assumptions(results, units),
-        "glossary": meanings | {"Escape": "A failure names its cause: this layout, or the building in any layout."},
+        "unused": unused(results, units),
+        "glossary": meanings
+        | {
+            "Escape": "A failure names its cause: this layout, or the building in any layout.",
+            "Unverified": "It would hold, but only on a guess about the floor that someone should check.",
+        },
     }
 
 

@@ -27,6 +27,7 @@ def summary_json(
         "weights": asdict(results.weights),
         "notes": [finding.sentence for finding in results.notes],
         "assumptions": [finding.sentence for finding in results.assumptions],
+        "findings": [asdict(finding) for finding in (*results.assumptions, *results.notes)],
         "files": files,
         "layouts": [_rounded(_entry(entry, file)) for entry, file in zip(results.entries, layout_files)],
     }
@@ -38,7 +39,9 @@ def _entry(entry: Entry, file: str) -> dict[str, Any]:
         "number": entry.number,
         "file": file,
         "brief_met": bool(entry.brief_met),
+        "brief_verdict": entry.brief_outcome,
         **{name: figure.of(entry) for name, figure in FIGURES.items()},
+        "unverified": [name for name, figure in FIGURES.items() if figure.is_guess(entry)],
         "trade": entry.trade,
         "tier": entry.tier,
         "score": entry.score,
@@ -54,7 +57,13 @@ def _entry(entry: Entry, file: str) -> dict[str, Any]:
 
 
 def _verdict(verdict: Verdict) -> dict[str, Any]:
-    return {"passed": verdict.passed, "people": verdict.people, "checks": [vars(check) for check in verdict.checks]}
+    return {
+        "verdict": verdict.outcome,
+        "passed": verdict.passed,
+        "people": verdict.people,
+        "checks": [vars(check) | {"verdict": check.outcome} for check in verdict.checks],
+        "not_checked": verdict.not_checked,
+    }
 
 
 def _rounded(value: Any) -> Any:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from qbiq_dagster.model.escape import EscapeCheck
 from qbiq_dagster.model.prices import ITEMS
-from qbiq_dagster.model.results import Entry, Results
+from qbiq_dagster.model.results import BriefLine, Entry, Results
 from qbiq_dagster.writers import statements
-from qbiq_dagster.writers.figures import GROUPS, Figure
+from qbiq_dagster.writers.brief import HEADER, brief_as_understood
+from qbiq_dagster.writers.figures import GROUPS, UNVERIFIED, Figure
 from qbiq_dagster.writers.names import legible, scheduled
 from qbiq_dagster.writers.statements import Cell
 from qbiq_dagster.writers.units import NOTHING, Units
@@ -42,7 +43,7 @@ def figures_table(entries: Sequence[Entry], units: Units) -> Table:
         rows += [_row(figure.name(units), *_marked(figure, entries, units)) for figure in figures.values()]
     rows += [
         _row("Checks", role="group"),
-        _row("Brief", *(Cell("Met", "good") if entry.brief_met else Cell("Missed", "bad") for entry in entries)),
+        _row("Brief", *(statements.BRIEF_OUTCOMES[entry.brief_outcome] for entry in entries)),
         _row("Escape", *(statements.verdict(entry.escape) for entry in entries)),
         _row("Escape without sprinklers", *(statements.verdict(entry.unsprinklered) for entry in entries)),
     ]
@@ -56,20 +57,33 @@ def _marked(figure: Figure, entries: Sequence[Entry], units: Units) -> list[Cell
     return [Cell(text, "best" if text == best else "") for text in texts]
 
 
+def understood_table(results: Results, units: Units) -> Table:
+    """With no column for sources where there are none."""
+    rows = brief_as_understood(results.brief, units)
+    columns = len(HEADER) - (not any(row[-1] for row in rows))
+    return Table("The brief as understood", ["", *HEADER[1:columns]], [_row(*row[:columns]) for row in rows])
+
+
+def _placed(line: BriefLine, text: str) -> Cell:
+    if not line.met:
+        return Cell(f"{text} ({'over' if line.kind in ('cost', 'weeks') else 'short'})", "bad")
+    return Cell(f"{text} ({UNVERIFIED})", "doubt") if line.doubt else Cell(text)
+
+
 def brief_table(entries: Sequence[Entry], units: Units) -> Table:
     rows = []
     for lines in zip(*(entry.brief_lines for entry in entries)):
         kind = {"cost": "money", "weeks": "weeks"}.get(lines[0].kind, "count")
         asked = "All that fit" if lines[0].asked is None else units.text(kind, lines[0].asked)
-        missed = " (short)" if kind == "count" else " (over)"
-        texts = [units.text(kind, line.placed) for line in lines]
-        placed = [Cell(text) if line.met else Cell(text + missed, "bad") for line, text in zip(lines, texts)]
+        placed = [_placed(line, units.text(kind, line.placed)) for line in lines]
         rows.append(_row(legible(lines[0].label), asked, *placed))
     return Table("Asked against placed", ["", "Asked", *_columns(entries, "Placed")], rows)
 
 
 def escape_table(entry: Entry, units: Units) -> Table:
-    def figure(check: EscapeCheck, value: float, decimals: int | None = None) -> str:
+    def figure(check: EscapeCheck, value: float | None, decimals: int | None = None) -> str:
+        if value is None:
+            return "Not measured"
         return units.text(check.unit, value, 2 if check.rule == "corridor" else decimals)
 
     def limit(check: EscapeCheck) -> str:
@@ -85,7 +99,7 @@ def escape_table(entry: Entry, units: Units) -> Table:
             result = its and statements.check_result(its)
             cells.append(Cell(f"{limit(its)}\n{result.text}", result.tone) if its and result else NOTHING)
         rows.append(_row(*cells))
-    return Table("Escape", ["", "Measured", "Limit", "No sprinklers"], rows, statements.escape_note(entry))
+    return Table("Escape", ["", "Measured", "Limit", "No sprinklers"], rows, statements.escape_note(entry, units))
 
 
 def cost_table(results: Results, entries: Sequence[Entry], units: Units) -> Table:

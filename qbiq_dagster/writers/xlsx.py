@@ -116,13 +116,15 @@ def _summary(sheet: _Sheet, results: Results, entry: Entry, units: Units, cells:
             value = figure.of(entry)
             unit = legible(units.currency) if figure.kind.startswith("money") else units.name(figure.kind)
             shown = NOTHING if value is None else _number(units, figure.kind, value, formula)
-            rows[name] = sheet.row(figure.name(units), shown, "weeks" if figure.kind == "weeks" else unit)
+            doubt = [statements.UNVERIFIED.text] * figure.is_guess(entry)
+            rows[name] = sheet.row(figure.name(units), shown, "weeks" if figure.kind == "weeks" else unit, *doubt)
 
     sheet.head("Asked against placed", "Asked", "Placed", "Met", frozen=False)
     for line in entry.brief_lines:
         kind = "weeks" if line.kind == "weeks" else "count"
         asked = "All that fit" if line.asked is None else _number(units, kind, line.asked)
-        sheet.row(legible(line.label), asked, _number(units, kind, line.placed), "Yes" if line.met else "No")
+        met = "No" if not line.met else statements.UNVERIFIED.text if line.doubt else "Yes"
+        sheet.row(legible(line.label), asked, _number(units, kind, line.placed), met)
 
     escape = tables.escape_table(entry, units)
     sheet.head(escape.title, *escape.head[1:], frozen=False)
@@ -134,7 +136,11 @@ def _summary(sheet: _Sheet, results: Results, entry: Entry, units: Units, cells:
     for phase in entry.build_time.phases:
         sheet.row(phase.label, Number(phase.start_week, "0.0"), Number(phase.weeks, "0.0"), Number(phase.hours))
     sheet.head("Notes and assumptions", "", "", "", frozen=False)
-    for text in (*statements.notes(results, units), *statements.assumptions(results, units)):
+    for text in (
+        *statements.notes(results, units),
+        *statements.unused(results, units),
+        *statements.assumptions(results, units),
+    ):
         sheet.paragraph(text)
 
 

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 from shapely import LineString, Point, Polygon, box, union_all
 
-from qbiq_dagster.assess import evaluate
+from qbiq_dagster.assess import evaluate, rank
 from qbiq_dagster.assess.arrays import DISSOLVE_BATCH, dissolve
 from qbiq_dagster.assess.composition import idle_points, jogs, slivers
 from qbiq_dagster.assess.scene import Scene
@@ -66,7 +66,7 @@ def test_figures():
     assert figures.privacy == approx(1 / 13)
     assert figures.meeting_seats_per_desk == approx(6 / 13)
     assert alternative.space_seats == (1, 6, 0, 2)
-    assert alternative.placed == (1, 1, 1, 1)
+    assert alternative.placed == ((1, 1, 1, 1),) * 4
     assert pickle.loads(pickle.dumps(alternative)).figures == figures
 
 
@@ -82,7 +82,7 @@ def test_idle_floor_is_over_a_metre_from_furniture():
     alternative = measured(Layout((box(0, 8, 20, 10),), (), (Piece("sofa", 10, 4, 2, 1),)), floor, Brief(0))
     assert alternative.design.idle_share == approx((160 - 4 * 3) / 200, abs=0.01)
     assert alternative.design.lounge_share == approx(4 * 3 / 200, abs=0.005)
-    assert alternative.figures.utilisation == approx(12 / 160, abs=0.012)
+    assert alternative.figures.utilisation == approx(0, abs=0.012)  # nobody asked for the sofa
     assert alternative.figures.other_seats == 3
     assert alternative.figures.m2_per_seat is alternative.figures.pantry_walk_m is None
 
@@ -131,10 +131,38 @@ def test_lone_rooms_and_sharp_corners():
     assert (design.room_blocks, design.lone_rooms, design.sharp_corners) == (2, 1, 2)
 
 
-def test_a_spare_space_counts_for_a_line_that_is_short():
-    assert measured(with_space(2, request=None)).placed == (1, 1, 1, 1)
-    larger = replace(BRIEF, spaces=(*BRIEF.spaces[:2], SpaceRequest("storage", 1, area_m2=15), BRIEF.spaces[3]))
-    assert measured(with_space(2, request=None), brief=larger).placed == (1, 1, 0, 1)
+def lines_missed(line, request, floor=FLOOR):
+    brief = replace(BRIEF, spaces=(*BRIEF.spaces[:line], request, *BRIEF.spaces[line + 1 :]))
+    entry = rank(floor, brief, [measured(floor=floor, brief=brief)], count=1).entries[0]
+    return entry.brief_outcome, [line.kind for line in entry.brief_lines if not line.met]
+
+
+def test_a_stated_size_window_or_number_of_seats_is_part_of_the_brief():
+    north, south = (replace(FLOOR, windows=(LineString([(0, y), (20, y)]),)) for y in (10, 0))
+    assert lines_missed(0, SpaceRequest("office", 1, area_m2=12.5)) == ("met", [])
+    assert lines_missed(0, SpaceRequest("office", 1, area_m2=14)) == ("missed", ["size"])
+    assert lines_missed(0, SpaceRequest("office", 1, wish="window"), north) == ("met", [])
+    assert lines_missed(0, SpaceRequest("office", 1, wish="window"), south) == ("missed", ["window"])
+    assert lines_missed(0, SpaceRequest("office", 1, wish="inside"), north) == ("missed", ["window"])
+    assert lines_missed(0, SpaceRequest("office", 1, wish="window")) == ("unverified", [])
+    assert lines_missed(3, SpaceRequest("pantry", 1, area_m2=22, seats=3)) == ("missed", ["seats"])
+
+
+def test_what_nobody_asked_for_is_not_utilisation_and_gives_way_to_a_budget():
+    plain = measured()
+    furnished = measured(with_pieces(Piece("sofa", 17.5, 8, 1.9, 0.8)))
+    assert furnished.figures.utilisation == plain.figures.utilisation
+    assert furnished.design.idle_share < plain.design.idle_share
+    cost = rank(FLOOR, BRIEF, [plain], count=1).entries[0].cost.total.likely
+    for budget, sofas in ((cost, 0), (2 * cost, 1)):
+        entry = rank(FLOOR, replace(BRIEF, max_cost=budget), [furnished], count=1).entries[0]
+        assert entry.brief_met
+        assert sum(piece.type == "sofa" for piece in entry.alternative.layout.pieces) == sofas
+
+
+def test_desks_that_complete_a_bench_give_way_to_a_budget():
+    brief = replace(BRIEF, desks=10, max_cost=1)
+    assert rank(FLOOR, brief, [measured(brief=brief)], count=1).entries[0].alternative.figures.desks == 10
 
 
 def test_a_corridor_may_pass_through_an_open_reception():

@@ -27,7 +27,7 @@ def variant(scheme, *, like=None, corridor=None, idle=0.03, desks=12, walls=10.0
         scheme=scheme,
         use=use,
         design=replace(BASE.design, idle_share=idle),
-        figures=replace(BASE.figures, desks=desks, seats=desks + 1, daylight=daylight),
+        figures=replace(BASE.figures, desks=desks, seats=desks + 1, daylight=daylight, glass_assumed=False),
         quantities={**BASE.quantities, "solid_partition": walls, "workstation": desks},
         escape=replace(BASE.escape, longest_walk_m=walk),
     )

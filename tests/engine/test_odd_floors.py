@@ -13,4 +13,4 @@ def test_each_generated_floor_ends_in_a_valid_layout(seed):
     check_plannable(floor)
     entry = solve(Brisk(floor, brief, 1, seed)).entries[0]
     assert faults(floor, brief, entry.alternative.layout) == []
-    assert sum(entry.alternative.placed) >= 0.75 * brief.counts.total()
+    assert sum(line.spaces for line in entry.alternative.placed) >= 0.75 * brief.counts.total()

@@ -3,16 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from shapely import Point, box
+from shapely import LineString, Point, box
 
 from qbiq_dagster.engine.optimise.chains import Chains
+from qbiq_dagster.engine.optimise.extras import named_extras
 from qbiq_dagster.engine.optimise.rooms import furnish_room
-from qbiq_dagster.engine.programme import Need
+from qbiq_dagster.engine.programme import Need, programme_of
 from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import footprints
+from qbiq_dagster.model.layout import Space, footprints
 from qbiq_dagster.model.standards import SPACES
 from tests.support.solve import Brisk, solve
 
@@ -89,16 +90,32 @@ def test_stated_sizes_and_seats_override_the_standard():
         SpaceRequest("huddle", 1, seats=2),
     )
     alternative = best(SLAB, Brief(30, lines, desk_size_m=(1.6, 0.8))).alternative
-    assert alternative.placed == (1, 2, 1)
+    assert [line.spaces for line in alternative.placed] == [1, 2, 1]
     for space, seats in zip(alternative.layout.spaces, alternative.space_seats):
         if space.request is not None:
             assert seats == lines[space.request].seats
-            assert space.polygon.area == pytest.approx(lines[space.request].standard.area_m2, rel=0.25)
+            assert space.polygon.area == pytest.approx(lines[space.request].area_m2 or 9, rel=0.1 + 0.15 * (seats == 2))
+    assert alternative.figures.offices == 6
+    assert alternative.quantities["office_set"] + alternative.quantities["workstation"] == alternative.figures.seats
     assert {
         piece.width
         for piece in alternative.layout.pieces
         if piece.desk in alternative.open_desks and piece.kind == "desk"
     } == {1.6}
+
+
+def test_rooms_that_ask_for_a_window_get_the_glass_first():
+    floor = replace(SLAB, windows=(LineString([(0, 15), (44, 15)]),))
+    lines = (SpaceRequest("office", 8, wish="window", label="Partner"), SpaceRequest("executive", 5), *ROOMS[1:])
+    layout = best(floor, Brief(20, lines)).alternative.layout
+    assert [space.polygon.bounds[3] for space in layout.spaces if space.label == "Partner"] == [pytest.approx(15)] * 8
+
+
+def test_added_spaces_answer_a_line_that_is_short_and_otherwise_borrow_no_name():
+    programme = programme_of(Brisk(SLAB, Brief(0, (SpaceRequest("lounge", 1, label="Library"),))))
+    added = [Space(str(n), "lounge", box(0, 0, 4, 4), False, label) for n, label in enumerate(("Lounge", "Library"))]
+    named = [(space.label, space.request) for space in named_extras(programme, added)]
+    assert named == [("Library", 0), ("Extra library", None)]
 
 
 def test_as_many_desks_as_fit_and_a_brief_that_cannot_fit():

@@ -119,13 +119,14 @@ def test_export_names_what_is_wrong_with_a_folder(job, tmp_path):
 
 
 def test_the_pdf_compares_the_best_three_and_gives_each_a_sheet(job, summary):
-    comparison, *plans, basis = page_texts(job / "report.pdf")
+    comparison, *plans, basis, understood = page_texts(job / "report.pdf")
     best = summary["layouts"][:3]
     costs = " ".join(f"${each['cost']:,.0f}" for each in best)
     assert "Seats " + " ".join(str(each["seats"]) for each in best) in comparison
     assert f"Cost {costs}" in comparison
     assert f"Total {costs}" in basis
     assert "estimates" in basis
+    assert "Open-plan desks 12 1400 × 700 mm" in understood
     assert len(plans) == 3
     for text, each in zip(plans, best):
         assert f"Alternative {each['number']}" in text
@@ -294,4 +295,4 @@ def test_a_layout_with_nothing_but_a_corridor_is_written_in_every_format(results
     for format in writers.FORMATS:
         writers.export(tmp_path, 1, format, tmp_path / f"plan.{format}")
     assert by_label(sheets(tmp_path / "plan.xlsx")["Summary"])["Cost per seat"][1] == "–"
-    assert "Fewer alternatives than asked" in page_texts(tmp_path / "report.pdf")[-1]
+    assert "Fewer alternatives than asked" in page_texts(tmp_path / "report.pdf")[-2]

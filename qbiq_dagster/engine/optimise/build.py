@@ -10,6 +10,7 @@ from qbiq_dagster.assess.grid import Grid
 from qbiq_dagster.assess.walks import CELL_M
 from qbiq_dagster.engine.optimise.access import OpenFloor
 from qbiq_dagster.engine.optimise.desks import seat
+from qbiq_dagster.engine.optimise.extras import named_extras
 from qbiq_dagster.engine.optimise.rails import Rail, rails_of
 from qbiq_dagster.engine.optimise.rooms import FACE_M
 from qbiq_dagster.engine.optimise.spaces import Cut, cut_spaces
@@ -113,4 +114,8 @@ def build(site: Site, programme: Programme, scored: Scored, random: np.random.Ge
     spares = use_spare_floor(Surroundings(site, corridors, rooms), floor, seating, chairs)
     pieces = at_desks + _clear_of_doors(site, [piece for each in cut.spaces for piece in each.pieces])
     pieces += [piece for spare in spares for piece in spare.pieces]
-    return Built(Layout(tuple(polygons_of(corridors)), _spaces(cut, spares), _numbered(pieces)), floor, rails[0])
+    return Built(
+        Layout(tuple(polygons_of(corridors)), tuple(named_extras(programme, _spaces(cut, spares))), _numbered(pieces)),
+        floor,
+        rails[0],
+    )

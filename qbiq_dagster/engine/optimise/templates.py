@@ -22,9 +22,9 @@ from qbiq_dagster.engine.optimise.pieces import (
     transposed,
     workstation,
 )
-from qbiq_dagster.engine.programme import CHAIR_PITCH_M, Need
+from qbiq_dagster.engine.programme import BESIDE_DOOR_M, CHAIR_PITCH_M, Need
 from qbiq_dagster.model.layout import Piece
-from qbiq_dagster.model.standards import DESK_M, MEETING_TYPES
+from qbiq_dagster.model.standards import DESK_M, MEETING_TYPES, SHARED_DESK_TYPES
 
 Arrangements = Iterator[list[Piece]]
 Template = Callable[[Need, float, float], Arrangements]
@@ -62,7 +62,7 @@ def _shared_office(need: Need, width: float, depth: float) -> Arrangements:
     at_front = seats - at_back
     if (
         depth < (desk_depth + 0.92) * (1 + bool(at_front)) + 0.5 * (not at_front)
-        or at_front * desk_width > width - 1.05
+        or at_front * desk_width > width - BESIDE_DOOR_M
     ):
         return
     rows = ((at_back, depth - desk_depth / 2 - 0.01, NORTH), (at_front, desk_depth / 2 + 0.01, SOUTH))
@@ -161,7 +161,7 @@ _TEMPLATES: dict[str, Template] = {
 
 
 def arrangements(need: Need, width: float, depth: float) -> Arrangements:
-    shared = need.type in ("office", "focus") and need.standard.seats > 1
-    for template in [_shared_office] * shared + [_TEMPLATES[need.type]]:
-        yield from template(need, width, depth)
-        yield from map(transposed, template(need, depth, width))
+    is_shared = need.type in SHARED_DESK_TYPES and need.standard.seats > 1
+    template = _shared_office if is_shared else _TEMPLATES[need.type]
+    yield from template(need, width, depth)
+    yield from map(transposed, template(need, depth, width))

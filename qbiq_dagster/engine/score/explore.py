@@ -18,6 +18,7 @@ from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import Array
 
 ONE_LIT_DESK = np.array([1, 0, 0, 0, 0])
+STATED_WINDOW_HARDNESS = 8  # so that those who asked for the glass get it first
 MOST_CLEARED = 7
 SUBPLANS_A_TRIAL = 4
 SWAY_SLICES = 11  # noise is constant over this many slices, so that it moves rooms without prising runs apart
@@ -51,7 +52,8 @@ class Explorer:
         def hardness(number: int) -> float:
             need = self.programme.needs[number]
             fussy = {"reception": 50, "phone_booth": 7, "focus": 1.8, "lounge": 0.2, "pantry": 0.6, "storage": 0.1}
-            return need.standard.area_m2 * fussy.get(need.type, 2 if need.standard.wish == "window" else 1)
+            for_window = (STATED_WINDOW_HARDNESS if need.wish_stated else 2) if need.standard.wish == "window" else 1
+            return need.standard.area_m2 * fussy.get(need.type, 1) * for_window
 
         return sorted(needs, key=lambda need: -hardness(need) * self.random.uniform(0.6, 1.4))
 

@@ -11,6 +11,7 @@ from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import Array
 
 NO_WINDOW_LOSS = 48.0
+STATED_WISH_LOSS = 150.0  # more than any matter of taste, and less than leaving the room out
 OFF_SIZE_LOSS = 16.0
 SPARE_STORE_LOSS = 5.0
 OUT_OF_LINE_LOSS = 14.0
@@ -28,9 +29,15 @@ def size_loss(need: Need, area: Array) -> Array:
     return 25 * (area / need.aim_m2 - 1) ** 2 + OFF_SIZE_LOSS * (error > ON_SIZE)
 
 
+def no_window_loss(need: Need) -> float:
+    return STATED_WISH_LOSS if need.wish_stated else NO_WINDOW_LOSS
+
+
 def glass_loss(need: Need, glass_m: Array, width: Array, area: Array) -> Array:
     if need.standard.wish == "window":
-        return NO_WINDOW_LOSS * (glass_m < 0.8)
+        return no_window_loss(need) * (glass_m < 0.8)
+    if need.standard.wish == "inside" and need.wish_stated:
+        return STATED_WISH_LOSS * (glass_m > 0)
     on_glass = np.minimum(glass_m / width, 1)
     if need.type in BLIND_TYPES:
         return on_glass * (26 + area)

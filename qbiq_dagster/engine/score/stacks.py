@@ -7,9 +7,9 @@ import numpy as np
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.score.losses import (
     FORM_LOSS,
-    NO_WINDOW_LOSS,
     SPARE_STORE_LOSS,
     glass_loss,
+    no_window_loss,
     size_loss,
 )
 from qbiq_dagster.engine.score.placement import AISLE_M, Form
@@ -66,6 +66,6 @@ def stacks(survey: Survey, need: Need, row: Row) -> Iterator[Array]:
             loss = rooms * size_loss(need, area) + glass_loss(need, glass, width, rooms * area)
             loss += FORM_LOSS[row.form] + 0.45 * aisle * high + SPARE_STORE_LOSS * with_store
             if standard.wish == "window":
-                loss += NO_WINDOW_LOSS * (rooms - 1)
+                loss += no_window_loss(need) * (rooms - 1)
             lit = row.lit[last] - row.lit[first]
             yield table_of(fits, first, last, row.form, 0, row.far[first], rooms, store[here], side, aisle, loss, lit)

@@ -104,7 +104,7 @@ const tiles = new Map(layouts.map((layout) => {
     make("div", { class: "foot" }, make("h3", {}, `Alternative ${number}`), make("label", {}, tick, "Compare")),
     make("p", {}, `${texts.seats} seats · ${layout.price} · ${texts.build_weeks}`),
     make("p", { class: "small" }),
-    badges([...layout.badges.filter(([, tone]) => tone === "bad"), ...(layout.pareto ? [["Pareto front", "front"]] : [])]))];
+    badges([...layout.badges.filter(([, tone]) => tone !== "good"), ...(layout.pareto ? [["Pareto front", "front"]] : [])]))];
 }));
 
 function showPlot() {

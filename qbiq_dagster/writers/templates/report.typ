@@ -3,7 +3,7 @@
 #let soft = rgb("#5b646c")
 #let rule = rgb("#dcdfe1")
 #let accent = rgb("#1f5a7a")
-#let tones = (good: rgb("#256b46"), bad: rgb("#a8321f"), best: accent)
+#let tones = (good: rgb("#256b46"), doubt: rgb("#8a5a00"), bad: rgb("#a8321f"), best: accent)
 #let several = data.plans.len() > 1
 
 #set document(title: data.name + ": test fit", date: none)
@@ -63,7 +63,7 @@
 #let headlines(plan) = grid(
   columns: (1fr,) * 3,
   row-gutter: 1.3em,
-  ..plan.headlines.pairs().map(((name, figure)) => [#small(name) \ #text(size: 1.45em, weight: "bold", figure)]),
+  ..plan.headlines.pairs().map(((name, figure)) => [#small(name) \ #text(size: 1.45em, weight: "bold", figure.split(" (").first()) #if " (" in figure { text(size: 0.87em, fill: tones.doubt, "(" + figure.split(" (").last()) }]),
 )
 
 #let programme(plan) = grid(
@@ -187,9 +187,27 @@
   tabled(data.brief, if several { 7.5pt } else { 5.5pt }),
   tabled(data.cost, if several { 7.5pt } else { 5.5pt }),
   {
-    subhead[Assumptions]
-    list(..data.assumptions, spacing: 1.1em)
     subhead[What the figures mean]
     for (name, meaning) in data.glossary [*#name.* #meaning #parbreak()]
+  },
+)
+
+#pagebreak()
+#masthead[What was understood]
+#v(3mm)
+#grid(
+  columns: (1.2fr, 1fr),
+  column-gutter: 12mm,
+  {
+    subhead(data.understood.title)
+    gridded(data.understood, (auto, auto, 1fr, auto).slice(0, data.understood.head.len()), 5.5pt, figures: left)
+  },
+  {
+    if data.unused.len() > 0 {
+      subhead[Not used]
+      list(..data.unused, spacing: 1.1em)
+    }
+    subhead[Assumptions]
+    list(..data.assumptions, spacing: 1.1em)
   },
 )

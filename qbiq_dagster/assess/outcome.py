@@ -1,0 +1,56 @@
+"""What the user must be told of a job's outcome, beyond its figures."""
+
+from collections.abc import Iterator, Sequence
+
+from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.results import Entry
+
+
+def outcome_findings(entries: Sequence[Entry], count: int) -> Iterator[Finding]:
+    best = entries[0]
+    yield from _of_brief(best)
+    fitting = sum(entry.brief_outcome != "missed" for entry in entries)
+    if best.brief_met and fitting < len(entries):
+        which, meet = (f"first {fitting}", "meet") if fitting > 1 else ("first", "meets")
+        yield Finding(
+            "note", "some_miss_brief", f"Only the {which} of the {len(entries)} alternatives {meet} the brief."
+        )
+    if len(entries) < count:
+        yield Finding(
+            "note",
+            "fewer_alternatives",
+            f"Fewer alternatives than asked: {len(entries)} of {count}. "
+            "The search found no more for this floor that are valid and not near copies of these.",
+        )
+    yield from _of_escape(best)
+
+
+def _of_brief(best: Entry) -> Iterator[Finding]:
+    missed = [line for line in best.brief_lines if not line.met]
+    if short := [line for line in missed if line.kind not in ("cost", "weeks")]:
+        lines = "; ".join(f"{line.label}, {line.placed:g} of {line.asked:g}" for line in short)
+        sentence = f"The brief did not fit. These are the nearest valid layouts, and the first is short of: {lines}."
+        yield Finding("missed", "brief_short", sentence)
+    for line in missed:
+        if line.kind == "cost":
+            sentence = f"The first layout is over the brief's cost limit: {line.placed:,.0f} against {line.asked:,.0f}."
+            yield Finding("missed", "over_budget", sentence)
+        elif line.kind == "weeks":
+            sentence = f"The first layout is over the brief's time limit: {line.placed:g} weeks against {line.asked:g}."
+            yield Finding("missed", "over_time", sentence)
+    if best.brief_outcome == "unverified":
+        doubts = "; ".join(dict.fromkeys(line.doubt for line in best.brief_lines if line.doubt))
+        yield Finding("note", "brief_unverified", f"Everything is placed, but the brief is unverified: {doubts}.")
+
+
+def _of_escape(best: Entry) -> Iterator[Finding]:
+    verdict = best.escape
+    for fault in ("building", "layout"):
+        if failed := " and ".join(check.label.lower() for check in verdict.checks if check.fault == fault):
+            sentence = (
+                f"The first layout fails the escape check ({verdict.rules.name}) on {failed}: a fault of the {fault}."
+            )
+            yield Finding("fault", f"escape_{fault}", sentence)
+    if verdict.outcome == "unverified":
+        doubts = " ".join(dict.fromkeys(check.doubt for check in verdict.checks if check.doubt))
+        yield Finding("note", "escape_unverified", f"Escape is unverified. {doubts}")
