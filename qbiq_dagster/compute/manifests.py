@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from qbiq_dagster.compute.versions import fingerprint
-from qbiq_dagster.engine.search import Note
+from qbiq_dagster.engine.problem import SchemeSummary
 
 USD_PER_GB_SECOND = 0.0000166667  # Lambda's list prices on x86
 USD_PER_REQUEST = 0.20 / 1e6
@@ -76,7 +76,7 @@ class Manifest(Stored):
     job: Job
     stage: str
     tried: int  # schemes put through this stage
-    notes: tuple[Note, ...]  # of those that came out of it, lowest expected loss first
+    notes: tuple[SchemeSummary, ...]  # of those that came out of it, lowest expected loss first
     made_by: dict[int, str]  # the task that holds each of them
     previews: tuple[Preview, ...] = ()  # stage 1 only
     model: str | None = None  # the model's version, from stage 2 on

@@ -21,7 +21,8 @@ from qbiq_dagster.compute.stage import OnProgress, Stage, raise_final_fault, rea
 from qbiq_dagster.compute.store import Store, open_store
 from qbiq_dagster.compute.topic import Node, Topic
 from qbiq_dagster.compute.versions import code_version, fingerprint, model_version
-from qbiq_dagster.engine.search import Note, Search, to_build, to_score
+from qbiq_dagster.engine.problem import SchemeSummary, Search
+from qbiq_dagster.engine.search import to_build, to_score
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
@@ -179,7 +180,7 @@ class Session:
             self._objects[key] = load(self._store, key)
         return self._objects[key]
 
-    def _alternatives(self, job: Job, notes: Sequence[Note]) -> list[Alternative]:
+    def _alternatives(self, job: Job, notes: Sequence[SchemeSummary]) -> list[Alternative]:
         return [self._load(output_key(job.folder, "optimise", note.scheme)) for note in notes]
 
     def _stage(self, name: str, job: Job, on_progress: OnProgress | None) -> Stage:
@@ -224,6 +225,6 @@ class Session:
         return usage
 
 
-def _blank_notes(count: int) -> list[Note]:
+def _blank_notes(count: int) -> list[SchemeSummary]:
     """Stand-ins for schemes not yet made, from which the engine can tell how many will go on."""
-    return [Note(number, 0.0, str(number), 0, 0.0) for number in range(count)]
+    return [SchemeSummary(number, 0.0, str(number), 0, 0.0) for number in range(count)]

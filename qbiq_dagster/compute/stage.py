@@ -12,7 +12,7 @@ from qbiq_dagster.compute.messages import FINAL_FAULTS, STAGES, Task
 from qbiq_dagster.compute.store import Store
 from qbiq_dagster.compute.topic import Node, Topic
 from qbiq_dagster.compute.versions import fingerprint
-from qbiq_dagster.engine.search import Note
+from qbiq_dagster.engine.problem import SchemeSummary
 from qbiq_dagster.model.errors import InputError
 
 BEARABLE_LOSS = 0.25  # of a stage's tasks; past it, a run that can be resumed is worth more than a poor result
@@ -77,9 +77,9 @@ class Stage:
         self._store.put(record_key(self.job.folder), self._manager.record(self.topic))
 
     @property
-    def notes(self) -> list[Note]:
+    def notes(self) -> list[SchemeSummary]:
         """In an order that does not depend on batches or timing."""
-        notes = (Note(**note) for node in self._done for note in node.result["notes"])
+        notes = (SchemeSummary(**note) for node in self._done for note in node.result["notes"])
         return sorted(notes, key=lambda note: (note.loss, note.scheme))
 
     @property

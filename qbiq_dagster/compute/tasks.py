@@ -16,7 +16,7 @@ from qbiq_dagster.compute.messages import Places
 from qbiq_dagster.compute.objects import load, output_key, save, search_key
 from qbiq_dagster.compute.store import open_store, probe_store
 from qbiq_dagster.compute.versions import packaged_model_bytes
-from qbiq_dagster.engine.search import Search
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.errors import InputError
 
 _store = cache(open_store)  # an S3 client is slow to make
@@ -29,7 +29,7 @@ def partition(places: Places, job: str, schemes: list[int]) -> dict[str, Any]:
     for number in schemes:
         if scheme := batch.attempt(number, partition_scheme, search, number):
             save(_store(places.shared), output_key(job, "partition", number), scheme)
-            batch.notes.append(asdict(scheme.note))
+            batch.notes.append(asdict(scheme.summary))
     return vars(batch)
 
 
@@ -41,7 +41,7 @@ def score(places: Places, job: str, schemes: list[int], model: str) -> dict[str,
         scheme = load(shared, output_key(job, "partition", number))
         if scored := batch.attempt(number, score_scheme, search, scheme, _model(places, model)):
             save(shared, output_key(job, "score", number), scored)
-            batch.notes.append(asdict(scored.note))
+            batch.notes.append(asdict(scored.summary))
     return vars(batch)
 
 
@@ -53,7 +53,7 @@ def optimise(places: Places, job: str, schemes: list[int]) -> dict[str, Any]:
         scored = load(_store(places.shared), output_key(job, "score", number))
         if alternative := batch.attempt(number, optimise_scheme, search, scored):
             save(_store(places.jobs), output_key(job, "optimise", number), alternative)
-            batch.notes.append(asdict(scored.note))
+            batch.notes.append(asdict(scored.summary))
     return vars(batch)
 
 

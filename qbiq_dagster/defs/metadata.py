@@ -11,7 +11,7 @@ from qbiq_dagster.compute.manifests import Manifest
 from qbiq_dagster.defs import markdown, tables
 from qbiq_dagster.defs.records import Delivery
 from qbiq_dagster.defs.sources import Source
-from qbiq_dagster.engine.search import Note
+from qbiq_dagster.engine.problem import SchemeSummary
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
@@ -107,7 +107,7 @@ def of_delivery(results: Results, delivered: Delivery) -> Metadata:
     }
 
 
-def _bars(notes: Sequence[Note]) -> str:
+def _bars(notes: Sequence[SchemeSummary]) -> str:
     """A bar chart of the notes' losses."""
     least = min([0.0, *(note.loss for note in notes)])
     span = max((note.loss - least for note in notes), default=0.0) or 1.0

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.search import Search
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.brief import SIZE_TOLERANCE, SpaceRequest
 from qbiq_dagster.model.standards import (
     DESK_M,

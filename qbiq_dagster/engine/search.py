@@ -1,89 +1,101 @@
-"""What is searched for, how hard, and which schemes go on from each stage to the next."""
+"""The search loop: which schemes go on from each stage to the next. A `Runner` does the work, wherever it likes."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
-import numpy as np
+from qbiq_dagster.assess import count_usable
+from qbiq_dagster.engine.problem import SchemeSummary, Search
+from qbiq_dagster.engine.score import screened
+from qbiq_dagster.engine.score.model import Predictor
+from qbiq_dagster.model.alternative import Alternative
 
-from qbiq_dagster.model.brief import Brief
-from qbiq_dagster.model.floor import Floor
-
-REFERENCE_M2 = 1900
-REPEAT_LOSS = 0.03
-
-
-@dataclass(frozen=True, eq=False)
-class Search:
-    floor: Floor
-    brief: Brief
-    alternatives: int = 50
-    seed: int = 0
-
-    @property
-    def _breadth(self) -> float:
-        """A small floor is quick to plan, so more of its schemes are tried in the same time."""
-        return min(max(REFERENCE_M2 / self.floor.free.area, 1.0), 1.6)
-
-    @property
-    def schemes(self) -> int:
-        """How many corridor schemes stage 1 samples, numbered from 0."""
-        return round(
-            self._breadth * min(38 + 4 * self.alternatives, max(68 + 0.7 * self.alternatives, 2 * self.alternatives))
-        )
-
-    @property
-    def shortlist(self) -> int:
-        """How many of them stage 2 scores."""
-        return round(
-            self._breadth * min(6 + 2 * self.alternatives, max(14 + 0.88 * self.alternatives, 1.1 * self.alternatives))
-        )
-
-    @property
-    def spare_builds(self) -> int:
-        """How many more than were asked for stage 3 builds, so that the ranking has a choice."""
-        return round(self._breadth * min(2 + self.alternatives, max(2, 8 - self.alternatives // 8)))
-
-    @property
-    def trials(self) -> int:
-        """How many times stage 2 clears and refills part of a scheme."""
-        spaces = min(self.brief.counts.total(), int(self.floor.free.area / 12))
-        return spaces + (25 + min(spaces, 60) if self.alternatives < 30 else 8)
-
-    def random(self, stage: int, scheme: int) -> np.random.Generator:
-        """A task's randomness comes from its identity, so the number of workers changes nothing."""
-        return np.random.default_rng([self.seed, stage, scheme])
+REPEAT_LOSS = 0.03  # added for each better scheme of the same shape, so that the alternatives differ
 
 
 @dataclass(frozen=True)
-class Note:
-    """The plain numbers about a scheme that are needed to choose among schemes without loading them."""
+class Progress:
+    """Counts of a stage's tasks. The total of stage 3 grows with each round."""
 
-    scheme: int
-    loss: float  # expected; lower is better
-    shape: str  # equal for schemes with much the same corridors
-    subplans: int
-    corridor_m: float
-    candidates: int = 0
-    features: list[float] = field(default_factory=list)  # from stage 1, for the model; the estimated loss is first
+    stage: str  # "partition", "score" or "optimise"
+    done: int
+    running: int
+    failed: int
+    total: int
 
 
-def _best_first(notes: Sequence[Note]) -> list[int]:
+OnProgress = Callable[[Progress], None]
+
+
+class Runner(Protocol):
+    """Runs the tasks of one search, and keeps what each stage makes of a scheme for the next."""
+
+    @property
+    def search(self) -> Search: ...
+
+    @property
+    def model(self) -> Predictor: ...
+
+    def run(self, stage: str, schemes: Sequence[int], on_progress: OnProgress | None) -> list[SchemeSummary]:
+        """Put schemes through a stage. Gives, in any order, the summaries of those that came out of it."""
+
+    def alternative(self, scheme: int) -> Alternative:
+        """What stage 3 made of a scheme."""
+
+
+def run_search(runner: Runner, on_progress: OnProgress | None = None) -> list[Alternative]:
+    """All three stages. The alternatives are valid but not yet ranked, and may be more or fewer than were asked for."""
+    scored = score_stage(runner, partition_stage(runner, on_progress), on_progress)
+    return [runner.alternative(each.scheme) for each in optimise_stage(runner, scored, on_progress)]
+
+
+def partition_stage(runner: Runner, on_progress: OnProgress | None = None) -> list[SchemeSummary]:
+    return _by_loss(runner.run("partition", range(runner.search.schemes), on_progress))
+
+
+def score_stage(
+    runner: Runner, partitioned: Sequence[SchemeSummary], on_progress: OnProgress | None = None
+) -> list[SchemeSummary]:
+    shortlist = to_score(runner.search, screened(runner.search, partitioned, runner.model))
+    return _by_loss(runner.run("score", shortlist, on_progress))
+
+
+def optimise_stage(
+    runner: Runner, scored: Sequence[SchemeSummary], on_progress: OnProgress | None = None
+) -> list[SchemeSummary]:
+    """Builds in rounds, until there are enough distinct layouts or no scheme is left."""
+    tried: list[int] = []
+    built: list[SchemeSummary] = []
+    usable = 0
+    while schemes := to_build(runner.search, scored, tried, usable):
+        tried += schemes
+        built = _by_loss(built + runner.run("optimise", schemes, on_progress))
+        usable = count_usable([runner.alternative(each.scheme) for each in built], runner.search.brief)
+    return built
+
+
+def _by_loss(summaries: Sequence[SchemeSummary]) -> list[SchemeSummary]:
+    """An order that does not depend on the runner's batches or timing."""
+    return sorted(summaries, key=lambda each: (each.loss, each.scheme))
+
+
+def _best_first(summaries: Sequence[SchemeSummary]) -> list[int]:
     """By loss, with a handicap for each better scheme of the same shape."""
     seen: Counter[str] = Counter()
     handicapped = []
-    for note in sorted(notes, key=lambda note: (note.loss, note.scheme)):
-        handicapped.append((note.loss + REPEAT_LOSS * seen[note.shape], note.scheme))
-        seen[note.shape] += 1
+    for each in _by_loss(summaries):
+        handicapped.append((each.loss + REPEAT_LOSS * seen[each.shape], each.scheme))
+        seen[each.shape] += 1
     return [scheme for _, scheme in sorted(handicapped)]
 
 
-def to_score(search: Search, partitioned: Sequence[Note]) -> list[int]:
+def to_score(search: Search, partitioned: Sequence[SchemeSummary]) -> list[int]:
     """The schemes that go on to stage 2, best first."""
     return _best_first(partitioned)[: search.shortlist]
 
 
-def to_build(search: Search, scored: Sequence[Note], tried: Sequence[int], usable: int) -> list[int]:
+def to_build(search: Search, scored: Sequence[SchemeSummary], tried: Sequence[int], usable: int) -> list[int]:
     """The schemes for the next round of stage 3, given those tried and how many distinct layouts they gave.
 
     Empty when the search is over.

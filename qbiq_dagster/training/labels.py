@@ -15,12 +15,12 @@ from qbiq_dagster.engine.optimise import STAGE
 from qbiq_dagster.engine.optimise.build import Built, build
 from qbiq_dagster.engine.optimise.desks import capacity
 from qbiq_dagster.engine.partition import partition
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored, score
 from qbiq_dagster.engine.score.features import Features
 from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.engine.score.survey import Survey
-from qbiq_dagster.engine.search import Search
 from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.results import Entry
@@ -68,7 +68,7 @@ def _outcomes(search: Search, scored: Scored, built: Built) -> Array:
 
 
 def _example(search: Search, scored: Scored) -> Example | None:
-    site, programme, number = site_of(search.floor), programme_of(search), scored.note.scheme
+    site, programme, number = site_of(search.floor), programme_of(search), scored.summary.scheme
     try:
         built = build(site, programme, scored, search.random(STAGE, number))
         alternative = evaluate(search.floor, search.brief, built.layout, number)
@@ -79,14 +79,14 @@ def _example(search: Search, scored: Scored) -> Example | None:
     loss = layout_loss(rank(search.floor, search.brief, [alternative], count=1).entries[0])
     features = Features(Survey(site, scored.scheme), programme)
     candidates = np.array([features.of(*each) for each in enumerate(scored.assembly.candidates)])
-    scheme, assembly = np.array(scored.scheme.note.features), np.array(scored.features)
+    scheme, assembly = np.array(scored.scheme.summary.features), np.array(scored.features)
     return Example(scheme, assembly, loss, candidates, _outcomes(search, scored, built))
 
 
 def examples(search: Search, model: Predictor, count: int, trials: int | None = None) -> list[Example]:
     """The valid layouts that `model` leads to, from the `count` likeliest of a few schemes."""
     schemes = [scheme for number in range(round(SAMPLED_PER_BUILT * count)) if (scheme := partition(search, number))]
-    likeliest = sorted(schemes, key=lambda scheme: scheme.note.loss)[:count]
+    likeliest = sorted(schemes, key=lambda scheme: scheme.summary.loss)[:count]
     return [example for scheme in likeliest if (example := _example(search, score(search, scheme, model, trials)))]
 
 

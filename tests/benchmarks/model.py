@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import sem, spearmanr
 
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.score.model import OUTCOMES, packaged_model
 from qbiq_dagster.engine.score.worth import DARK_DESK_LOSS, FLAW_LOSS, IDLE_LOSS
-from qbiq_dagster.engine.search import Search
 from qbiq_dagster.readers import read_inputs
 from qbiq_dagster.training.formula import Formula
 from qbiq_dagster.training.labels import examples, generated_search, layout_loss

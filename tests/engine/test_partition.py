@@ -4,7 +4,7 @@ import shapely
 from shapely import Point, box
 
 from qbiq_dagster.engine.partition import partition
-from qbiq_dagster.engine.search import Search
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.geometry.segments import angles_of, edges_of
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
@@ -35,7 +35,7 @@ def test_one_corridor_joins_every_door(floor):
 
 
 def test_the_best_scheme_loops_round_a_central_core_and_its_subplans_tile_the_rest():
-    best = min(schemes(RING, 12), key=lambda scheme: scheme.note.loss)
+    best = min(schemes(RING, 12), key=lambda scheme: scheme.summary.loss)
     parts = np.array([best.corridors, *(subplan.polygon for subplan in best.subplans)])
     assert shapely.Polygon(best.corridors.geoms[0].exterior).contains(RING.cores[0].centroid)
     assert shapely.area(parts).sum() == pytest.approx(shapely.union_all(parts).area, rel=1e-3)
@@ -57,5 +57,5 @@ def test_a_corridor_takes_in_a_useless_strip_beside_a_wall():
 
 def test_schemes_differ_and_a_number_repeats():
     first, again = schemes(RING), schemes(RING)
-    assert [scheme.note for scheme in first] == [scheme.note for scheme in again]
-    assert len({scheme.note.shape for scheme in first}) > 3
+    assert [scheme.summary for scheme in first] == [scheme.summary for scheme in again]
+    assert len({scheme.summary.shape for scheme in first}) > 3

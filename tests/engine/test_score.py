@@ -5,11 +5,11 @@ import pytest
 from shapely import Point, box
 
 from qbiq_dagster.engine.partition import partition
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import score, screened
 from qbiq_dagster.engine.score.model import packaged_model
 from qbiq_dagster.engine.score.repair import repaired
-from qbiq_dagster.engine.search import Search
 from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
@@ -28,7 +28,7 @@ def test_the_assembly_holds_the_brief_and_nothing_overlaps():
     scored = score(SEARCH, partition(SEARCH, 0), packaged_model())
     assert counts(scored.assembly.candidates) == [4, 4, 2]
     assert all(left.stop <= right.start for row in scored.assembly.candidates for left, right in pairwise(row))
-    assert scored.note.candidates > 3 * scored.note.subplans
+    assert scored.summary.candidates > 3 * scored.summary.subplans
 
 
 def test_trials_improve_on_the_first_placing():
@@ -50,11 +50,11 @@ def test_the_model_expects_more_desks_where_there_are_fewer_rooms():
 
 
 def test_the_model_screens_schemes_unless_only_the_count_of_desks_matters():
-    notes = [partition(SEARCH, number).note for number in range(3)]
-    losses = [note.loss for note in screened(SEARCH, notes, packaged_model())]
-    assert all(0 < loss < 2 and loss != note.loss for loss, note in zip(losses, notes))
-    for_most = screened(Search(FLOOR, Brief(None)), notes, packaged_model())
-    assert [note.loss for note in for_most] == pytest.approx([note.loss for note in notes], abs=1e-4)
+    summaries = [partition(SEARCH, number).summary for number in range(3)]
+    losses = [summary.loss for summary in screened(SEARCH, summaries, packaged_model())]
+    assert all(0 < loss < 2 and loss != summary.loss for loss, summary in zip(losses, summaries))
+    for_most = screened(Search(FLOOR, Brief(None)), summaries, packaged_model())
+    assert [summary.loss for summary in for_most] == pytest.approx([summary.loss for summary in summaries], abs=1e-4)
 
 
 def test_rooms_shrink_within_their_tolerance_when_floor_is_short():

@@ -1,22 +1,23 @@
 from shapely import Point, box
 
-from qbiq_dagster.engine.search import Note, Search, to_build, to_score
+from qbiq_dagster.engine.problem import SchemeSummary, Search
+from qbiq_dagster.engine.search import to_build, to_score
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 
 SEARCH = Search(Floor(box(0, 0, 50, 40), entrances=(Point(0, 20),)), Brief(100), alternatives=3)
 
 
-def notes(*shapes):
-    return [Note(number, 0.3 + number / 1000, shape, 1, 10.0) for number, shape in enumerate(shapes)]
+def summaries(*shapes):
+    return [SchemeSummary(number, 0.3 + number / 1000, shape, 1, 10.0) for number, shape in enumerate(shapes)]
 
 
 def test_a_new_shape_goes_before_a_slightly_better_repeat():
-    assert to_score(SEARCH, notes("loop", "loop", "spine")) == [0, 2, 1]
+    assert to_score(SEARCH, summaries("loop", "loop", "spine")) == [0, 2, 1]
 
 
 def test_building_goes_on_until_there_are_enough_or_nothing_is_left():
-    scored = notes(*map(str, range(30)))
+    scored = summaries(*map(str, range(30)))
     first = to_build(SEARCH, scored, [], 0)
     second = to_build(SEARCH, scored, first, 1)
     assert len(first) > 3

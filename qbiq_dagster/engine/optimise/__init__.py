@@ -4,9 +4,9 @@ from shapely.errors import GEOSException
 
 from qbiq_dagster.assess import evaluate
 from qbiq_dagster.engine.optimise.build import build
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored
-from qbiq_dagster.engine.search import Search
 from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.model.alternative import Alternative
 
@@ -15,7 +15,7 @@ STAGE = 3
 
 def optimise(search: Search, scored: Scored, refine: bool = True) -> Alternative | None:
     """The finished layout with its measures, or None if it fails the checker or cannot be checked."""
-    number = scored.note.scheme
+    number = scored.summary.scheme
     try:
         built = build(site_of(search.floor), programme_of(search), scored, search.random(STAGE, number), refine)
         return evaluate(search.floor, search.brief, built.layout, number)

@@ -18,8 +18,8 @@ from qbiq_dagster.engine.partition.routes import NARROW_CORRIDOR_M, route_lines
 from qbiq_dagster.engine.partition.strips import slice_subplans
 from qbiq_dagster.engine.partition.style import Style, sample_style
 from qbiq_dagster.engine.partition.subplans import Subplan, cut_subplans
+from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
-from qbiq_dagster.engine.search import Note, Search
 from qbiq_dagster.engine.site import Site, site_of
 from qbiq_dagster.geometry.segments import lengths_of, segments_of, unit
 from qbiq_dagster.geometry.shapes import Array, grown, narrow_parts, polygons_of
@@ -32,7 +32,7 @@ USELESS_M = 1.0
 
 @dataclass(frozen=True)
 class Scheme:
-    note: Note
+    summary: SchemeSummary
     corridors: BaseGeometry
     subplans: tuple[Subplan, ...]
     corridor_loss: float
@@ -120,8 +120,8 @@ def _scheme(search: Search, number: int) -> Scheme | None:
     loss = own_loss + estimate(features, BAND_WEIGHTS)
     figures = np.round([loss, *features.values()], 4).tolist()
     shape = hashlib.sha256(np.unique(np.round(straights.reshape(-1, 2)) + 0.0, axis=0).tobytes()).hexdigest()[:12]
-    note = Note(number, loss, shape, len(subplans), float(lengths_of(straights).sum()), features=figures)
-    return Scheme(note, corridors, tuple(subplans), own_loss)
+    summary = SchemeSummary(number, loss, shape, len(subplans), float(lengths_of(straights).sum()), features=figures)
+    return Scheme(summary, corridors, tuple(subplans), own_loss)
 
 
 def partition(search: Search, number: int) -> Scheme | None:

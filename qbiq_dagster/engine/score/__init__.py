@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qbiq_dagster.engine.partition import Scheme
+from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score.explore import Assembly, Explorer
 from qbiq_dagster.engine.score.model import Predictor, Subject
 from qbiq_dagster.engine.score.outlook import assembly_features
 from qbiq_dagster.engine.score.survey import Survey
-from qbiq_dagster.engine.search import Note, Search
 from qbiq_dagster.engine.site import site_of
 
 STAGE = 2
@@ -19,7 +19,7 @@ STAGE = 2
 
 @dataclass(frozen=True)
 class Scored:
-    note: Note
+    summary: SchemeSummary
     scheme: Scheme
     assembly: Assembly
     features: list[float]  # of the assembly and its scheme
@@ -32,20 +32,20 @@ def _losses(search: Search, model: Predictor, subject: Subject, features: Sequen
     return model.predict(subject, np.array(features))[:, 0].tolist()
 
 
-def screened(search: Search, partitioned: Sequence[Note], model: Predictor) -> list[Note]:
-    """Stage 1's notes, with the model's losses in place of the estimates."""
-    losses = _losses(search, model, "scheme", [note.features for note in partitioned])
-    return [replace(note, loss=loss) for note, loss in zip(partitioned, losses)]
+def screened(search: Search, partitioned: Sequence[SchemeSummary], model: Predictor) -> list[SchemeSummary]:
+    """Stage 1's summaries, with the model's losses in place of the estimates."""
+    losses = _losses(search, model, "scheme", [summary.features for summary in partitioned])
+    return [replace(summary, loss=loss) for summary, loss in zip(partitioned, losses)]
 
 
 def score(search: Search, scheme: Scheme, model: Predictor, trials: int | None = None) -> Scored:
     site, programme = site_of(search.floor), programme_of(search)
-    explorer = Explorer(site, Survey(site, scheme), programme, model, search.random(STAGE, scheme.note.scheme))
+    explorer = Explorer(site, Survey(site, scheme), programme, model, search.random(STAGE, scheme.summary.scheme))
     explorer.start()
     for _ in range(search.trials if trials is None else trials):
         explorer.trial()
     loss = float(scheme.corridor_loss + explorer.loss / programme.area_m2)
-    features = [loss, *assembly_features(explorer.board, explorer.assembly), *scheme.note.features]
+    features = [loss, *assembly_features(explorer.board, explorer.assembly), *scheme.summary.features]
     (loss,) = _losses(search, model, "assembly", [features])
-    note = replace(scheme.note, loss=loss, candidates=len(explorer.scored), features=[])
-    return Scored(note, scheme, explorer.assembly, features)
+    summary = replace(scheme.summary, loss=loss, candidates=len(explorer.scored), features=[])
+    return Scored(summary, scheme, explorer.assembly, features)

@@ -1,0 +1,65 @@
+"""What is searched for and how hard, and the summary by which one scheme is preferred to another."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.floor import Floor
+
+REFERENCE_M2 = 1900
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    floor: Floor
+    brief: Brief
+    alternatives: int = 50
+    seed: int = 0
+
+    @property
+    def _breadth(self) -> float:
+        """A small floor is quick to plan, so more of its schemes are tried in the same time."""
+        return min(max(REFERENCE_M2 / self.floor.free.area, 1.0), 1.6)
+
+    @property
+    def schemes(self) -> int:
+        """How many corridor schemes stage 1 samples, numbered from 0."""
+        return round(
+            self._breadth * min(38 + 4 * self.alternatives, max(68 + 0.7 * self.alternatives, 2 * self.alternatives))
+        )
+
+    @property
+    def shortlist(self) -> int:
+        """How many of them stage 2 scores."""
+        return round(
+            self._breadth * min(6 + 2 * self.alternatives, max(14 + 0.88 * self.alternatives, 1.1 * self.alternatives))
+        )
+
+    @property
+    def spare_builds(self) -> int:
+        """How many more than were asked for stage 3 builds, so that the ranking has a choice."""
+        return round(self._breadth * min(2 + self.alternatives, max(2, 8 - self.alternatives // 8)))
+
+    @property
+    def trials(self) -> int:
+        """How many times stage 2 clears and refills part of a scheme."""
+        spaces = min(self.brief.counts.total(), int(self.floor.free.area / 12))
+        return spaces + (25 + min(spaces, 60) if self.alternatives < 30 else 8)
+
+    def random(self, stage: int, scheme: int) -> np.random.Generator:
+        """A task's randomness comes from its identity, so the number of workers changes nothing."""
+        return np.random.default_rng([self.seed, stage, scheme])
+
+
+@dataclass(frozen=True)
+class SchemeSummary:
+    """The plain numbers about a scheme that are needed to choose among schemes without loading them."""
+
+    scheme: int
+    loss: float  # expected; lower is better
+    shape: str  # equal for schemes with much the same corridors
+    subplans: int
+    corridor_m: float
+    candidates: int = 0
+    features: list[float] = field(default_factory=list)  # from stage 1, for the model; the estimated loss is first
