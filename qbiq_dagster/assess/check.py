@@ -11,7 +11,7 @@ from qbiq_dagster.assess.scene import LEAST_PIECE_M2, NO_DESK, Scene
 from qbiq_dagster.assess.site import AISLE_RADIUS_M, SLACK_M, at
 from qbiq_dagster.geometry.segments import cross, norm
 from qbiq_dagster.geometry.shapes import Array, grown
-from qbiq_dagster.model.layout import PIECE_KINDS
+from qbiq_dagster.model.layout import PIECE_KINDS, Door
 from qbiq_dagster.model.standards import (
     DESK_M,
     DOOR_M,
@@ -59,7 +59,7 @@ def _form(scene: Scene) -> Iterator[str]:
             yield f"{name} has the unknown type {space.type}"
         elif space.request is not None and not (space.request < len(lines) and lines[space.request].type == space.type):
             yield f"{name} answers no line of the brief for its type"
-        elif space.enclosed and (space.door is None or len(space.door.coords) != 2 or not space.door.length > 0):
+        elif space.enclosed and not (space.doors and all(map(_is_straight, space.doors))):
             yield f"{at(space.type, space.polygon.centroid.coords[0])} has no door"
     if len({space.id for space in scene.layout.spaces}) < len(scene.spaces):
         yield "two spaces share an id"
@@ -73,6 +73,10 @@ def _form(scene: Scene) -> Iterator[str]:
     numbers = scene.desk_number[scene.is_desk]
     if NO_DESK in numbers or len(np.unique(numbers)) < len(numbers):
         yield "a desk has no number, or that of another"
+
+
+def _is_straight(door: Door) -> bool:
+    return len(door.opening.coords) == 2 and door.opening.length > 0
 
 
 def _sound(polygons: Array) -> Array:
@@ -201,17 +205,21 @@ def _desks(scene: Scene) -> Iterator[str]:
 def _landings(scene: Scene) -> tuple[Boxes, Boxes]:
     """The floor to keep clear at each room's door: inside, and outside."""
     openings = Boxes.on(scene.doors, 0)
-    inward = np.where(shapely.contains_xy(scene.rooms, (openings.centre + PARTITION_M * openings.across)), 1, -1)
+    inward = np.where(
+        shapely.contains_xy(scene.rooms[scene.door_room], (openings.centre + PARTITION_M * openings.across)), 1, -1
+    )
     return openings.beside(inward, DOOR_M), openings.beside(-inward, DOOR_M)
 
 
 def _doors(scene: Scene) -> Iterator[str]:
-    site, rooms = scene.site, where(scene.enclosed)
+    site, rooms = scene.site, scene.door_space
     crowded = scene.piece_tree.query(site.doors, predicate="dwithin", distance=DOOR_M / 2 + 2 * SLACK_M)[0]
     yield from (f"furniture blocks {at('door', door.coords[0])}" for door in site.doors[np.unique(crowded)])
     along = Boxes.on(scene.doors, 0)
     marks = along.to_world(along.half[:, None] * np.linspace(-1, 1, 5)[:, None])
-    on_wall = shapely.dwithin(shapely.boundary(scene.rooms)[:, None], shapely.points(marks), 2 * SLACK_M).all(axis=1)
+    on_wall = shapely.dwithin(shapely.boundary(scene.spaces[rooms])[:, None], shapely.points(marks), 2 * SLACK_M).all(
+        axis=1
+    )
     inside, outside = (side.grown(-PARTITION_M / 2 - SLACK_M).polygons for side in _landings(scene))
     anything = np.ones(len(scene.pieces), dtype=bool)
     through = np.zeros(len(rooms), dtype=bool)
@@ -251,7 +259,7 @@ def _paths(scene: Scene) -> Iterator[str]:
     # A room has one door, so no path passes through it: what is reached outside the rooms is reached in public.
     landings = _landings(scene)[1]
     beyond_jambs = Boxes(landings.centre, landings.half - (0, AISLE_RADIUS_M), landings.along)
-    for room in where(scene.enclosed)[~shapely.intersects(reach, beyond_jambs.polygons)]:
+    for room in scene.door_space[~shapely.intersects(reach, beyond_jambs.polygons)]:
         cut_off.append(f"the door of {scene.space_name(room)} cannot be reached")
     zones = where(~scene.enclosed)
     for zone in zones[~shapely.intersects(reach, scene.spaces[zones])]:
@@ -270,7 +278,7 @@ def _walks(scene: Scene) -> Iterator[str]:
         yield f"{scene.piece_name(chairs[row])} is a {walks[row]:.1f} m walk from a corridor"
     walks = scene.door_spots.walks(to_corridor)
     for row in where(walks > MOST_WALK_TO_CORRIDOR_M):
-        yield f"the door of {scene.space_name(where(scene.enclosed)[row])} is a {walks[row]:.1f} m walk from a corridor"
+        yield f"the door of {scene.space_name(scene.door_space[row])} is a {walks[row]:.1f} m walk from a corridor"
     walks = scene.occupied.walks(scene.to_exit[0])
     if walks.max(initial=0) > MOST_WALK_TO_EXIT_M:
         furthest = at("seat or door", scene.occupied.points[walks.argmax()])

@@ -53,7 +53,7 @@ def _meeting_seats(scene: Scene) -> int:
 def _mean_walk(scene: Scene, goals: Array) -> float | None:
     """From each seat's chair to the door or edge of the nearest of these spaces, where it can get to one."""
     ways = scene.walkways
-    doors = scene.door_spots.node[goals[scene.enclosed]]
+    doors = scene.door_spots.node[goals[scene.door_space]]
     sources = np.r_[doors, ways.nodes(ways.grid.inside(scene.spaces[goals & ~scene.enclosed]))]
     if not len(sources):
         return None
@@ -72,8 +72,8 @@ def measure_quantities(scene: Scene) -> Quantities:
     quantities = {
         "solid_partition": walls.length_m[~walls.glazed].sum(),
         "glazed_partition": walls.length_m[walls.glazed].sum(),
-        "solid_door": np.sum(~scene.glazed),
-        "glass_door": np.sum(scene.glazed),
+        "solid_door": np.sum(~scene.glazed[scene.door_room]),
+        "glass_door": np.sum(scene.glazed[scene.door_room]),
         "finishes": free_m2,
         "services": free_m2,
         "room_services": len(scene.rooms),

@@ -34,11 +34,12 @@ class Partitions:
         return Boxes.on(self.ends + overrun[..., None] * along[:, None], PARTITION_M)
 
 
-def partitions(rooms: Array, doors: Array, glazed: Array, existing: BaseGeometry) -> Partitions:
-    """`doors` has the two ends of each room's door. The wall that holds it is glass where the room is `glazed`."""
+def partitions(rooms: Array, doors: Array, door_room: Array, glazed: Array, existing: BaseGeometry) -> Partitions:
+    """`doors` has the two ends of each door. The wall that holds it is glass where the room is `glazed`."""
     sides, owner = edges_of_each(shapely.simplify(rooms, 1e-3, preserve_topology=False))
     side_lines = shapely.linestrings(sides)
-    holds_door = shapely.dwithin(side_lines, shapely.points(doors.mean(axis=1))[owner], SAME_LINE_M)
+    door, side = shapely.STRtree(side_lines).query(shapely.points(doors.mean(axis=1)), "dwithin", SAME_LINE_M)
+    holds_door = np.isin(np.arange(len(sides)), side[owner[side] == door_room[door]])
     new = segments_of(shapely.difference(shapely.multilinestrings(side_lines), existing))
     if not len(new):
         return Partitions(new, np.zeros(0, bool), np.zeros((0, 2), bool))

@@ -34,6 +34,8 @@ class Scene:
         self.space_type = np.array([space.type for space in layout.spaces], dtype=str)
         self.enclosed = np.array([space.enclosed for space in layout.spaces], dtype=bool)
         self.rooms = self.spaces[self.enclosed]
+        self.door_room = np.repeat(np.arange(len(self.rooms)), [len(room.doors) for room in layout.rooms])
+        self.door_space = np.flatnonzero(self.enclosed)[self.door_room]
 
         types, *sizes, desks = zip(*layout.pieces) if layout.pieces else [()] * 7
         x, y, width, depth, angle = np.array(sizes, dtype=float)
@@ -130,8 +132,9 @@ class Scene:
 
     @cached_property
     def doors(self) -> Array:
-        """The two ends of each room's door."""
-        return shapely.get_coordinates(shapes(room.door for room in self.layout.rooms)).reshape(-1, 2, 2)
+        """The two ends of each door, the hinge first."""
+        openings = shapes(door.opening for room in self.layout.rooms for door in room.doors)
+        return shapely.get_coordinates(openings).reshape(-1, 2, 2)
 
     @cached_property
     def glazed(self) -> Array:
@@ -140,7 +143,7 @@ class Scene:
 
     @cached_property
     def partitions(self) -> Partitions:
-        return partitions(self.rooms, self.doors, self.glazed, self.site.existing)
+        return partitions(self.rooms, self.doors, self.door_room, self.glazed, self.site.existing)
 
     @cached_property
     def walls(self) -> Boxes:

@@ -78,6 +78,12 @@ def footprints(pieces: Sequence[Piece]) -> NDArray[Any]:
 
 
 @dataclass(frozen=True)
+class Door:
+    opening: LineString  # drawn from its hinge
+    swing: Literal["in", "out"] = "in"
+
+
+@dataclass(frozen=True)
 class Space:
     """A room, on the centre lines of its partitions, or a zone with no walls."""
 
@@ -87,7 +93,7 @@ class Space:
     enclosed: bool
     label: str
     request: int | None = None  # the line of the brief's `spaces` that it answers; None for a spare one
-    door: LineString | None = None  # the opening, drawn from its hinge; it swings inward, but a booth's outward
+    doors: tuple[Door, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,8 +51,8 @@ def _spaces(layout: Layout) -> Iterator[dict[str, Any]]:
     for space, name in zip(layout.spaces, space_names(layout)):
         kind = "room" if space.enclosed else "zone"
         yield _exact(space.polygon, kind, id=space.id, type=space.type, label=space.label, tag=name.tag)
-        if space.door is not None:
-            yield _exact(space.door, "room_door", room=space.id)
+        for door in space.doors:
+            yield _exact(door.opening, "room_door", room=space.id, **({"swing": "out"} if door.swing == "out" else {}))
 
 
 def _partitions(partitions: Sequence[Partition]) -> Iterator[dict[str, Any]]:

@@ -9,7 +9,7 @@ from qbiq_dagster.assess import check_plannable, evaluate, faults
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout, Piece, Space
+from qbiq_dagster.model.layout import Door, Layout, Piece, Space
 from tests.support.office import BRIEF, FLOOR, LAYOUT, bench, chair, turned, with_pieces, with_space
 
 
@@ -67,12 +67,14 @@ INVALID = {
     "has under 0.9 m clear behind it": with_pieces(Piece("desk", 16, 1.2, 1.4, 0.7, desk=20), chair(16, 0.5, 20)),
     "shares the room for its chair": benches_apart(1.75),
     "reaches into a corridor": with_pieces(Piece("desk", 16, 3.35, 1.4, 0.7, desk=20), chair(16, 4.05, 20)),
-    "the office .* has no door": with_space(0, door=None),
-    "is under 0.9 m wide": with_space(0, door=LineString([(0.2, 6), (1.05, 6)])),
-    "is off its wall": with_space(0, door=LineString([(0.2, 6.05), (1.1, 6.05)])),
+    "the office .* has no door": with_space(0, doors=()),
+    "is under 0.9 m wide": with_space(0, doors=(Door(LineString([(0.2, 6), (1.05, 6)])),)),
+    "is off its wall": with_space(0, doors=(Door(LineString([(0.2, 6.05), (1.1, 6.05)])),)),
     "the door of the storage .* is blocked inside": with_pieces(cabinet(8.2, 6.9)),
-    "is blocked outside": with_space(2, door=LineString([(9.5, 8), (9.5, 8.9)]), layout=with_pieces(chair(10.3, 8.4))),
-    "opens into another room": with_space(2, door=LineString([(7.5, 6.2), (7.5, 7.1)])),
+    "is blocked outside": with_space(
+        2, doors=(Door(LineString([(9.5, 8), (9.5, 8.9)])),), layout=with_pieces(chair(10.3, 8.4))
+    ),
+    "opens into another room": with_space(2, doors=(Door(LineString([(7.5, 6.2), (7.5, 7.1)])),)),
     "furniture blocks the door": with_pieces(cabinet(19.5, 5.25)),
     r"no corridor of 1.12 m clear joins the exit at \(.*\)": corridor(4.87),
     "the corridor .* is cut off": replace(LAYOUT, corridors=(*LAYOUT.corridors, box(14, 0, 16, 3))),

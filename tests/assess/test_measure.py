@@ -13,7 +13,7 @@ from qbiq_dagster.assess.composition import idle_points, jogs, slivers
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout, Piece, Space
+from qbiq_dagster.model.layout import Door, Layout, Piece, Space
 from qbiq_dagster.model.prices import ITEMS
 from tests.support.office import BRIEF, FLOOR, LAYOUT, bench, chair, turned, with_pieces, with_space
 
@@ -124,7 +124,9 @@ def test_flaws_are_counted():
 def test_lone_rooms_and_sharp_corners():
     tidy = measured().design
     assert (tidy.room_blocks, tidy.lone_rooms, tidy.sharp_corners) == (1, 0, 0)
-    store = Space("island", "storage", box(16, 6, 18.5, 8.5), True, "Storage", door=LineString([(16.2, 6), (17.1, 6)]))
+    store = Space(
+        "island", "storage", box(16, 6, 18.5, 8.5), True, "Storage", doors=(Door(LineString([(16.2, 6), (17.1, 6)])),)
+    )
     slanted = Polygon([(14, 4.5), (15.5, 2.5), (17.5, 2.5), (16, 4.5)])
     layout = Layout((*LAYOUT.corridors, slanted), (*LAYOUT.spaces, store), LAYOUT.pieces)
     design = measured(with_pieces(Piece("shelving", 17.2, 8.2, 1.6, 0.4), layout=layout), degrees=20).design
@@ -205,8 +207,12 @@ def test_desks_count_as_unbroken_past_a_teams_size():
 
 
 def test_floor_shut_in_behind_rooms_counts_as_sealed():
-    store = Space("store", "storage", box(17, 6, 20, 8), True, "store", None, LineString([(17.2, 6), (18.1, 6)]))
-    beside = Space("more", "storage", box(15, 6, 17, 10), True, "store", None, LineString([(15.2, 6), (16.1, 6)]))
+    store = Space(
+        "store", "storage", box(17, 6, 20, 8), True, "store", None, (Door(LineString([(17.2, 6), (18.1, 6)])),)
+    )
+    beside = Space(
+        "more", "storage", box(15, 6, 17, 10), True, "store", None, (Door(LineString([(15.2, 6), (16.1, 6)])),)
+    )
     shelves = Piece("shelving", 18.8, 7.7, 1.6, 0.4), Piece("shelving", 16, 9.7, 1.6, 0.4)
     shut = replace(with_pieces(*shelves), spaces=(*LAYOUT.spaces, store, beside))
     assert measured().design.sealed_share == 0

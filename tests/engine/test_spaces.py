@@ -21,7 +21,7 @@ def widths(*walls):
     programme = programme_of(Search(FLOOR, Brief(0, (SpaceRequest("office", 2),))))
     subplans, corridor = [Subplan(Frame(0, 0, 0), 20, box(0, 0, 20, 4))], box(0, -1.5, 20, 0)
     cut = cut_spaces(site_of(FLOOR), programme, corridor, subplans, [(OFFICE, OFFICE)], [[np.array(walls)]])
-    assert not cut.failures and all(space.door and space.pieces for space in cut.spaces)
+    assert not cut.failures and all(space.doors and space.pieces for space in cut.spaces)
     return [space.polygon.area / 4 for space in cut.spaces]
 
 

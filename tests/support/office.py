@@ -7,7 +7,7 @@ from shapely import LineString, Point, affinity, box
 
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout, Piece, Space
+from qbiq_dagster.model.layout import Door, Layout, Piece, Space
 
 FLOOR = Floor(
     box(0, 0, 20, 10), columns=(box(18, 1, 18.5, 1.5),), entrances=(Point(0, 5.25),), exits=(Point(20, 5.25),)
@@ -32,7 +32,7 @@ def bench(x, first, south=1.0):
 
 def room(name, west, east, request):
     door = LineString([(west + 0.2, 6), (west + 1.1, 6)])
-    return Space(name, name, box(west, 6, east, 10), True, name, request, door)
+    return Space(name, name, box(west, 6, east, 10), True, name, request, (Door(door),))
 
 
 LAYOUT = Layout(
@@ -84,7 +84,14 @@ def turned(floor, layout, degrees):
         replace(floor, outline=turn(floor.outline), **{part: tuple(map(turn, getattr(floor, part))) for part in parts}),
         Layout(
             tuple(map(turn, layout.corridors)),
-            tuple(replace(space, polygon=turn(space.polygon), door=turn(space.door)) for space in layout.spaces),
+            tuple(
+                replace(
+                    space,
+                    polygon=turn(space.polygon),
+                    doors=tuple(replace(door, opening=turn(door.opening)) for door in space.doors),
+                )
+                for space in layout.spaces
+            ),
             tuple(map(turn_piece, layout.pieces)),
         ),
     )

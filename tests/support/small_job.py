@@ -31,7 +31,10 @@ def exactly(alternatives):
     return [
         (
             [corridor.wkb for corridor in each.layout.corridors],
-            [(space.type, space.polygon.wkb, space.door and space.door.wkb) for space in each.layout.spaces],
+            [
+                (space.type, space.polygon.wkb, [door.opening.wkb for door in space.doors])
+                for space in each.layout.spaces
+            ],
             each.layout.pieces,
         )
         for each in alternatives

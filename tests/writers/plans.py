@@ -9,7 +9,7 @@ from qbiq_dagster.assess import evaluate, faults, rank
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor, Source
-from qbiq_dagster.model.layout import Layout, Piece, Space
+from qbiq_dagster.model.layout import Door, Layout, Piece, Space
 
 NAME = '=1+1 </script><b>#strong[東京] מגדל & "Co"'
 LABELS = {"meeting": "=A1 <i>会議室", "huddle": "Переговорная 50%%d"}
@@ -37,9 +37,9 @@ def _layout(brief, flipped, from_far_end, benches):
     front = DEPTH / 2 + 0.9
     for line, (request, width) in enumerate(zip(brief.spaces, ROOM_WIDTHS.values())):
         standard = request.standard
-        door = LineString([(left + 0.15, front), (left + 1.05, front)]) if standard.enclosed else None
+        doors = (Door(LineString([(left + 0.15, front), (left + 1.05, front)])),) if standard.enclosed else ()
         polygon = box(left, front, left + width, front + 4.2)
-        spaces.append(Space(f"space-{line}", request.type, polygon, standard.enclosed, standard.label, line, door))
+        spaces.append(Space(f"space-{line}", request.type, polygon, standard.enclosed, standard.label, line, doors))
         pieces += _furniture(request.type, left + width / 2, front + 2.1)
         left += width
     for desk in range(4 * benches):
@@ -59,7 +59,14 @@ def _turned(layout, degrees, about):
         centre = turn(Point(piece.x, piece.y))
         return piece._replace(x=centre.x, y=centre.y, angle=piece.angle + radians(degrees))
 
-    spaces = tuple(replace(space, polygon=turn(space.polygon), door=turn(space.door)) for space in layout.spaces)
+    spaces = tuple(
+        replace(
+            space,
+            polygon=turn(space.polygon),
+            doors=tuple(replace(door, opening=turn(door.opening)) for door in space.doors),
+        )
+        for space in layout.spaces
+    )
     return Layout(tuple(map(turn, layout.corridors)), spaces, tuple(map(turn_piece, layout.pieces)))
 
 

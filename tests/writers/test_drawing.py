@@ -7,7 +7,7 @@ import shapely
 from shapely import LineString, Point, Polygon, box
 
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import PIECE_KINDS, Layout, Piece, Space
+from qbiq_dagster.model.layout import PIECE_KINDS, Door, Layout, Piece, Space
 from qbiq_dagster.model.standards import SPACES
 from qbiq_dagster.writers import Units, plan_svg, scheme_svg
 from qbiq_dagster.writers.drawing import style
@@ -23,8 +23,8 @@ SVG = "{http://www.w3.org/2000/svg}"
 FLOOR = Floor(box(0, 0, 60, 40), entrances=(Point(0, 5),))
 
 
-def room(space_type, polygon, door=None, label=None):
-    return Space(space_type, space_type, polygon, True, label or SPACES[space_type].label, door=door)
+def room(space_type, polygon, doors=(), label=None):
+    return Space(space_type, space_type, polygon, True, label or SPACES[space_type].label, doors=doors)
 
 
 @pytest.fixture
@@ -71,9 +71,9 @@ def test_a_full_room_gets_its_tag_beside_it_and_a_line_in_the_key(holding):
 
 
 @pytest.mark.parametrize("door", [[(10.1, 10), (11, 10)], [(11, 10), (10.1, 10)]])
-@pytest.mark.parametrize(("space_type", "tip_y"), [("office", 10.9), ("phone_booth", 9.1)])
-def test_a_door_swings_inward_but_a_booths_outward(holding, door, space_type, tip_y):
-    plan = holding(room(space_type, box(10, 10, 13, 14), LineString(door)))
+@pytest.mark.parametrize(("swing", "tip_y"), [("in", 10.9), ("out", 9.1)])
+def test_a_door_is_drawn_the_way_it_swings(holding, door, swing, tip_y):
+    plan = holding(room("office", box(10, 10, 13, 14), (Door(LineString(door), swing),)))
     assert draw_plan(FLOOR, plan, Units()).doors[0].tip == pytest.approx((door[0][0], tip_y))
 
 
@@ -83,7 +83,7 @@ def test_walls_have_their_thickness_and_leave_the_doors_open(results):
     walls = shapely.union_all([body for shapes in drawing.walls for body in shapes.geometry])
     priced_m = alternative.quantities["solid_partition"] + alternative.quantities["glazed_partition"]
     assert walls.area == pytest.approx(0.1 * priced_m, rel=0.02)
-    assert all(walls.intersection(room.door).length < 1e-6 for room in alternative.layout.rooms)
+    assert all(walls.intersection(room.doors[0].opening).length < 1e-6 for room in alternative.layout.rooms)
 
 
 @pytest.mark.parametrize("piece_type", PIECE_KINDS)

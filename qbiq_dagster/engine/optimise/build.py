@@ -60,8 +60,8 @@ def _spaces(cut: Cut, spares: list[Spare]) -> tuple[Space, ...]:
         need = space.cell.need
         placed[need.request] = placed.get(need.request, 0) + 1
         request = None if need.type == "storage" and placed[need.request] > need.count else need.request
-        spaces.append((need.type, polygon, need.standard.enclosed, need.standard.label, request, space.door))
-    spaces += [("lounge", spare.zone, False, spare.label, None, None) for spare in spares if spare.zone]
+        spaces.append((need.type, polygon, need.standard.enclosed, need.standard.label, request, space.doors))
+    spaces += [("lounge", spare.zone, False, spare.label, None, ()) for spare in spares if spare.zone]
     return tuple(Space(f"S{number}", *space) for number, space in enumerate(spaces, 1))
 
 
@@ -87,11 +87,11 @@ def build(site: Site, programme: Programme, scored: Scored, random: np.random.Ge
     cut = _cut(site, programme, scored, refine)
     corridors = grown(shapely.union_all(grown([scored.scheme.corridors, *cut.aisles], 0.004)), -0.004).simplify(0.001)
     polygons = np.array([space.polygon for space in cut.spaces], dtype=object)
-    enclosed = np.array([space.door is not None for space in cut.spaces], dtype=bool)
+    enclosed = np.array([bool(space.doors) for space in cut.spaces], dtype=bool)
     rooms = shapely.union_all(grown(polygons[enclosed], FACE_M))
     public = site.free.difference(rooms)
     in_zones = footprints(
-        [piece for space in cut.spaces if not space.door for piece in space.pieces if piece.kind != "chair"]
+        [piece for space in cut.spaces if not space.doors for piece in space.pieces if piece.kind != "chair"]
     )
     kept_clear = shapely.union_all(
         [

@@ -10,7 +10,7 @@ from qbiq_dagster.engine.optimise.templates import arrangements
 from qbiq_dagster.engine.programme import Need
 from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part
-from qbiq_dagster.model.layout import Piece
+from qbiq_dagster.model.layout import Door, Piece
 from qbiq_dagster.model.standards import DOOR_M, LEAST_ROOM_FILL, MOST_ROOM_ASPECT, PARTITION_M
 
 JAMB_M = 0.06
@@ -60,7 +60,7 @@ def _doorways(outline: Polygon, clear: Box, reach: tuple[float, float]) -> list[
 
 def furnish_room(
     site: Site, need: Need, frame: Frame, outline: Polygon, reach: tuple[float, float]
-) -> tuple[LineString, list[Piece]] | None:
+) -> tuple[tuple[Door, ...], list[Piece]] | None:
     """The outline is in a frame whose x axis is the door's wall; `reach` is the part of it that can be walked to."""
     x0, _, x1, y1 = outline.bounds
     nearby = site.column_boxes(frame.rectangle(Box(x0, -DOOR_M, x1, y1)), frame)
@@ -81,5 +81,6 @@ def furnish_room(
             seats = sum(piece.kind == "chair" for piece in pieces)
             if seats >= need.standard.seats and all(piece.type == "meeting_chair" for piece in in_the_way):
                 ends = [frame.point(x, 0), frame.point(x + DOOR_M + 0.002, 0)]
-                return LineString(ends[::-1] if from_right else ends), placed(pieces, frame)
+                opening = LineString(ends[::-1] if from_right else ends)
+                return (Door(opening, "out" if need.type == "phone_booth" else "in"),), placed(pieces, frame)
     return None

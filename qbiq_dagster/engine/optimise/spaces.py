@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from shapely import LineString, Polygon
+from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.optimise.annex import annexes, narrow_strips
@@ -20,7 +20,7 @@ from qbiq_dagster.engine.score.features import NARROW_FORECOURT_M
 from qbiq_dagster.engine.score.placement import Candidate, Placement
 from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import Array, Box
-from qbiq_dagster.model.layout import Piece
+from qbiq_dagster.model.layout import Door, Piece
 
 APPROACH_M = 1.15
 
@@ -28,7 +28,7 @@ APPROACH_M = 1.15
 class Fitted(NamedTuple):
     cell: Cell
     polygon: Polygon
-    door: LineString | None = None
+    doors: tuple[Door, ...] = ()
     pieces: Sequence[Piece] = ()  # none yet for a zone, which is furnished once the rooms round it stand
     approach: Polygon | None = None  # open floor kept clear to reach it
 
@@ -46,13 +46,13 @@ class Cut:
         return [space.approach for space in self.spaces if space.approach]
 
 
-def _approach(site: Site, cell: Cell, door: LineString | None) -> Polygon | None:
+def _approach(site: Site, cell: Cell, doors: Sequence[Door]) -> Polygon | None:
     """Straight out to the corridor across a narrow, clear forecourt, or else along the fronts."""
     x0, _, x1, _ = cell.outline.bounds
     if not (forecourt_m := cell.placement.near_m):
         return None
-    if door and forecourt_m < NARROW_FORECOURT_M:
-        start, _, end, _ = cell.frame.localised(door).bounds
+    if len(doors) == 1 and forecourt_m < NARROW_FORECOURT_M:
+        start, _, end, _ = cell.frame.localised(doors[0].opening).bounds
         straight = cell.frame.rectangle(Box(start, -forecourt_m, end, 0))
         if start > cell.frontage[0] and end < cell.frontage[1] and not site.columns.intersects(straight):
             return straight
@@ -64,7 +64,7 @@ def _fitted(site: Site, cell: Cell) -> Fitted | None:
     if not site.bounds.contains(polygon) or not well_shaped(cell.need, cell.outline):
         return None
     if not cell.need.standard.enclosed:
-        return Fitted(cell, polygon, approach=_approach(site, cell, None))
+        return Fitted(cell, polygon, approach=_approach(site, cell, ()))
     furnished = furnish_room(
         site, cell.need, cell.frame, cell.outline, (-np.inf, np.inf) if set_back else cell.frontage
     )
@@ -89,7 +89,7 @@ def _take_in_strips(site: Site, corridors: BaseGeometry, cut: Cut) -> None:
     tree, approaches = shapely.STRtree([space.polygon for space in spaces]), shapely.MultiPolygon(cut.approaches)
     for strip in narrow_strips(site, [corridors, *tree.geometries, *cut.aisles]):
         beside = tree.query(strip, predicate="dwithin", distance=0.02).tolist()
-        if approaches.intersects(strip.buffer(-0.01)) or not any(spaces[number].door for number in beside):
+        if approaches.intersects(strip.buffer(-0.01)) or not any(spaces[number].doors for number in beside):
             continue
         for annex in annexes(site, {number: spaces[number].cell for number in beside}, strip):
             larger = {number: space for number, cell in annex.items() if (space := _fitted(site, cell))}
@@ -101,7 +101,7 @@ def _take_in_strips(site: Site, corridors: BaseGeometry, cut: Cut) -> None:
 
 
 def _furnish_zones(site: Site, corridors: BaseGeometry, cut: Cut) -> None:
-    rooms, zones = ([space for space in cut.spaces if bool(space.door) == walled] for walled in (True, False))
+    rooms, zones = ([space for space in cut.spaces if bool(space.doors) == walled] for walled in (True, False))
     around = Surroundings(site, corridors, shapely.MultiPolygon([room.polygon for room in rooms]))
     shapely.prepare([around.rooms, corridors])
     used: list[Setting] = []

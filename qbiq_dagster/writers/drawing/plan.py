@@ -86,13 +86,14 @@ def wall_bodies(partitions: Sequence[Partition], doors: Sequence[Door]) -> NDArr
 
 
 def _doors(layout: Layout) -> list[Door]:
-    numbers = [number for number, space in enumerate(layout.spaces) if space.door is not None]
+    numbers = [number for number, space in enumerate(layout.spaces) for _ in space.doors]
     rooms = [layout.spaces[number] for number in numbers]
-    openings = [room.door for room in rooms]
+    doors = [door for space in layout.spaces for door in space.doors]
+    openings = [door.opening for door in doors]
     hinges, latches = (shapely.get_coordinates(shapely.get_point(openings, end)) for end in (0, -1))
     left = (latches - hinges)[:, ::-1] * (-1, 1)
     room_is_left = shapely.contains_xy([room.polygon for room in rooms], (hinges + latches) / 2 + 0.2 * left)
-    outward = np.array([room.type == "phone_booth" for room in rooms], dtype=bool)
+    outward = np.array([door.swing == "out" for door in doors], dtype=bool)
     tips = hinges + np.where((room_is_left != outward)[:, None], left, -left)
     return [Door(*door) for door in zip(*(map(tuple, points.tolist()) for points in (hinges, latches, tips)), numbers)]
 
