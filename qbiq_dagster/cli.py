@@ -68,6 +68,7 @@ search_options = _options(
 drawing_options = _options(
     click.option("--units", metavar="U", help="The drawing's units: mm, cm, dm, m, in or ft."),
     click.option("--storey", metavar="NAME", help="The storey to read, by name or number."),
+    click.option("--level", type=int, metavar="N", help="Storeys above the ground: 0 for the ground floor."),
     click.option("--layer", "layers", multiple=True, metavar="NAME=ROLE", help="What a layer holds. May be repeated."),
     click.option("--entrance", "entrances", multiple=True, metavar="X,Y", help="A main door, in metres."),
     click.option("--exit", "exits", multiple=True, metavar="X,Y", help="An escape door. May be repeated."),
@@ -225,7 +226,7 @@ def _plan(
             brief_file=str(brief.absolute()) if brief else None,
             alternatives=alternatives,
             seed=seed,
-            drawing=config.DrawingConfig(**drawing) if any(drawing.values()) else None,
+            drawing=config.DrawingConfig(**drawing) if any(drawing.values()) or drawing.get("level") == 0 else None,
         )
         wanted = config.DeliveryConfig(
             weights=config.WeightsConfig(**weights),

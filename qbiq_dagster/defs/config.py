@@ -35,6 +35,7 @@ class BriefConfig(dg.Config):
 class DrawingConfig(dg.Config):
     units: str | None = Field(default=None, description="The drawing's units: mm, cm, dm, m, in or ft.")
     storey: str | None = Field(default=None, description="The storey to plan, by name or number.")
+    level: int | None = Field(default=None, description="Storeys above the ground: 0 for the ground floor.")
     layers: list[str] = Field(default=[], description="What a layer holds, each as NAME=ROLE.")
     entrances: list[str] = Field(default=[], description="Main doors, each as X,Y in metres.")
     exits: list[str] = Field(default=[], description="Escape doors, each as X,Y in metres.")

@@ -32,6 +32,7 @@ class Corrections(Settings):
 
     units: Annotated[str, BeforeValidator(quantities.unit)] | None = None
     storey: str | None = None
+    level: int | None = Field(default=None, ge=-20, le=200)  # storeys above the ground
     layers: dict[str, Role] = Field(default_factory=dict)  # by name, in which * stands for any text
     entrances: Points = Field(default=(), validation_alias="entrance")
     exits: Points = Field(default=(), validation_alias="exit")
@@ -69,5 +70,5 @@ class Corrections(Settings):
 
     def over(self, other: "Corrections") -> "Corrections":
         """These corrections, and the other's where these say nothing."""
-        said = {name: value for name, value in self if value}
+        said = {name: value for name, value in self if value or (name == "level" and value is not None)}
         return other.model_copy(update={**said, "layers": {**other.layers, **self.layers}})

@@ -35,7 +35,8 @@ def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
         check_file(path, FLOOR_SUFFIXES, limits.GEOJSON_BYTES if is_geojson else limits.DRAWING_BYTES)
         floor, lines = (_from_geojson if is_geojson else _from_drawing)(path, corrections)
         name = floor.name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
-        return with_entrances(replace(floor, name=name)), lines
+        level = floor.level if corrections.level is None else corrections.level
+        return with_entrances(replace(floor, name=name, level=level)), lines
 
 
 @contextmanager
