@@ -11,8 +11,8 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
 if TYPE_CHECKING:
-    from qbiq_dagster.compute import manifests
     from qbiq_dagster.defs.records import Delivery
+    from qbiq_dagster.engine import search
 
 # For each stage: what it is called, and the part of the bar that it fills.
 _STAGES = {
@@ -27,7 +27,7 @@ def _console(file: TextIO | None = None) -> Console:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[["manifests.Progress"], None]]:
+def progress_bar() -> Iterator[Callable[["search.Progress"], None]]:
     """A bar on standard error; a line for each stage when that is no terminal."""
     console = _console(sys.stderr)
     columns = (
@@ -42,7 +42,7 @@ def progress_bar() -> Iterator[Callable[["manifests.Progress"], None]]:
     ) as bar:
         task = bar.add_task("Reading the floor", total=100, count="")
 
-        def show(now: "manifests.Progress") -> None:
+        def show(now: "search.Progress") -> None:
             label, start, end = _STAGES[now.stage]
             if not console.is_terminal and now.stage not in seen:
                 console.print(f"{label}...")

@@ -1,4 +1,5 @@
-"""Runs the engine's stages as tasks, on local processes or on AWS Lambda.
+"""Runs the search's tasks: in this process, on local processes, or on AWS Lambda.
 
-`session.Session` is the way in. Nothing is imported here, so that `pool.prestart` can run before any slow import.
+`solve.solve` runs a whole search, and `session.Session` a stage at a time. Nothing is imported here, so that
+`pool.prestart` can run before any slow import.
 """

@@ -202,7 +202,7 @@ class Manager:
             self._unblock(traffic)
 
     def _retry(self, traffic: _Traffic, node: Node, outcome: Outcome) -> None:
-        node.fault, node.error = outcome.fault, outcome.error
+        node.fault, node.error, node.result = outcome.fault, outcome.error, outcome.result
         node.throttles += outcome.fault == "throttled"
         if (
             outcome.fault in FINAL_FAULTS

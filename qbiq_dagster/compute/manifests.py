@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from qbiq_dagster.compute.versions import fingerprint
 from qbiq_dagster.engine.problem import SchemeSummary
@@ -28,16 +28,6 @@ class Job(Stored):
     @property
     def folder(self) -> str:
         return f"{self.plan}/{self.id}"
-
-
-class Progress(Stored):
-    """Counts of a stage's tasks. The total of stage 3 grows with each round."""
-
-    stage: str
-    done: int
-    running: int
-    failed: int
-    total: int
 
 
 class Usage(Stored):
@@ -76,8 +66,8 @@ class Manifest(Stored):
     job: Job
     stage: str
     tried: int  # schemes put through this stage
-    notes: tuple[SchemeSummary, ...]  # of those that came out of it, lowest expected loss first
-    made_by: dict[int, str]  # the task that holds each of them
+    # Of those that came out of it, lowest expected loss first. The first release stored them as "notes".
+    summaries: tuple[SchemeSummary, ...] = Field(validation_alias=AliasChoices("summaries", "notes"))
     previews: tuple[Preview, ...] = ()  # stage 1 only
     model: str | None = None  # the model's version, from stage 2 on
     lost: tuple[str, ...] = ()  # a sentence for each stage so far that lost tasks
@@ -87,4 +77,4 @@ class Manifest(Stored):
     @property
     def version(self) -> str:
         """Equal for manifests that stand for the same results."""
-        return fingerprint(self.job.id, self.stage, self.notes)
+        return fingerprint(self.job.id, self.stage, self.summaries)

@@ -4,11 +4,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 STAGES = ("partition", "score", "optimise")
+STAGE_BEFORE = {"score": "partition", "optimise": "score"}
 
 Task = dict[str, Any]  # "kind" names a function in `tasks`, and the rest are its arguments
 
 Fault = Literal["input", "stale", "refused", "outdated", "error", "timeout", "killed", "throttled", "lost"]
 FINAL_FAULTS = ("input", "stale", "refused", "outdated")  # these would only come again, so they end the job
+
+
+def stage_task(stage: str, job_folder: str, schemes: list[int], model: str) -> Task:
+    return {"kind": stage, "job": job_folder, "schemes": schemes, "model": model if stage == "score" else None}
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Outcome:
-    result: Any = None
+    result: Any = None  # for the fault "input", its finding
     fault: Fault | None = None
     error: str | None = None
     seconds: float = 0.0

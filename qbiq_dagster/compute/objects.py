@@ -52,3 +52,7 @@ def search_key(job_folder: str) -> str:
 
 def output_key(job_folder: str, stage: str, scheme: int) -> str:
     return f"{job_folder}/{stage}/{scheme}.pickle"
+
+
+def record_key(job_folder: str) -> str:
+    return f"{job_folder}/tasks.json"

@@ -24,3 +24,4 @@ class Settings:
     workers: int | None = None  # local processes, or tasks active on Lambda; None for one a core, or 500
     stack: str = "qbiq"
     patience: Patience = Patience()
+    keep_warm: bool = False  # idle local workers outlast the session, for the next one in this process

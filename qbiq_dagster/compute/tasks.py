@@ -3,63 +3,99 @@
 Each stage is imported where it is used, because a Lambda image has only its own stage's dependencies.
 """
 
+import logging
 import time
 import traceback
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from qbiq_dagster.compute.messages import Places
+from qbiq_dagster.compute.errors import ComputeError
+from qbiq_dagster.compute.messages import STAGE_BEFORE, STAGES, Places
 from qbiq_dagster.compute.objects import load, output_key, save, search_key
 from qbiq_dagster.compute.store import open_store, probe_store
 from qbiq_dagster.compute.versions import packaged_model_bytes
-from qbiq_dagster.engine.problem import Search
+from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.model.errors import InputError
 
-_store = cache(open_store)  # an S3 client is slow to make
+log = logging.getLogger(__name__)
+
+_store = lru_cache(maxsize=4)(open_store)  # an S3 client is slow to make
 
 
-def partition(places: Places, job: str, schemes: list[int]) -> dict[str, Any]:
-    from qbiq_dagster.engine.partition import partition as partition_scheme
+class _Files:
+    """What the stages made of a job's schemes, by stage and scheme. Only finished layouts go where the host reads."""
 
-    search, batch = _search(places, job), _Batch()
-    for number in schemes:
-        if scheme := batch.attempt(number, partition_scheme, search, number):
-            save(_store(places.shared), output_key(job, "partition", number), scheme)
-            batch.notes.append(asdict(scheme.summary))
-    return vars(batch)
+    def __init__(self, places: Places, job: str) -> None:
+        self._places, self._job = places, job
 
+    def __getitem__(self, key: tuple[str, int]) -> Any:
+        return load(_store(self._places.shared), output_key(self._job, *key))
 
-def score(places: Places, job: str, schemes: list[int], model: str) -> dict[str, Any]:
-    from qbiq_dagster.engine.score import score as score_scheme
-
-    search, batch, shared = _search(places, job), _Batch(), _store(places.shared)
-    for number in schemes:
-        scheme = load(shared, output_key(job, "partition", number))
-        if scored := batch.attempt(number, score_scheme, search, scheme, _model(places, model)):
-            save(shared, output_key(job, "score", number), scored)
-            batch.notes.append(asdict(scored.summary))
-    return vars(batch)
+    def __setitem__(self, key: tuple[str, int], value: Any) -> None:
+        place = self._places.jobs if key[0] == "optimise" else self._places.shared
+        save(_store(place), output_key(self._job, *key), value)
 
 
-def optimise(places: Places, job: str, schemes: list[int]) -> dict[str, Any]:
-    from qbiq_dagster.engine.optimise import optimise as optimise_scheme
+def run_batch(
+    stage: str, search: Search, schemes: Sequence[int], made: _Files | dict[tuple[str, int], Any], model: Any = None
+) -> dict[str, Any]:
+    """A scheme on which the engine fails is lost alone, so that results do not depend on how schemes are batched."""
+    work = getattr(import_module(f"qbiq_dagster.engine.{stage}"), stage)
+    summaries, errors = [], {}
+    for scheme in schemes:
+        given = made[STAGE_BEFORE[stage], scheme] if stage in STAGE_BEFORE else scheme
+        try:
+            output = work(search, given, model) if stage == "score" else work(search, given)
+        except (InputError, MemoryError, OSError, ImportError):
+            raise
+        except Exception as error:
+            log.debug("The %s stage failed on scheme %d.", stage, scheme, exc_info=True)
+            errors[scheme] = describe(error)
+            continue
+        if output:
+            made[stage, scheme] = output
+            summaries.append(asdict((given if stage == "optimise" else output).summary))
+    return {"summaries": summaries, "errors": errors}
 
-    search, batch = _search(places, job), _Batch()
-    for number in schemes:
-        scored = load(_store(places.shared), output_key(job, "score", number))
-        if alternative := batch.attempt(number, optimise_scheme, search, scored):
-            save(_store(places.jobs), output_key(job, "optimise", number), alternative)
-            batch.notes.append(asdict(scored.summary))
-    return vars(batch)
+
+class Tally:
+    """How many schemes each stage tried, and which it lost."""
+
+    def __init__(self) -> None:
+        self.tried: Counter[str] = Counter()
+        self._errors: dict[str, dict[int, str]] = {stage: {} for stage in STAGES}
+
+    def add(self, stage: str, schemes: Sequence[int], result: dict[str, Any]) -> list[SchemeSummary]:
+        """Count a result of `run_batch`, and give its summaries."""
+        self.tried[stage] += len(schemes)
+        self._errors[stage] |= {int(scheme): error for scheme, error in result["errors"].items()}
+        return [SchemeSummary(**each) for each in result["summaries"]]
+
+    def lost(self, any_left: bool, earlier: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """A sentence for each stage that lost schemes. If none is left, they are raised as the cause."""
+        lost = earlier + tuple(
+            f"The {stage} stage lost {len(errors)} of {self.tried[stage]} corridor schemes: {errors[min(errors)]}."
+            for stage, errors in self._errors.items()
+            if errors
+        )
+        if lost and not any_left:
+            raise ComputeError(f"No layout could be made. {' '.join(lost)}")
+        return lost
+
+
+def run_stage(stage: str, places: Places, job: str, schemes: list[int], model: str | None = None) -> dict[str, Any]:
+    return run_batch(stage, _search(places, job), schemes, _Files(places, job), model and _model(places, model))
 
 
 def preview(places: Places, job: str, schemes: list[int]) -> list[dict[str, Any]]:
     """The shapes of some schemes, for a host that cannot reach the shared folder."""
-    loaded = {number: load(_store(places.shared), output_key(job, "partition", number)) for number in schemes}
+    loaded = {number: _Files(places, job)["partition", number] for number in schemes}
     return [
         {"scheme": number, "corridors": scheme.corridors.wkt, "subplans": [sub.polygon.wkt for sub in scheme.subplans]}
         for number, scheme in loaded.items()
@@ -82,31 +118,13 @@ def probe(places: Places) -> None:
     probe_store(_store(places.shared))
 
 
-TASKS: dict[str, Callable[..., Any]] = {
-    task.__name__: task for task in (partition, score, optimise, preview, clear, warm, probe)
-}
+TASKS: dict[str, Callable[..., Any]] = {stage: partial(run_stage, stage) for stage in STAGES}
+TASKS |= {"preview": preview, "clear": clear, "warm": warm, "probe": probe}
 
 
 def describe(error: BaseException) -> str:
     where = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({Path(where.filename).name}, line {where.lineno})"
-
-
-class _Batch:
-    """A scheme on which the engine fails is lost alone, so that results do not depend on how schemes are batched."""
-
-    def __init__(self) -> None:
-        self.notes: list[dict[str, Any]] = []
-        self.errors: dict[int, str] = {}
-
-    def attempt(self, scheme: int, stage: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            return stage(*arguments)
-        except (InputError, MemoryError, OSError):
-            raise
-        except Exception as error:
-            self.errors[scheme] = describe(error)
-            return None
 
 
 @lru_cache(maxsize=2)

@@ -4,7 +4,12 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from qbiq_dagster.compute.messages import Fault, Task
+from pydantic import TypeAdapter
+
+from qbiq_dagster.compute.errors import ComputeError, StaleError
+from qbiq_dagster.compute.messages import FINAL_FAULTS, STAGES, Fault, Task
+from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.finding import Finding
 
 FORMAT = 1
 
@@ -26,12 +31,25 @@ class Node:
     error: str | None = None
     result: Any = None
 
+    def raise_if_final(self) -> None:
+        if self.state == "failed" and self.fault == "input":
+            raise InputError(TypeAdapter(Finding).validate_python(self.result))
+        if self.state == "failed" and self.fault in FINAL_FAULTS:
+            raise (StaleError if self.fault == "stale" else ComputeError)(self.error)
+
 
 @dataclass(eq=False)
 class Topic:
     name: str
     nodes: dict[str, Node] = field(default_factory=dict)
     finished: bool = False  # the job ran to its end, so another run of it starts afresh
+
+    def reopen(self, stage: str) -> None:
+        """If the job had finished, forget this stage and those after it."""
+        if self.finished:
+            earlier = STAGES[: STAGES.index(stage)]
+            self.nodes = {name: node for name, node in self.nodes.items() if node.function in earlier}
+            self.finished = False
 
     def to_json(self) -> bytes:
         nodes = [vars(node) for node in self.nodes.values()]

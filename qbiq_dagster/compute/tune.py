@@ -15,12 +15,11 @@ from qbiq_dagster.compute.aws.stack import ALIAS, find_stack
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.manager import Manager
 from qbiq_dagster.compute.manifests import Job, Usage
-from qbiq_dagster.compute.messages import STAGES, Task
+from qbiq_dagster.compute.messages import STAGES, Task, stage_task
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Patience, Settings
-from qbiq_dagster.compute.sites import find_site
-from qbiq_dagster.compute.stage import raise_final_fault, stage_task
 from qbiq_dagster.compute.topic import Node
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
@@ -42,13 +41,12 @@ def tune(stack_name: str, floor: Floor, brief: Brief, memory_mb: Sequence[int] =
     if not memory_mb or not all(LEAST_MB <= size <= MOST_MB for size in memory_mb):
         raise InputError(f"Memory sizes must be from {LEAST_MB} to {MOST_MB} MB.")
     stack, settings = find_stack(stack_name), Settings(Path(), backend="lambda", stack=stack_name)
-    site = find_site(settings)
-    batches = {stage: site.batch(stage, floor) for stage in STAGES}
     with (
         Session(settings) as session,
         closing(Manager(LambdaBackend(stack, qualifier="$LATEST"), Patience(attempts=2))) as manager,
     ):
-        job = session.submit("_tune", floor, brief, alternatives=3, seed=0)
+        job = session.submit("_tune", Search(floor, brief, alternatives=3))
+        batches = {stage: session.fleet.batch(stage, floor) for stage in STAGES}
         try:
             return list(_trials(manager, stack.functions, job, batches, memory_mb))
         finally:
@@ -60,13 +58,13 @@ def _trials(
 ) -> Iterator[Trial]:
     schemes = list(range(batches["partition"]))
     for stage in STAGES:
-        task = stage_task(stage, job, schemes[: batches[stage]])
+        task = stage_task(stage, job.folder, schemes[: batches[stage]], job.model)
         with explained(f"change the memory of {functions[stage]}"):
             nodes = _at_each_size(manager, functions[stage], task, memory_mb)
         done = [node for node in nodes if node.state == "done"]
         if not done:
             raise ComputeError(f"The sample task failed on {functions[stage]} at every size: {nodes[-1].error}.")
-        schemes = [note["scheme"] for note in sorted(done[0].result["notes"], key=lambda note: note["loss"])]
+        schemes = [each["scheme"] for each in sorted(done[0].result["summaries"], key=lambda each: each["loss"])]
         for size, node in zip(memory_mb, nodes):
             if node.seconds is None:
                 yield Trial(stage, size, error=node.error)
@@ -85,7 +83,7 @@ def _at_each_size(manager: Manager, function: str, task: Task, memory_mb: Sequen
             for call in ("cold", "warm"):
                 node = Node(call, task["kind"], task, direct=True)
                 manager.run([node])
-                raise_final_fault([node])
+                node.raise_if_final()
             nodes.append(node)
     finally:
         _resize(lambdas, function, deployed_mb)

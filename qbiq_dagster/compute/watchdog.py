@@ -1,6 +1,7 @@
 """Runs tasks in a child process, so that one which hangs or crashes can be ended and the next still served.
 
-The local pool is made of these, and each Lambda handler keeps one. It needs only pipes, as Lambda has no /dev/shm.
+The local pool is made of these, and each Lambda handler keeps one. The pools of `multiprocessing` and
+`concurrent.futures` will not do: they need /dev/shm, which Lambda lacks, and cannot stop one task.
 """
 
 import json

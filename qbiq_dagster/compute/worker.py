@@ -10,6 +10,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from dataclasses import asdict
 from importlib import import_module
 from queue import SimpleQueue
 from threading import Thread
@@ -61,7 +62,7 @@ def perform(places: Places, task: dict[str, Any]) -> Outcome:
     try:
         return Outcome(TASKS[task.pop("kind")](places, **task))
     except InputError as error:
-        return Outcome(fault="input", error=str(error))
+        return Outcome(asdict(error.finding), fault="input", error=str(error))
     except StaleError as error:
         return Outcome(fault="stale", error=str(error))
     except ImportError as error:

@@ -19,6 +19,7 @@ from qbiq_dagster.defs.progress import Watcher, reporting
 from qbiq_dagster.defs.records import Delivery, Plan
 from qbiq_dagster.defs.sources import find_source
 from qbiq_dagster.defs.storage import Record, Storage
+from qbiq_dagster.engine.problem import Search
 
 GROUP = "space_planning"
 SEARCH_VERSION = code_version()
@@ -41,7 +42,7 @@ def uploaded_plan(
         source = find_source(checked_key(context.partition_key), config, storage)
     with stating_failure(context, storage, source.upload):
         floor, brief = source.read()
-        job = compute.submit(context.partition_key, floor, brief, config.alternatives, config.seed)
+        job = compute.submit(context.partition_key, Search(floor, brief, config.alternatives, config.seed))
         refusal = checks.refusal(floor, source.name)
         plan = Plan(job=job, read_at=read_at, upload=source.upload, files=source.remembered, refusal=refusal)
         yield _output(plan, job.id, metadata.of_plan(floor, brief, source))
@@ -62,8 +63,9 @@ def subplans(
     """Corridor schemes from a search over their parameters, each with the floor that is left cut into subplans."""
     with stating_failure(context, storage, uploaded_plan.upload), reporting(context.log, watcher) as report:
         check_upstream(uploaded_plan)
-        made = compute.partition(uploaded_plan.job, report)
-        return _output(made, made.version, metadata.of_schemes(compute.search(made.job).floor, made))
+        job = compute.open(uploaded_plan.job)
+        made = job.partition(report)
+        return _output(made, made.version, metadata.of_schemes(job.search.floor, made))
 
 
 @dg.asset(partitions_def=PLANS, group_name=GROUP, code_version=SEARCH_VERSION)
@@ -78,7 +80,7 @@ def scored_layouts(
     """Candidate layouts for each subplan of the best schemes, ranked by the trained model."""
     with stating_failure(context, storage, uploaded_plan.upload), reporting(context.log, watcher) as report:
         check_upstream(uploaded_plan, "subplans", subplans)
-        made = compute.score(subplans, report)
+        made = compute.open(subplans.job).score(subplans, report)
         return _output(made, made.version, metadata.of_scores(made))
 
 
@@ -94,11 +96,12 @@ def optimised_results(
     """Whole layouts: assembled to meet the brief, refined, furnished and passed by the checker. Not yet ranked."""
     with stating_failure(context, storage, uploaded_plan.upload), reporting(context.log, watcher) as report:
         check_upstream(uploaded_plan, "scored_layouts", scored_layouts)
-        made = compute.optimise(scored_layouts, report)
+        job = compute.open(scored_layouts.job)
+        made = job.optimise(scored_layouts, report)
         return _output(
             made,
             made.version,
-            metadata.of_alternatives(compute.search(made.job).floor, made, compute.alternatives(made)),
+            metadata.of_alternatives(job.search.floor, made, job.alternatives(made)),
         )
 
 

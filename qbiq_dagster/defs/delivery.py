@@ -27,11 +27,12 @@ def terms(config: DeliveryConfig) -> tuple[Weights, PriceBook]:
 
 def rank(built: Manifest, config: DeliveryConfig, compute: Session) -> Results:
     weights, prices = terms(config)
-    search = compute.search(built.job)
+    job = compute.open(built.job)
+    search = job.search
     results = assess.rank(
         search.floor,
         search.brief,
-        compute.alternatives(built),
+        job.alternatives(built),
         count=search.alternatives,
         weights=weights,
         prices=prices,

@@ -45,8 +45,8 @@ def of_schemes(floor: Floor, made: Manifest) -> Metadata:
     return {
         "best_schemes": markdown.pictures(pictures),
         "schemes_sampled": made.tried,
-        "schemes_kept": len(made.notes),
-        "subplans": sum(note.subplans for note in made.notes),
+        "schemes_kept": len(made.summaries),
+        "subplans": sum(note.subplans for note in made.summaries),
         **_work(made),
     }
 
@@ -54,10 +54,10 @@ def of_schemes(floor: Floor, made: Manifest) -> Metadata:
 def of_scores(made: Manifest) -> Metadata:
     return {
         "ranking": markdown.pictures(
-            [("The best schemes by expected loss: shorter is better", _bars(made.notes[:15]))]
+            [("The best schemes by expected loss: shorter is better", _bars(made.summaries[:15]))]
         ),
         "schemes_scored": made.tried,
-        "candidates_scored": sum(note.candidates for note in made.notes),
+        "candidates_scored": sum(note.candidates for note in made.summaries),
         "model_version": made.model or "",
         **_work(made),
     }

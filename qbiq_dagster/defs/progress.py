@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import dagster as dg
 
-from qbiq_dagster.compute.manifests import Progress
+from qbiq_dagster.engine.search import Progress
 
 LOG_EVERY_S = 2.0  # each line is a write to Dagster's database
 

@@ -15,6 +15,7 @@ from qbiq_dagster.compute.manifests import Usage
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Patience, Settings
 from qbiq_dagster.compute.topic import Node
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.readers import read_inputs
 from tests.support.cloud import local_cloud
 
@@ -60,7 +61,8 @@ def job(cloud, floor_file, count):
     floor, brief = read_inputs(floor_file, floor_file.with_suffix(".usual.yaml"))
     started = time.monotonic()
     with Session(Settings(cloud.shared.parent, backend="lambda", stack=cloud.name)) as session:
-        optimised = session.optimise(session.score(session.partition(session.submit("job", floor, brief, count, 0))))
+        opened = session.open(session.submit("job", Search(floor, brief, count)))
+        optimised = opened.optimise(opened.score(opened.partition()))
     seconds, usage, invocations = time.monotonic() - started, session.usage, cloud.lambdas.invocations
 
     # Here each function has one environment. On AWS each task that overlaps another starts one of its own.
@@ -70,7 +72,7 @@ def job(cloud, floor_file, count):
         gb_seconds += (sum(billed_s) + (len(billed_s) - 1) * billed_s[0]) * function.memory_mb / 1024
     worst = Usage(invocations=len(invocations), gb_seconds=gb_seconds).priced()
     costs = " | ".join(f"${each.dollars:.4f} ({each.gb_seconds:.0f} GB-s)" for each in (usage, worst))
-    counts = f"{len(optimised.notes)} | {seconds:.1f} | {usage.invocations} | {usage.peak_concurrency}"
+    counts = f"{len(optimised.summaries)} | {seconds:.1f} | {usage.invocations} | {usage.peak_concurrency}"
     print(f"| {floor_file.stem} | {count} | {counts} | {costs} |")
 
 

@@ -10,7 +10,7 @@ from tests.support.cloud import local_cloud
 def reference(tmp_path_factory):
     """The small job's layouts from one local worker, which every other way of running it must match."""
     with Session(Settings(tmp_path_factory.mktemp("reference"), workers=1)) as session:
-        layouts = small_job.exactly(session.alternatives(small_job.run(session)[-1]))
+        layouts = small_job.exactly(small_job.alternatives(session, small_job.run(session)[-1]))
     assert layouts
     return layouts
 

@@ -18,7 +18,7 @@ def without_our_servers(cloud, monkeypatch):
 
 def test_a_whole_job_gives_the_same_layouts(cloud, on_lambda, reference):
     with Session(on_lambda(workers=1)) as session:
-        assert small_job.exactly(session.alternatives(small_job.run(session, "emulated")[-1])) == reference
+        assert small_job.exactly(small_job.alternatives(session, small_job.run(session, "emulated")[-1])) == reference
     assert not cloud.lambdas.invocations
 
 

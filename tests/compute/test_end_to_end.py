@@ -41,17 +41,17 @@ def settings(request, tmp_path, monkeypatch):
 def test_a_job_from_start_to_removal(settings, reference, tmp_path):
     plan, progress = f"test-{uuid4().hex}", []
     with Session(settings) as first:
-        partitioned = first.partition(small_job.submit(first, plan), progress.append)
-        scored = first.score(partitioned)
+        partitioned = first.open(small_job.submit(first, plan)).partition(progress.append)
+        scored = first.open(partitioned.job).score(partitioned)
     assert progress[-1].done == progress[-1].total > 1
     assert partitioned.previews[0].corridors.startswith(("POLYGON", "MULTIPOLYGON"))
     assert (first.usage.dollars > 0) == (settings.backend == "lambda")
 
     # A later run has nothing but the manifest.
     with Session(settings) as second:
-        optimised = second.optimise(Manifest.model_validate_json(scored.model_dump_json()))
+        optimised = second.open(scored.job).optimise(Manifest.model_validate_json(scored.model_dump_json()))
     with Session(settings) as third:
-        alternatives = third.alternatives(Manifest.model_validate_json(optimised.model_dump_json()))
+        alternatives = small_job.alternatives(third, Manifest.model_validate_json(optimised.model_dump_json()))
     assert (optimised.lost, second.usage.tasks > 0) == ((), True)
     assert [faults(small_job.FLOOR, small_job.BRIEF, each.layout) for each in alternatives] == [[]] * len(alternatives)
     if settings.stack != REAL_STACK:  # another kind of processor may round otherwise

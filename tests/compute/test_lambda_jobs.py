@@ -10,8 +10,8 @@ from itertools import chain, cycle
 import pytest
 
 from qbiq_dagster.compute.errors import ComputeError, StaleError
+from qbiq_dagster.compute.fleet import LAMBDA_BATCHES
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.sites import LAMBDA_BATCHES
 from qbiq_dagster.compute.store import open_store
 from tests.support import small_job
 from tests.support.images import REPOSITORY
@@ -38,7 +38,7 @@ def test_a_bad_day_changes_no_layout(cloud, on_lambda, reference, monkeypatch):
     monkeypatch.setitem(LAMBDA_BATCHES, "partition", 12)
     with Session(on_lambda(topic_s=2, attempts=30)) as session:
         optimised = small_job.run(session, "bad-day")[-1]
-        assert small_job.exactly(session.alternatives(optimised)) == reference
+        assert small_job.exactly(small_job.alternatives(session, optimised)) == reference
     assert set(events) >= {"kill worker", "drop", "late", "twice", "throttle"}
     assert set(replies) >= {"drop", "late", "twice"}
     assert (optimised.lost, session.usage.retries >= 3) == ((), True)
@@ -50,7 +50,7 @@ def test_a_task_that_never_succeeds_is_stated_and_the_rest_delivered(cloud, on_l
     )
     with Session(on_lambda(throttled_attempts=2)) as session:
         partitioned, _, optimised = small_job.run(session, "loss")
-        assert session.alternatives(optimised)
+        assert small_job.alternatives(session, optimised)
         (loss,) = optimised.lost
         assert f"partition stage lost 32 of {partitioned.tried} corridor schemes" in loss
         assert "TooManyRequests" in loss
@@ -74,7 +74,7 @@ def test_a_corrupt_model_is_refused_and_the_job_goes_on_once_it_is_mended(cloud,
         cloud.publish_model()
     with Session(on_lambda()) as session:
         partitioned, _, optimised = small_job.run(session, "corrupt")
-        assert small_job.exactly(session.alternatives(optimised)) == reference
+        assert small_job.exactly(small_job.alternatives(session, optimised)) == reference
     assert partitioned.usage.resumed > 0
 
 
@@ -91,7 +91,7 @@ def test_a_killed_manager_resumes_without_repeating_what_finished(cloud, on_lamb
         run.kill()
     with Session(on_lambda()) as session:
         optimised = small_job.run(session, "killed")[-1]
-        assert small_job.exactly(session.alternatives(optimised)) == reference
+        assert small_job.exactly(small_job.alternatives(session, optimised)) == reference
     sent = Counter(request["node"] for request in cloud.requests() if request["topic"] == optimised.job.folder)
     assert set(sent.values()) == {1}
 
@@ -110,10 +110,10 @@ def test_cancelling_stops_the_sending_and_removes_the_queue(cloud, on_lambda, mo
 
 def test_files_gone_from_efs_are_named_and_not_resumed_from(cloud, on_lambda):
     with Session(on_lambda()) as session:
-        partitioned = session.partition(small_job.submit(session, "gone"))
+        partitioned = session.open(small_job.submit(session, "gone")).partition()
         open_store(str(cloud.shared)).remove("gone")
         with pytest.raises(StaleError, match="is gone"):
-            session.score(partitioned)
+            session.open(partitioned.job).score(partitioned)
     assert f"{partitioned.job.folder}/tasks.json" not in open_store(cloud.stack.folders.jobs).list("gone")
 
 

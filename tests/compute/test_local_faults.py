@@ -35,7 +35,7 @@ def test_a_killed_worker_changes_no_layout(tmp_path, reference):
             time.sleep(0.01)
         optimised = small_job.run(session, on_progress=kill_one)[-1]
         assert prestarted[1] in workers()
-        assert small_job.exactly(session.alternatives(optimised)) == reference
+        assert small_job.exactly(small_job.alternatives(session, optimised)) == reference
     assert (session.usage.retries, optimised.lost) == (1, ())
     assert not workers()
 

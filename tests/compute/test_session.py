@@ -6,7 +6,7 @@ import time
 import pytest
 
 from qbiq_dagster.compute.errors import ComputeError, StaleError
-from qbiq_dagster.compute.holds import ABANDONED_AFTER_S
+from qbiq_dagster.compute.job_store import ABANDONED_AFTER_S
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Settings
 from qbiq_dagster.model.errors import InputError
@@ -24,13 +24,13 @@ def session(tmp_path):
 )
 def test_a_job_made_otherwise_is_never_loaded(session, field, cause):
     with pytest.raises(StaleError, match=cause):
-        session.partition(submit(session).model_copy(update={field: "other"}))
+        session.open(submit(session).model_copy(update={field: "other"})).partition()
 
 
 def test_another_release_stores_the_same_inputs_elsewhere(session, monkeypatch):
     before = submit(session)
     assert submit(session) == before
-    monkeypatch.setattr("qbiq_dagster.compute.session.code_version", lambda: "next")
+    monkeypatch.setattr("qbiq_dagster.compute.job_store.code_version", lambda: "next")
     assert submit(session).folder != before.folder
 
 
@@ -45,7 +45,7 @@ def test_tidying_spares_other_plans_and_jobs_in_use(session, tmp_path):
     left = {f"{path.parent.name}/{path.name}" for path in tmp_path.glob("work/*/*")}
     assert left == {in_use.folder, newest.folder, other_plan.folder}
     with pytest.raises(StaleError, match="is gone"):
-        session.search(finished)
+        session.open(finished)
 
 
 def test_a_home_that_cannot_be_written_is_named(tmp_path):
@@ -57,4 +57,4 @@ def test_a_home_that_cannot_be_written_is_named(tmp_path):
 @pytest.mark.parametrize("workers", [0, 65])
 def test_an_absurd_number_of_workers_is_refused(tmp_path, workers):
     with Session(Settings(tmp_path, workers=workers)) as session, pytest.raises(InputError, match="from 1 to 64"):
-        session.partition(submit(session))
+        session.open(submit(session)).partition()

@@ -18,11 +18,11 @@ def job(tmp_path):
 
 
 def test_a_scheme_that_breaks_the_engine_is_lost_alone(job, monkeypatch):
-    notes = tasks.partition(*job, list(range(6)))["notes"]
-    broken, real = notes[0]["scheme"], engine.partition
+    summaries = tasks.run_stage("partition", *job, list(range(6)))["summaries"]
+    broken, real = summaries[0]["scheme"], engine.partition
     monkeypatch.setattr(engine, "partition", lambda search, number: 1 / 0 if number == broken else real(search, number))
-    result = tasks.partition(*job, list(range(6)))
-    assert result["notes"] == notes[1:] != []
+    result = tasks.run_stage("partition", *job, list(range(6)))
+    assert result["summaries"] == summaries[1:] != []
     assert result["errors"][broken].startswith("ZeroDivisionError")
 
 

@@ -3,11 +3,12 @@ import shutil
 import pytest
 
 from qbiq_dagster import readers
-from qbiq_dagster.compute.session import Session
+from qbiq_dagster.compute.session import OpenJob, Session
 from qbiq_dagster.compute.settings import Settings
 from qbiq_dagster.defs import inbox
 from qbiq_dagster.defs.connections import kept_connections
 from qbiq_dagster.defs.instance import open_instance
+from qbiq_dagster.engine.problem import Search
 from tests.support.pipeline import write_inputs
 
 
@@ -35,10 +36,11 @@ def one_search(tmp_path_factory):
     write_inputs(folder)
     inputs = readers.read_inputs(folder / "small.geojson", folder / "small.brief.yaml")
     with Session(Settings(folder)) as session:
-        made = {"partition": session.partition(session.submit("small", *inputs, 3, 0))}
-        made["score"] = session.score(made["partition"])
-        made["optimise"] = session.optimise(made["score"])
-        return made, session.alternatives(made["optimise"])
+        job = session.open(session.submit("small", Search(*inputs, 3)))
+        made = {"partition": job.partition()}
+        made["score"] = job.score(made["partition"])
+        made["optimise"] = job.optimise(made["score"])
+        return made, job.alternatives(made["optimise"])
 
 
 @pytest.fixture
@@ -48,13 +50,13 @@ def searches(one_search, monkeypatch):
     asked = []
 
     def answer(stage):
-        def call(_session, upstream, _on_progress):
+        def call(opened, *_):
             asked.append(stage)
-            return made[stage].model_copy(update={"job": getattr(upstream, "job", upstream)})
+            return made[stage].model_copy(update={"job": opened.job})
 
         return call
 
     for stage in made:
-        monkeypatch.setattr(Session, stage, answer(stage))
-    monkeypatch.setattr(Session, "alternatives", lambda *_: alternatives)
+        monkeypatch.setattr(OpenJob, stage, answer(stage))
+    monkeypatch.setattr(OpenJob, "alternatives", lambda *_: alternatives)
     return asked

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from qbiq_dagster.compute.session import Session
+from qbiq_dagster.compute.session import OpenJob
 from tests.support.pipeline import Pipeline, failure_of, floor_text, write_inputs
 
 STAGES = ["partition", "score", "optimise"]
@@ -83,7 +83,7 @@ def test_results_of_an_earlier_brief_are_refused_and_removed(pipeline, inputs, h
 def test_the_checks_fail_on_a_damaged_layout_and_a_brief_that_is_not_met(pipeline, inputs, one_search, monkeypatch):
     good = one_search[1][0]
     monkeypatch.setattr(
-        Session,
+        OpenJob,
         "alternatives",
         lambda *_: [
             replace(

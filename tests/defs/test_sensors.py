@@ -18,7 +18,7 @@ from dagster_aws.s3 import S3Resource
 
 from qbiq_dagster import writers
 from qbiq_dagster.compute.aws.s3_store import S3Store
-from qbiq_dagster.compute.session import Session
+from qbiq_dagster.compute.session import OpenJob, Session
 from qbiq_dagster.compute.store import open_store
 from qbiq_dagster.defs import inbox, liveness, sensors
 from qbiq_dagster.defs.bucket import Bucket
@@ -190,10 +190,10 @@ class TestWhatIsPlanned:
     @pytest.mark.parametrize("newer", ["upload", "launchpad"])
     def test_an_older_run_that_finishes_late_replaces_nothing(self, desk, monkeypatch, newer):
         desk.put_with_brief()
-        request, alternatives = desk.due()["small"], Session.alternatives
+        request, alternatives = desk.due()["small"], OpenJob.alternatives
 
         def overtaken(*arguments):
-            monkeypatch.setattr(Session, "alternatives", alternatives)
+            monkeypatch.setattr(OpenJob, "alternatives", alternatives)
             config = {"brief": {"desks": 9, "spaces": {"meeting": 1, "office": 1}}} if newer == "launchpad" else {}
             if newer == "upload":
                 desk.put("small.brief.yaml", BRIEF.replace("12", "9"))
@@ -201,7 +201,7 @@ class TestWhatIsPlanned:
                 assert other.submit(desk.run, "small", uploaded_plan=config).result().success
             return alternatives(*arguments)
 
-        monkeypatch.setattr(Session, "alternatives", overtaken)
+        monkeypatch.setattr(OpenJob, "alternatives", overtaken)
         assert "Superseded" in failure_of(desk.run("small", tags=request.tags))
         assert desk.read("summary.json")["asked"] == 9
         assert desk.read("error.json") is None

@@ -8,6 +8,7 @@ from shapely import Point, box
 
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
 
@@ -16,14 +17,19 @@ BRIEF = Brief(desks=12, spaces=(SpaceRequest("meeting", 1), SpaceRequest("office
 
 
 def submit(session, plan="small", seed=0):
-    return session.submit(plan, FLOOR, BRIEF, alternatives=2, seed=seed)
+    return session.submit(plan, Search(FLOOR, BRIEF, alternatives=2, seed=seed))
 
 
 def run(session, plan="small", on_progress=None):
     """The manifest of each stage."""
-    partitioned = session.partition(submit(session, plan), on_progress)
-    scored = session.score(partitioned, on_progress)
-    return partitioned, scored, session.optimise(scored, on_progress)
+    job = session.open(submit(session, plan))
+    partitioned = job.partition(on_progress)
+    scored = job.score(partitioned, on_progress)
+    return partitioned, scored, job.optimise(scored, on_progress)
+
+
+def alternatives(session, optimised):
+    return session.open(optimised.job).alternatives(optimised)
 
 
 def exactly(alternatives):
