@@ -70,3 +70,14 @@ class Floor:
     def noting(self, *findings: Finding) -> "Floor":
         """The same floor, with these among its findings."""
         return replace(self, findings=tuple(dict.fromkeys((*self.findings, *findings))))
+
+    def noting_glazing(self) -> "Floor":
+        """The same floor, which says so if its glazing is a guess."""
+        if not self.glass_assumed or any(finding.code == "glazing_assumed" for finding in self.findings):
+            return self
+        guess = (
+            "Some windows are assumed"
+            if self.windows
+            else "No windows are shown, so all of the outline is presumed glazed"
+        )
+        return self.noting(Finding("assumption", "glazing_assumed", f"{guess}, and daylight is unverified."))

@@ -36,7 +36,7 @@ def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
         floor, lines = (_from_geojson if is_geojson else _from_drawing)(path, corrections)
         name = floor.name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
         level = floor.level if corrections.level is None else corrections.level
-        return with_entrances(replace(floor, name=name, level=level)), lines
+        return with_entrances(replace(floor, name=name, level=level)).noting_glazing(), lines
 
 
 @contextmanager
@@ -93,13 +93,13 @@ def _linework(path: Path, storey: str | None) -> "Linework":
 
 def _rounded(floor: Floor) -> Floor:
     """To the millimetre."""
-    parts = [
-        (kind, part)
-        for kind, shape in floor_shapes(floor)
-        for part in shapely.get_parts(shapely.set_precision(shape, 0.001))
+    shapes = [
+        shape._replace(geometry=shapely.set_precision(part, 0))
+        for shape in floor_shapes(floor)
+        for part in shapely.get_parts(shapely.set_precision(shape.geometry, 0.001))
+        if not part.is_empty
     ]
-    shapes = [(kind, shapely.set_precision(part, 0)) for kind, part in parts if not part.is_empty]
-    return floor_from_shapes(shapes, name=floor.name, findings=floor.findings, source=floor.source)
+    return floor_from_shapes(shapes, name=floor.name, findings=floor.findings, source=floor.source, level=floor.level)
 
 
 def _in_region(floor: Floor, corrections: Corrections) -> Floor:

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor, Source
-from qbiq_dagster.model.geojson import KINDS, about_floor, floor_from_shapes
+from qbiq_dagster.model.geojson import KINDS, MEMBER, Shape, floor_from_shapes, with_member
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.files import naming, unknown
 from qbiq_dagster.readers.quantities import METRES_PER_UNIT, UNIT_NAMES
@@ -30,7 +30,7 @@ def read_geojson(path: Path, units: str | None) -> Floor:
     except (ValueError, RecursionError) as error:
         raise InputError(f"it is not valid JSON, or is cut short: {error}") from error
     try:
-        about = {"name": path.stem, **about_floor(document)}
+        about: dict[str, Any] = {"name": path.stem}
         shapes = _all_shapes(_features(document))
         crs = (document.get("crs") or {}).get("properties", {}).get("name")
     except (AttributeError, KeyError, TypeError, ValueError) as error:
@@ -48,7 +48,8 @@ def read_geojson(path: Path, units: str | None) -> Floor:
         geometries, note = _to_ground_metres(geometries, system)
         notes.append(note)
     shapes, guesses = _with_kinds([(kind, geometry) for (kind, _), geometry in zip(shapes, geometries)])
-    return floor_from_shapes(shapes, **about).assuming(*notes, *guesses)
+    floor = floor_from_shapes([Shape(*each) for each in shapes], **about)
+    return with_member(floor, document.get(MEMBER) or {}).assuming(*notes, *guesses)
 
 
 def _features(document: dict[str, Any]) -> list[dict[str, Any]]:

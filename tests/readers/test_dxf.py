@@ -312,7 +312,7 @@ def test_import_writes_a_floor_that_reads_back_and_a_picture(tmp_path):
     again, _ = read_inputs(out)
     assert again.free.equals(floor.free)
     assert (again.source, again.findings, again.doors) == (floor.source, floor.findings, floor.doors)
-    assert json.loads(out.read_text())["qbiq"]["version"] == 1
+    assert json.loads(out.read_text())["qbiq"]["version"] == 2
     with Image.open(out.with_suffix(".png")) as picture:
         assert (0xD6, 0x27, 0x28) in {colour for _, colour in picture.convert("RGB").getcolors(1 << 24)}  # the entrance
     assert sorted(path.suffix for path in out.parent.iterdir()) == [".geojson", ".png"]

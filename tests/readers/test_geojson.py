@@ -121,7 +121,7 @@ def test_units_and_a_region(read):
         (collection(OUTLINE, feature(shapely.Point(1, 1), "colum")), "Did you mean 'column'"),
         (collection(OUTLINE, feature(shapely.Point(1, 1), "core")), "should be a Polygon"),
         (collection(OUTLINE, feature(shapely.Point(20, 10), "exit")), "10.0 m from the edge"),
-        (collection(OUTLINE, qbiq={"version": 2}), "version 2"),
+        (collection(OUTLINE, qbiq={"version": 3}), "version 3"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

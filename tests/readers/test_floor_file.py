@@ -1,0 +1,76 @@
+import json
+from pathlib import Path
+
+import pytest
+import shapely
+from shapely import Point
+
+from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.floor import Floor, Source
+from qbiq_dagster.model.geojson import KINDS, floor_from_geojson, floor_shapes, floor_to_geojson
+from qbiq_dagster.readers import read_inputs
+
+VERSION_1 = Path(__file__).parent / "version_1"  # as release 0924e65 wrote them
+LIFT, STAIR, NEXT_DOOR = Point(10, 0), Point(0, 10), shapely.box(30, 0, 40, 20)
+FLOOR = Floor(
+    shapely.box(0, 0, 40, 20),
+    cores=(shapely.box(12, 8, 16, 12), NEXT_DOOR),
+    entrances=(LIFT,),
+    exits=(STAIR, Point(20, 20)),
+    name="third",
+    findings=(Finding("assumption", "exit_assumed", "An exit is assumed.", ("a",), (0.0, 10.0), "exits"),),
+    source=Source("mm", 0.001, (5.0, 6.0)),
+    assumed=(STAIR,),
+    lift_doors=(LIFT,),
+    neighbours=(NEXT_DOOR,),
+    level=3,
+).noting_glazing()
+
+
+def stored(path):
+    return floor_from_geojson(json.loads(path.read_text()))
+
+
+def read(path):
+    return read_inputs(path)[0]
+
+
+def test_marks_are_written_only_where_they_hold():
+    written = [each["properties"] for each in floor_to_geojson(FLOOR)["features"]]
+    assert [each for each in written if len(each) > 1] == [
+        {"kind": "core", "neighbour": True},
+        {"kind": "entrance", "way_out": False},
+        {"kind": "exit", "assumed": True},
+    ]
+
+
+@pytest.mark.parametrize("opened", [stored])
+def test_a_floor_comes_back_whole(tmp_path, opened):
+    path = tmp_path / "floor.geojson"
+    path.write_text(json.dumps(floor_to_geojson(FLOOR)))
+    assert vars(opened(path)).items() >= {name: getattr(FLOOR, name) for name in Floor.__dataclass_fields__}.items()
+
+
+@pytest.mark.parametrize("opened", [stored, read])
+@pytest.mark.parametrize(
+    ("name", "assumed", "lifts"),
+    [
+        ("escape-lift", [], [(9, 9)]),
+        ("escape-invented-doors", [(31, 8), (1, 11)], []),
+        ("escape-invented-entrance", [(18, 0)], []),
+    ],
+)
+def test_version_1_opens_whole_with_its_guesses_and_lifts_marked(opened, name, assumed, lifts):
+    path = VERSION_1 / f"{name}.geojson"
+    floor, old = opened(path), json.loads(path.read_text())
+    assert [(round(door.x), round(door.y)) for door in floor.assumed] == assumed
+    assert [(round(door.x), round(door.y)) for door in floor.lift_doors] == lifts
+    shapes = [(each["properties"]["kind"], shapely.geometry.shape(each["geometry"])) for each in old["features"]]
+    assert [each[:2] for each in floor_shapes(floor)] == shapes[: len(floor_shapes(floor))]
+    assert len(floor_shapes(floor)) == sum(kind in KINDS for kind, _ in shapes)
+    for sentence, finding in zip(
+        old["qbiq"]["assumptions"], floor.findings[: len(old["qbiq"]["assumptions"])], strict=True
+    ):
+        assert sentence.startswith(finding.sentence.removesuffix("."))
+    assert [finding.code for finding in floor.findings].count("glazing_assumed") == 1
+    assert (floor.name, floor.source.units) == (old["qbiq"]["name"], old["qbiq"]["source"]["units"])
