@@ -3,12 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M, SPACES, SpaceStandard, Wish
 
 SIZE_TOLERANCE = 0.25  # of a valid room
 STATED_SIZE = (0.95, 1.10)  # of a room that meets the size that its brief states
 STATED_SIZE_SLACK_M2 = 1.0  # over it, for rooms so small that a tenth is less than a wall can move
+DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN")  # what "$" alone may stand for
+
+
+def same_currency(one: str, other: str) -> bool:
+    return one == other or any({one, other} == {"$", dollar} for dollar in DOLLARS)
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ class Brief:
     max_cost: float | None = None
     max_weeks: float | None = None
     findings: tuple[Finding, ...] = ()
-    currency: str | None = None  # that of max_cost, where the brief states one
+    currency: str | None = None  # that of max_cost, where the brief states one: an ISO code, or "$"
     title: str | None = None
     notes: str | None = None  # the author's own, to be printed as they are
 
@@ -70,3 +76,13 @@ class Brief:
         for request in self.spaces:
             counts[request.type] += request.count
         return counts
+
+    def check_currency(self, currency: str) -> None:
+        """Ask, if the budget cannot be compared with prices in this currency."""
+        if self.max_cost is not None and self.currency and not same_currency(self.currency, currency):
+            raise question(
+                "budget_currency",
+                f"The budget is in {self.currency}, but the rates are in {currency}, and currencies are not converted. "
+                f"State the budget in {currency}, or give a price book in {self.currency}.",
+                "prices",
+            )
