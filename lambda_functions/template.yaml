@@ -75,7 +75,7 @@ Resources:
             Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
             Condition: {Bool: {aws:SecureTransport: "false"}}
 
-  # Each run makes a reply queue of its own. Events that fail and replies that cannot be read end here.
+  # Each run makes a reply queue of its own. Events that fail or expire, and replies that cannot be read, end here.
   DeadLetters:
     Type: AWS::SQS::Queue
     DeletionPolicy: Delete
@@ -147,6 +147,7 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - {Effect: Allow, Principal: "*", Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/*"}
+          - {Effect: Allow, Principal: "*", Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn}
 
   QueueEndpoint:
     Type: AWS::EC2::VPCEndpoint
@@ -209,6 +210,8 @@ Resources:
                   - Effect: Allow
                     Action: s3:GetObject
                     Resource: [!Sub "${Bucket.Arn}/jobs/*/search.pickle", !Sub "${Bucket.Arn}/payloads/*"]
+                  # Without this, S3 answers for a missing key with 403, which cannot be told from a refusal.
+                  - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn}
                   - Effect: Allow
                     Action: s3:PutObject
                     Resource: !Sub ${Bucket.Arn}/payloads/*
@@ -312,6 +315,7 @@ Resources:
         Statement:
           - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/jobs/*/optimise/*"}
 
+  # It denies nothing, since a Deny would bind an administrator who deploys too. A model is checked by its hash.
   HostPolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -327,14 +331,13 @@ Resources:
           - Effect: Allow
             Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
             Resource: !Sub ${Bucket.Arn}/*
-          - Effect: Deny
-            Action: [s3:PutObject, s3:DeleteObject]
-            Resource: !Sub ${Bucket.Arn}/models/*
           - Effect: Allow
             Action: [sqs:CreateQueue, sqs:DeleteQueue, sqs:ReceiveMessage, sqs:DeleteMessage]
             Resource: !Sub arn:${AWS::Partition}:sqs:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-reply-*
-          - {Effect: Allow, Action: sqs:GetQueueAttributes, Resource: !GetAtt DeadLetters.Arn}
-          - {Effect: Allow, Action: sqs:ListQueues, Resource: "*"}
+          - Effect: Allow
+            Action: [sqs:GetQueueAttributes, sqs:ReceiveMessage, sqs:DeleteMessage]
+            Resource: !GetAtt DeadLetters.Arn
+          - {Effect: Allow, Action: [sqs:ListQueues, lambda:GetAccountSettings], Resource: "*"}
 
   TunePolicy:
     Type: AWS::IAM::ManagedPolicy

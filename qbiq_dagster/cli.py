@@ -143,12 +143,13 @@ def ui(port: int) -> None:
 
 @qbiq.command()
 @stack_option
-def doctor(stack: str | None) -> None:
+@click.option("--workers", type=click.IntRange(1, 10_000), help="Tasks at once, to compare with the account's limit.")
+def doctor(stack: str | None, workers: int | None) -> None:
     """Check that the stack on AWS is ready for the Lambda back end."""
     from qbiq_dagster import terminal
     from qbiq_dagster.compute.doctor import examine
 
-    findings = examine(read_settings(stack=stack).stack)
+    findings = examine(read_settings(stack=stack).stack, workers)
     rows = [("ok" if finding.ok else "FAULT", finding.subject, finding.detail) for finding in findings]
     terminal.show_table(("", "Checked", "Found"), rows, justify_right=False)
     if not all(finding.ok for finding in findings):

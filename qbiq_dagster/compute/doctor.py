@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from hashlib import sha256
 
-from qbiq_dagster.compute.aws.backend import LambdaBackend
+from qbiq_dagster.compute.aws.backend import USUAL_LIMIT, LambdaBackend, account_concurrency
 from qbiq_dagster.compute.aws.clients import client, explained
 from qbiq_dagster.compute.aws.stack import Stack, find_stack
 from qbiq_dagster.compute.errors import ComputeError
@@ -16,53 +16,63 @@ from qbiq_dagster.compute.store import open_store, probe_store
 from qbiq_dagster.compute.topic import Node
 from qbiq_dagster.compute.versions import code_version, model_version
 
-PATIENCE = Patience(task_s=40, topic_s=60, attempts=1)
+PATIENCE = Patience(task_s=40, topic_s=60, attempts=1, waking_attempts=8)
 
 
 @dataclass(frozen=True)
-class Finding:
+class Check:
     subject: str
     ok: bool
     detail: str
 
 
-def examine(stack_name: str, patience: Patience = PATIENCE) -> list[Finding]:
+def examine(stack_name: str, workers: int | None = None, patience: Patience = PATIENCE) -> list[Check]:
     """Stops at a fault that would fail every later check too."""
-    findings, subject = [], "credentials"
+    found, subject = [], "credentials"
     try:
         with explained("sign in to AWS"):
-            findings.append(Finding(subject, True, client("sts").get_caller_identity()["Arn"]))
+            found.append(Check(subject, True, client("sts").get_caller_identity()["Arn"]))
         subject = "stack"
         stack = find_stack(stack_name)
-        findings += [Finding(subject, True, stack_name), _bucket(stack), _model(stack)]
+        found += [Check(subject, True, stack_name), _bucket(stack), _model(stack), _concurrency(workers)]
         subject = "queues"
-        findings.append(Finding(subject, True, _dead_letters(stack)))
+        found.append(Check(subject, True, _dead_letters(stack)))
         with closing(Manager(LambdaBackend(stack), patience)) as manager:
-            findings += _functions(manager, stack)
+            found += _functions(manager, stack)
     except ComputeError as error:
-        findings.append(Finding(subject, False, str(error)))
-    return findings
+        found.append(Check(subject, False, str(error)))
+    return found
 
 
-def _bucket(stack: Stack) -> Finding:
+def _bucket(stack: Stack) -> Check:
     try:
         probe_store(open_store(stack.folders.jobs))
     except OSError as error:
-        return Finding("bucket", False, str(error))
-    return Finding("bucket", True, stack.folders.bucket)
+        return Check("bucket", False, str(error))
+    return Check("bucket", True, stack.folders.bucket)
 
 
-def _model(stack: Stack) -> Finding:
+def _model(stack: Stack) -> Check:
     name = f"{model_version()}.onnx"
     try:
         found = sha256(open_store(stack.folders.models).get(name)).hexdigest()
     except FileNotFoundError:
-        return Finding("model", False, f"This release's model is not published as {stack.folders.models}/{name}.")
+        return Check("model", False, f"This release's model is not published as {stack.folders.models}/{name}.")
     except OSError as error:
-        return Finding("model", False, str(error))
+        return Check("model", False, str(error))
     if found != model_version():
-        return Finding("model", False, f"{stack.folders.models}/{name} does not match its hash. Publish it again.")
-    return Finding("model", True, found)
+        return Check("model", False, f"{stack.folders.models}/{name} does not match its hash. Publish it again.")
+    return Check("model", True, found)
+
+
+def _concurrency(workers: int | None) -> Check:
+    try:
+        allowed = account_concurrency()
+    except ComputeError as error:
+        return Check("concurrency", False, str(error))
+    wanted = workers or max(1, min(USUAL_LIMIT, allowed))
+    advice = "" if wanted <= allowed else ". Use fewer workers, or have AWS raise the quota."
+    return Check("concurrency", wanted <= allowed, f"{wanted} tasks at once; the account allows {allowed}{advice}")
 
 
 def _dead_letters(stack: Stack) -> str:
@@ -73,15 +83,15 @@ def _dead_letters(stack: Stack) -> str:
     return f"{found['Attributes']['ApproximateNumberOfMessages']} dead letters"
 
 
-def _functions(manager: Manager, stack: Stack) -> Iterator[Finding]:
+def _functions(manager: Manager, stack: Stack) -> Iterator[Check]:
     calls = {stage: Node(stage, stage, {"kind": "warm"}, direct=True) for stage in STAGES}
     manager.run(list(calls.values()))
     working = [stage for stage, call in calls.items() if call.state == "done"]
     for stage, call in calls.items():
         if call.fault == "outdated":
-            yield Finding(f"{stage} version", False, str(call.error))
+            yield Check(f"{stage} version", False, str(call.error))
         else:
-            yield _finding(call, f"{stage} function", f"{stack.functions[stage]}, code version {code_version()}")
+            yield _check(call, f"{stage} function", f"{stack.functions[stage]}, code version {code_version()}")
 
     checks = {}
     for stage in working:
@@ -90,8 +100,8 @@ def _functions(manager: Manager, stack: Stack) -> Iterator[Finding]:
     if "score" in working:
         checks[Node("score model", "score", {"kind": "warm", "model": model_version()}, direct=True)] = "loads it"
     manager.run(list(checks))
-    yield from (_finding(node, node.id, if_well) for node, if_well in checks.items())
+    yield from (_check(node, node.id, if_well) for node, if_well in checks.items())
 
 
-def _finding(node: Node, subject: str, if_well: str) -> Finding:
-    return Finding(subject, node.state == "done", if_well if node.state == "done" else str(node.error))
+def _check(node: Node, subject: str, if_well: str) -> Check:
+    return Check(subject, node.state == "done", if_well if node.state == "done" else str(node.error))

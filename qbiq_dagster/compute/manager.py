@@ -203,12 +203,10 @@ class Manager:
 
     def _retry(self, traffic: _Traffic, node: Node, outcome: Outcome) -> None:
         node.fault, node.error, node.result = outcome.fault, outcome.error, outcome.result
-        node.throttles += outcome.fault == "throttled"
-        if (
-            outcome.fault in FINAL_FAULTS
-            or node.throttles >= self._patience.throttled_attempts
-            or node.attempts - node.throttles >= self._patience.attempts
-        ):
+        waits = {"throttled": self._patience.throttled_attempts, "waking": self._patience.waking_attempts}
+        kind = str(outcome.fault) if outcome.fault in waits else "failed"
+        node.setbacks[kind] = node.setbacks.get(kind, 0) + 1
+        if outcome.fault in FINAL_FAULTS or node.setbacks[kind] >= waits.get(kind, self._patience.attempts):
             self._settle(traffic, node, failed=True)
         else:
             backoff_s = min(self._patience.backoff_s * 2 ** (node.attempts - 1), LONGEST_BACKOFF_S)

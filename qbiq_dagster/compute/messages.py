@@ -8,7 +8,7 @@ STAGE_BEFORE = {"score": "partition", "optimise": "score"}
 
 Task = dict[str, Any]  # "kind" names a function in `tasks`, and the rest are its arguments
 
-Fault = Literal["input", "stale", "refused", "outdated", "error", "timeout", "killed", "throttled", "lost"]
+Fault = Literal["input", "stale", "refused", "outdated", "error", "timeout", "killed", "throttled", "waking", "lost"]
 FINAL_FAULTS = ("input", "stale", "refused", "outdated")  # these would only come again, so they end the job
 
 

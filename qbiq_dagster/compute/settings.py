@@ -13,6 +13,7 @@ class Patience:
     topic_s: float = 200.0  # silence after the topic's last send, after which what is still out counts as lost
     attempts: int = 4
     throttled_attempts: int = 10
+    waking_attempts: int = 45  # about ten minutes, for a function that was idle for weeks to come back
     backoff_s: float = 0.25  # doubles with each attempt
 
 
@@ -21,7 +22,7 @@ class Settings:
     home: Path
     bucket: str | None = None
     backend: Literal["local", "lambda"] = "local"
-    workers: int | None = None  # local processes, or tasks active on Lambda; None for one a core, or 500
+    workers: int | None = None  # local processes, or tasks active on Lambda; None for the usual number
     stack: str = "qbiq"
     patience: Patience = Patience()
     keep_warm: bool = False  # idle local workers outlast the session, for the next one in this process

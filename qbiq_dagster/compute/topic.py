@@ -11,7 +11,7 @@ from qbiq_dagster.compute.messages import FINAL_FAULTS, STAGES, Fault, Task
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(eq=False)
@@ -23,7 +23,7 @@ class Node:
     direct: bool = False
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
     attempts: int = 0
-    throttles: int = 0  # of those attempts
+    setbacks: dict[str, int] = field(default_factory=dict)  # of those: "throttled", "waking" or "failed"
     sent_at: float | None = None  # Unix time, of the last attempt
     finished_at: float | None = None
     seconds: float | None = None  # that the task itself took

@@ -7,8 +7,8 @@ from qbiq_dagster.compute.versions import model_version
 pytestmark = pytest.mark.aws
 
 
-def wrong(stack):
-    return {finding.subject: finding.detail for finding in examine(stack) if not finding.ok}
+def wrong(stack, workers=None):
+    return {finding.subject: finding.detail for finding in examine(stack, workers) if not finding.ok}
 
 
 def test_a_sound_deployment_passes(cloud):
@@ -40,6 +40,12 @@ def test_a_missing_function_mount_and_model_are_each_named(cloud, monkeypatch):
         cloud.publish_model()
     assert set(found) == {"model", "score function", "partition mount", "optimise mount"}
     assert "not published" in found["model"]
+
+
+def test_more_workers_than_the_account_allows_are_named(cloud, monkeypatch):
+    monkeypatch.setattr(cloud.lambdas, "concurrency", 10)
+    assert wrong(cloud.name) == {}
+    assert "11 tasks at once; the account allows 10" in wrong(cloud.name, workers=11)["concurrency"]
 
 
 def test_functions_of_another_release_are_named(cloud, monkeypatch):

@@ -80,11 +80,49 @@ def test_lambdas_own_timeout_ends_a_frozen_handler(cloud, run, monkeypatch):
     assert "Task timed out" in node.error
 
 
-def test_the_topics_timeout_finds_an_environment_that_died(cloud, run, monkeypatch):
+def test_an_environment_that_died_is_found_among_the_dead_letters(cloud, run, monkeypatch):
     monkeypatch.setattr(cloud.lambdas, "fate", first_attempt("kill environment"))
-    node = run({"kind": "warm", "hold_s": 0.5}, topic_s=1.5, attempts=20)
-    assert (node.state, node.attempts > 1) == ("done", True)
-    assert cloud.lambdas.invocations[0].failed
+    node = run({"kind": "warm", "hold_s": 0.5})
+    assert (node.state, node.setbacks) == ("done", {"failed": 1})
+    assert "Runtime exited" in node.error
+
+
+@pytest.mark.parametrize(("direct", "attempts"), [(True, 3), (False, 1)])
+def test_a_throttled_call_is_refused_and_a_throttled_event_requeued(cloud, run, monkeypatch, direct, attempts):
+    fates = iter(["throttle", "throttle", None])
+    monkeypatch.setattr(cloud.lambdas, "fate", lambda request: next(fates))
+    node = run(direct=direct)
+    assert (node.state, node.attempts) == ("done", attempts)
+
+
+def test_an_event_that_expires_is_sent_again_and_other_dead_letters_stay(cloud, run, monkeypatch):
+    sqs, url = boto3.client("sqs"), cloud.stack.dead_letters_url
+    sqs.purge_queue(QueueUrl=url)
+    for other in ["unreadable", {"requestPayload": {"reply_to": "another run"}}] * 8:
+        cloud.lambdas.on_failure(other)
+    monkeypatch.setattr(cloud.lambdas, "event_age_s", 0.2)
+    monkeypatch.setattr(cloud.lambdas, "fate", first_attempt("throttle"))
+    node = run(attempts=1)
+    assert (node.state, node.setbacks) == ("done", {"throttled": 1})
+    counts = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])["Attributes"]
+    assert int(counts["ApproximateNumberOfMessages"]) + int(counts["ApproximateNumberOfMessagesNotVisible"]) == 16
+
+
+@pytest.mark.parametrize(
+    ("error", "state"),
+    [("CodeArtifactUserPending", "done"), ("ENINotReady", "done"), ("CodeArtifactUserFailed", "failed")],
+)
+def test_a_function_that_is_waking_is_waited_for(cloud, run, monkeypatch, error, state):
+    monkeypatch.setattr(cloud.lambdas, "fate", lambda request: request["attempt"] < 4 and f"{error}Exception")
+    node = run(attempts=2, throttled_attempts=2)
+    assert (node.state, node.attempts) == (state, 4 if state == "done" else 1)
+
+
+@pytest.mark.parametrize(("concurrency", "workers", "limit"), [(1000, None, 500), (10, None, 10), (10, 40, 40)])
+def test_the_usual_limit_is_within_the_accounts(cloud, monkeypatch, concurrency, workers, limit):
+    monkeypatch.setattr(cloud.lambdas, "concurrency", concurrency)
+    with closing(LambdaBackend(cloud.stack, workers)) as backend:
+        assert backend.limit == limit
 
 
 def test_a_task_waits_out_an_sqs_outage(cloud, run, monkeypatch):

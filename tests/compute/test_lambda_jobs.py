@@ -41,19 +41,20 @@ def test_a_bad_day_changes_no_layout(cloud, on_lambda, reference, monkeypatch):
         assert small_job.exactly(small_job.alternatives(session, optimised)) == reference
     assert set(events) >= {"kill worker", "drop", "late", "twice", "throttle"}
     assert set(replies) >= {"drop", "late", "twice"}
-    assert (optimised.lost, session.usage.retries >= 3) == ((), True)
+    assert (optimised.lost, session.usage.retries >= 2) == ((), True)  # Lambda itself retries what it throttles
 
 
 def test_a_task_that_never_succeeds_is_stated_and_the_rest_delivered(cloud, on_lambda, monkeypatch):
     monkeypatch.setattr(
         cloud.lambdas, "fate", lambda request: request["node"].startswith("partition-0-") and "throttle"
     )
-    with Session(on_lambda(throttled_attempts=2)) as session:
+    monkeypatch.setattr(cloud.lambdas, "event_age_s", 0)
+    with Session(on_lambda(throttled_attempts=1)) as session:
         partitioned, _, optimised = small_job.run(session, "loss")
         assert small_job.alternatives(session, optimised)
         (loss,) = optimised.lost
         assert f"partition stage lost 32 of {partitioned.tried} corridor schemes" in loss
-        assert "TooManyRequests" in loss
+        assert "EventAgeExceeded" in loss
 
         kinds = [(request["function"], request["task"]["kind"]) for request in cloud.requests()]
         assert kinds.index(("score", "warm")) < kinds.index(("score", "score"))

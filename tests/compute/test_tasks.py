@@ -1,4 +1,6 @@
 import errno
+import json
+from unittest.mock import Mock
 
 import pytest
 
@@ -6,8 +8,9 @@ from qbiq_dagster.compute import tasks, worker
 from qbiq_dagster.compute.messages import Places
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.topic import Node
 from qbiq_dagster.engine import partition as engine
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.errors import InputError, question
 from tests.support.small_job import submit
 
 
@@ -15,6 +18,18 @@ from tests.support.small_job import submit
 def job(tmp_path):
     with Session(Settings(tmp_path)) as session:
         return Places(str(tmp_path / "work"), str(tmp_path / "work")), submit(session).folder
+
+
+def test_a_question_keeps_its_code_on_the_way_from_a_worker(job, monkeypatch):
+    asked = question("no_exit", "Where is the exit?", setting="exits")
+    monkeypatch.setattr(engine, "partition", Mock(side_effect=asked))
+    outcome = worker.perform(job[0], {"kind": "partition", "job": job[1], "schemes": [0]})
+    node = Node(
+        "a", "partition", {}, state="failed", fault=outcome.fault, result=json.loads(json.dumps(outcome.result))
+    )
+    with pytest.raises(InputError) as raised:
+        node.raise_if_final()
+    assert raised.value.finding == asked.finding
 
 
 def test_a_scheme_that_breaks_the_engine_is_lost_alone(job, monkeypatch):

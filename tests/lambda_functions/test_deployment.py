@@ -47,7 +47,9 @@ def test_settings_are_within_lambdas_limits():
         for key, value in numbers.items():
             assert members[key].metadata["min"] <= value <= min(members[key].metadata.get("max", 900), 900)
     errors = {shape.name for shape in LAMBDA_API.operation_model("Invoke").error_shapes}
-    assert {code for code, fault in FAULTS.items() if fault == "throttled"} < errors
+    assert {code for code, fault in FAULTS.items() if fault != "refused"} < errors
+    of_every_service = {"AccessDeniedException", "UnrecognizedClientException", "ExpiredTokenException"}
+    assert set(FAULTS) - errors == of_every_service
 
 
 def test_the_three_timeouts_are_in_order():
@@ -77,7 +79,27 @@ def test_only_actions_that_need_it_are_allowed_on_every_resource():
     for statement in (each for document in documents for each in document["Statement"] if each["Effect"] == "Allow"):
         for action in statement["Action"] if isinstance(statement["Action"], list) else [statement["Action"]]:
             assert "*" not in action
-            assert statement["Resource"] != "*" or action.startswith(("ec2:", "sqs:ListQueues"))
+            assert statement["Resource"] != "*" or action.startswith(("ec2:", "sqs:ListQueues", "lambda:GetAccountS"))
+
+
+def allowed(document, resource):
+    """The actions that a policy allows on just this resource."""
+    actions = [
+        each["Action"] for each in document["Statement"] if (each["Effect"], each["Resource"]) == ("Allow", resource)
+    ]
+    return {action for each in actions for action in ([each] if isinstance(each, str) else each)}
+
+
+def test_whatever_reads_the_bucket_can_tell_a_missing_key_from_a_refusal():
+    for holder in (properties("${Stage}Role")["Policies"][0], properties("BucketEndpoint"), properties("HostPolicy")):
+        assert "s3:ListBucket" in allowed(holder["PolicyDocument"], {"Fn::GetAtt": ["Bucket", "Arn"]})
+
+
+def test_the_host_sees_dropped_events_and_its_policy_blocks_no_deployment():
+    host = properties("HostPolicy")["PolicyDocument"]
+    assert {each["Effect"] for each in host["Statement"]} == {"Allow"}
+    assert allowed(host, {"Fn::GetAtt": ["DeadLetters", "Arn"]}) >= {"sqs:ReceiveMessage", "sqs:DeleteMessage"}
+    assert "lambda:GetAccountSettings" in allowed(host, "*")
 
 
 @pytest.mark.parametrize("stage", STAGES)

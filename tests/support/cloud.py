@@ -63,7 +63,12 @@ def local_cloud(folder, environments_each=1, relayed=True):
                     deployed["MemorySize"],
                     deployed["Timeout"],
                 )
-            lambdas = started.enter_context(closing(InvokeServer(functions, environments_each)))
+            sqs = boto3.client("sqs")
+
+            def on_failure(record):
+                sqs.send_message(QueueUrl=stack.dead_letters_url, MessageBody=json.dumps(record))
+
+            lambdas = started.enter_context(closing(InvokeServer(functions, environments_each, on_failure)))
             variables |= {"AWS_ENDPOINT_URL_LAMBDA": lambdas.url}
             cloud = Cloud(name, stack, shared, url, lambdas, relay, variables)
             cloud.publish_model()

@@ -11,12 +11,18 @@ from queue import SimpleQueue
 from threading import Event, Thread, Timer
 from uuid import uuid4
 
+import botocore.session
 import psutil
 
 from tests.support.loopback import LoopbackServer
 
 MOST_BYTES = {"Event": 1_048_576, "RequestResponse": 6_291_456}
+INVOKE_ERRORS = {
+    shape.name: shape.metadata["error"]["httpStatusCode"]
+    for shape in botocore.session.get_session().get_service_model("lambda").operation_model("Invoke").error_shapes
+}
 LATE_S = 0.6
+REQUEUE_S = 0.1
 
 
 @dataclass
@@ -44,11 +50,16 @@ class Invocation:
 class InvokeServer:
     """`fate(request)` may name a fault for an invocation.
 
-    On arrival: "throttle", "drop", "twice" or "late". While it runs: "kill worker", "kill environment" or "freeze".
+    On arrival: "throttle", "drop", "twice", "late", or the name of one of Invoke's errors. While it runs:
+    "kill worker", "kill environment" or "freeze".
+
+    A throttled call gets a 429. A throttled event is accepted and requeued, and its fate is asked again until it is
+    `event_age_s` old. An event that expires or fails goes to `on_failure` as an invocation record.
     """
 
-    def __init__(self, functions, environments_each):
-        self.functions = functions
+    def __init__(self, functions, environments_each, on_failure):
+        self.functions, self.on_failure = functions, on_failure
+        self.event_age_s, self.concurrency = 60, 1000
         self.fate = lambda request: None
         self.invocations = []
         self.environments = {
@@ -64,6 +75,8 @@ class InvokeServer:
                 environment.close()
 
     def _invoke(self, method, path, headers, payload):
+        if path.startswith("/2016-08-19/account-settings"):
+            return 200, {}, json.dumps({"AccountLimit": {"UnreservedConcurrentExecutions": self.concurrency}}).encode()
         name, qualifier = re.fullmatch(r"/2015-03-31/functions/(.+)/invocations\?Qualifier=(.+)", path).groups()
         kind = headers["X-Amz-Invocation-Type"]
         if name not in self.functions or qualifier != "live":
@@ -72,21 +85,40 @@ class InvokeServer:
             return _refusal(413, "RequestTooLargeException")
         request = json.loads(payload).get("request")
         fate = request and self.fate(request)
+        if fate and fate.endswith("Exception"):
+            return _refusal(INVOKE_ERRORS[fate], fate)
+        if kind == "Event":
+            Thread(target=self._see_through, args=(name, payload, fate), daemon=True).start()
+            return 202, {}, b""
         if fate == "throttle":
             return _refusal(429, "TooManyRequestsException")
-        for _ in range({"drop": 0, "twice": 2}.get(fate, 1)):
-            invocation = Invocation(name, payload, fate)
-            self.invocations.append(invocation)
-            if fate == "late":
-                Timer(LATE_S, self.functions[name].waiting.put, [invocation]).start()
-            else:
-                self.functions[name].waiting.put(invocation)
-        if kind == "Event":
-            return 202, {}, b""
+        invocation = self._deliver(name, payload, fate)
         invocation.answered.wait()
         if len(invocation.answer) > MOST_BYTES[kind]:
             invocation.failed, invocation.answer = True, b'{"errorMessage": "Response payload size exceeded"}'
         return 200, {"X-Amz-Function-Error": "Unhandled"} if invocation.failed else {}, invocation.answer
+
+    def _see_through(self, name, payload, fate):
+        event, expiry = json.loads(payload), time.monotonic() + self.event_age_s
+        while fate == "throttle":
+            time.sleep(REQUEUE_S)
+            if time.monotonic() > expiry:
+                self.on_failure({"requestContext": {"condition": "EventAgeExceeded"}, "requestPayload": event})
+                return
+            fate = self.fate(event["request"])
+        for invocation in [self._deliver(name, payload, fate) for _ in range({"drop": 0, "twice": 2}.get(fate, 1))]:
+            if invocation.answered.wait() and invocation.failed:
+                record = {"requestContext": {"condition": "RetriesExhausted"}, "requestPayload": event}
+                self.on_failure(record | {"responsePayload": json.loads(invocation.answer)})
+
+    def _deliver(self, name, payload, fate):
+        invocation = Invocation(name, payload, fate)
+        self.invocations.append(invocation)
+        if fate == "late":
+            Timer(LATE_S, self.functions[name].waiting.put, [invocation]).start()
+        else:
+            self.functions[name].waiting.put(invocation)
+        return invocation
 
 
 def _refusal(status, code):

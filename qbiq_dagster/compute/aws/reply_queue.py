@@ -1,4 +1,4 @@
-"""The SQS queue that one run's replies come back through."""
+"""The SQS queue that one run's replies come back through, and the dead letters that stand for missing ones."""
 
 import json
 import logging
@@ -10,12 +10,14 @@ from uuid import uuid4
 from qbiq_dagster.compute.aws.clients import AWS_ERRORS, client, explained
 from qbiq_dagster.compute.aws.payloads import unpack
 from qbiq_dagster.compute.aws.stack import Stack
-from qbiq_dagster.compute.messages import Reply
+from qbiq_dagster.compute.messages import Fault, Outcome, Reply, Request
 
 ABANDONED_AFTER_S = 24 * 3600
 LONG_POLL_S = 2
 FULL_BATCH = 10
 GATHER_S = 0.05  # after a short batch: two requests for each reply would cost the host more than its sending
+LETTER_BATCHES = 20  # read at each look; the rest wait for the next, while these are hidden
+LETTER_HIDDEN_S = 5
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +57,35 @@ class ReplyQueue:
             with suppress(*AWS_ERRORS):  # a reply that is not deleted only comes twice
                 self._sqs.delete_message_batch(QueueUrl=self.url, Entries=read)
         return replies
+
+    def given_up(self) -> list[Reply]:
+        """This run's events that Lambda dropped. It accepts one that is throttled, and tells only the dead letters."""
+        url, replies = self._stack.dead_letters_url, []
+        with suppress(*AWS_ERRORS):  # the topic's timeout finds them too, later
+            for _ in range(LETTER_BATCHES):
+                letters = self._sqs.receive_message(
+                    QueueUrl=url, MaxNumberOfMessages=FULL_BATCH, VisibilityTimeout=LETTER_HIDDEN_S
+                ).get("Messages", [])
+                for letter in letters:
+                    if reply := self._reply_for(letter["Body"]):
+                        replies.append(reply)
+                        self._sqs.delete_message(QueueUrl=url, ReceiptHandle=letter["ReceiptHandle"])
+                if not letters:
+                    break
+        return replies
+
+    def _reply_for(self, letter: str) -> Reply | None:
+        with suppress(KeyError, TypeError, ValueError):  # a reply that could not be read, and no invocation record
+            record = json.loads(letter)
+            if record["requestPayload"]["reply_to"] == self.url:
+                request, condition = (
+                    Request(**record["requestPayload"]["request"]),
+                    record["requestContext"]["condition"],
+                )
+                fault: Fault = "throttled" if condition == "EventAgeExceeded" else "error"
+                cause = (record.get("responsePayload") or {}).get("errorMessage", "is there concurrency to spare?")
+                return Reply.to(request, Outcome(fault=fault, error=f"Lambda dropped it ({condition}: {cause})"))
+        return None
 
     def remove(self, url: str | None = None) -> None:
         with suppress(*AWS_ERRORS):  # a later run tries again
