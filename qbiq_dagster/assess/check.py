@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from qbiq_dagster.assess.arrays import clashes
+from qbiq_dagster.assess.arrays import clashes, shapes
 from qbiq_dagster.assess.boxes import Boxes
 from qbiq_dagster.assess.scene import LEAST_PIECE_M2, NO_DESK, Scene
 from qbiq_dagster.assess.site import AISLE_RADIUS_M, SLACK_M, at
@@ -205,10 +205,7 @@ def _desks(scene: Scene) -> Iterator[str]:
 def _landings(scene: Scene) -> tuple[Boxes, Boxes]:
     """The floor to keep clear at each room's door: inside, and outside."""
     openings = Boxes.on(scene.doors, 0)
-    inward = np.where(
-        shapely.contains_xy(scene.rooms[scene.door_room], (openings.centre + PARTITION_M * openings.across)), 1, -1
-    )
-    return openings.beside(inward, DOOR_M), openings.beside(-inward, DOOR_M)
+    return openings.beside(scene.room_side, DOOR_M), openings.beside(-scene.room_side, DOOR_M)
 
 
 def _doors(scene: Scene) -> Iterator[str]:
@@ -224,10 +221,14 @@ def _doors(scene: Scene) -> Iterator[str]:
     anything = np.ones(len(scene.pieces), dtype=bool)
     through = np.zeros(len(rooms), dtype=bool)
     through[clashes(outside, scene.spaces[scene.enclosed & ~scene.spaces_of("reception")])[0]] = True
+    # A booth is too small for a landing: its door needs only to clear the furniture, or to open outward.
+    in_booth = scene.space_type[rooms] == "phone_booth"
+    hits = np.zeros(len(rooms), dtype=bool)
+    hits[scene.piece_tree.query(scene.swings, predicate="intersects")[0]] = True
     for faulty, fault in (
         (2 * along.half[:, 0] < DOOR_M - SLACK_M, f"is under {DOOR_M} m wide"),
         (~on_wall, "is off its wall"),
-        (_obstructed(scene, inside, anything) & (scene.space_type[rooms] != "phone_booth"), "is blocked inside"),
+        (np.where(in_booth, hits & ~scene.opens_outward, _obstructed(scene, inside, anything)), "is blocked inside"),
         (_obstructed(scene, outside, anything), "is blocked outside"),
         (through, "opens into another room"),
     ):
@@ -251,19 +252,19 @@ def _paths(scene: Scene) -> Iterator[str]:
     if reach.is_empty:
         yield f"no path of {LEAST_AISLE_M} m leads in from the entrance"
         return
-    chairs = where(scene.is_chair)
+    chairs, public = where(scene.is_chair), scene.public_reach
+    by = np.where(np.r_[scene.enclosed, False][scene.home[chairs]], shapes([reach]), shapes([public]))
     cut_off = [
         f"no path of {LEAST_AISLE_M} m reaches {name(chair)}"
-        for chair in chairs[~shapely.dwithin(reach, scene.centres[chairs], CHAIR_REACH_M)]
+        for chair in chairs[~shapely.dwithin(by, scene.centres[chairs], CHAIR_REACH_M)]
     ]
-    # A room has one door, so no path passes through it: what is reached outside the rooms is reached in public.
     landings = _landings(scene)[1]
     beyond_jambs = Boxes(landings.centre, landings.half - (0, AISLE_RADIUS_M), landings.along)
-    for room in scene.door_space[~shapely.intersects(reach, beyond_jambs.polygons)]:
+    for room in scene.door_space[~shapely.intersects(public, beyond_jambs.polygons)]:
         cut_off.append(f"the door of {scene.space_name(room)} cannot be reached")
     zones = where(~scene.enclosed)
-    for zone in zones[~shapely.intersects(reach, scene.spaces[zones])]:
-        near = reach.intersection(scene.spaces[zone].buffer(ZONE_REACH_M))
+    for zone in zones[~shapely.intersects(public, scene.spaces[zones])]:
+        near = public.intersection(scene.spaces[zone].buffer(ZONE_REACH_M))
         if near.difference(shapely.union_all(scene.rooms).buffer(AISLE_RADIUS_M)).is_empty:
             cut_off.append(f"{scene.space_name(zone)} cannot be reached")
     yield from cut_off or _walks(scene)

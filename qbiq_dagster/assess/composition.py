@@ -27,7 +27,7 @@ BY_GLASS_M = 2.6
 BREAK_M = 3.2  # between the backs of two benches
 
 
-def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: float) -> Design:
+def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: float | None) -> Design:
     idle, loose = _unassigned_cells(scene)
     free_m2, brief = scene.site.free.area, scene.brief
     cell_share = scene.site.area_grid.cell_m**2 / free_m2

@@ -21,7 +21,7 @@ def design_loss(alternative: Alternative) -> float:
         (design.idle_share, 1.1, 0.087 if dense else 0.097),
         (design.lounge_share, 0.5, 0.117 if dense else 0.196),
         (design.corridor_share, 0.2, 0.218),
-        (design.dead_end_m, 0.002, 15.2),
+        (design.dead_end_m or 0, 0.002, 15.2),
         (design.reception_m or 0, 0.005, 3),
         (design.stray_desks, 0.02, 0),
         (design.largest_bench, 0, 12),

@@ -1,54 +1,61 @@
-"""Escape: what is measured on a layout, and how a rule set judges it."""
+"""What is measured on a layout for escape, whatever the rule set."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import ceil
-from typing import Literal
 
 import numpy as np
 import shapely
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.corridors import Network
+from qbiq_dagster.assess.arrays import groups
+from qbiq_dagster.assess.corridors import ONE_DOORWAY_M, Network
+from qbiq_dagster.assess.extras import extra_furniture, extra_spaces
+from qbiq_dagster.assess.figures import seats_on
 from qbiq_dagster.assess.scene import Scene
-from qbiq_dagster.assess.site import DOOR_REACH_M
+from qbiq_dagster.assess.site import AISLE_RADIUS_M
 from qbiq_dagster.assess.walks import CELL_M, route
 from qbiq_dagster.geometry.segments import norm
-from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.escape import (
-    GROSS_M2_PER_PERSON,
-    MEETING_M2_PER_PERSON,
-    Escape,
-    EscapeCheck,
-    RuleSet,
-    Suite,
-    Verdict,
-)
+from qbiq_dagster.geometry.shapes import Array, diagonal_m, largest_part, span_m
+from qbiq_dagster.model.escape import RULE_SETS, TABLE_TYPES, Escape, LargeRoom, Suite, Use
+from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.standards import MEETING_TYPES
 
-Fault = Literal["layout", "building"]
+MOST_CORE_PER_M2 = 1 / 3  # of free floor, so a quarter of the gross; a larger "core" holds other people's floor
+BY_CORE_M = 0.6
 
 
 def measure_escape(scene: Scene, network: Network) -> Escape:
+    site = scene.site
+    escape = _by_doors(scene, network, site.ways_out)
+    if len(site.read_ways_out) == len(site.ways_out):
+        return escape
+    return replace(escape, by_read_doors=_by_doors(scene, Network(scene, site.read_ways_out), site.read_ways_out))
+
+
+def _by_doors(scene: Scene, network: Network, ways_out: Array) -> Escape:
     site, ways = scene.site, scene.walkways
-    starts = scene.occupied if len(scene.occupied.node) else scene.exits
-    to_exit, onward = scene.to_exit
+    suites = tuple(_suite(scene, network, part, site.doors_of(part, ways_out)) for part, _ in site.suites)
+    rooms = tuple(_large_rooms(scene))
+    if not all(suite.exits for suite in suites):
+        return Escape(None, None, None, suites, None, None, rooms)
+    starts, exits = scene.occupied + ways.everywhere, ways.snap(ways_out)
+    is_usual = len(ways_out) == len(site.ways_out)
+    to_exit, onward = scene.to_exit if is_usual else ways.towards(exits)
+    starts = starts[np.isfinite(starts.walks(to_exit))]
     walks = starts.walks(to_exit)
     worst = int(walks.argmax())
     steps = ways.points(route(onward, starts.node[worst]))
-    way_out = site.ways_out[norm(site.ways_out - steps[-1]).argmin()]
-    bare = site.bare.snap(starts.points)
-    parts = [part for part, _ in site.suites]
-    suites = tuple(_suite(scene, network, part) for part in parts)
+    way_out = ways_out[norm(ways_out - steps[-1]).argmin()]
+    bare = site.bare.snap(ways.points(starts.node), cells=0)
     return Escape(
         longest_walk_m=float(walks[worst]),
         worst_route=LineString([starts.points[worst], *steps, way_out]).simplify(CELL_M / 2),
-        common_path_m=_longest(np.minimum(walks, starts.walks(ways.before_choice(to_exit, scene.exits)))),
-        dead_end_m=max(network.dead_end_m(part) if suite.exits > 1 else 0.0 for part, suite in zip(parts, suites)),
+        common_path_m=_longest(np.minimum(walks, starts.walks(ways.before_choice(to_exit, exits)))),
         suites=suites,
         bare_longest_walk_m=_longest(bare.walks(site.bare_to_exit_m)),
         bare_common_path_m=_longest(bare.walks(site.bare_before_choice_m)),
+        large_rooms=rooms,
     )
 
 
@@ -56,74 +63,67 @@ def _longest(walks: Array) -> float:
     return float(walks[np.isfinite(walks)].max(initial=0))
 
 
-def _span(points: Array) -> float:
-    return float(norm(points[:, None] - points).max(initial=0))
-
-
-def _people(other_m2: float, seats: int, meeting_m2: Array, meeting_seats: Array) -> int:
-    """Each meeting room, and the rest of the floor, at its own density, or by its seats where they are more."""
-    in_meetings = np.maximum(meeting_m2 / MEETING_M2_PER_PERSON, meeting_seats).sum()
-    return ceil(max(other_m2 / GROSS_M2_PER_PERSON, seats) + in_meetings)
-
-
-def _suite(scene: Scene, network: Network, part: BaseGeometry) -> Suite:
-    meetings = scene.spaces_of(*MEETING_TYPES) & shapely.intersects(part, shapely.centroid(scene.spaces))
-    meeting_m2 = shapely.area(scene.spaces[meetings])
-    least_m2, least_seats = np.reshape([(each.least_m2, each.seats) for each in scene.standards], (-1, 2))[meetings].T
+def _suite(scene: Scene, network: Network, part: BaseGeometry, exits: Array) -> Suite:
+    floor = scene.site.floor
+    core_per_m2 = _core_per_m2(floor)
+    core_m2 = part.area * min(core_per_m2, MOST_CORE_PER_M2)
+    at_tables = scene.spaces_of(*TABLE_TYPES) & shapely.intersects(part, shapely.point_on_surface(scene.spaces))
     here = shapely.contains_xy(part, scene.pieces.centre)
-    seats, desks = int(np.sum(scene.is_seat & here)), int(np.sum(scene.is_open_desk & here))
-    unasked_desks = max(0, desks - (scene.brief.desks or 0))
-    exits = scene.site.ways_out[shapely.dwithin(part, shapely.points(scene.site.ways_out), 2 * DOOR_REACH_M)]
+    seats = seats_on(scene) * here
+    asked_seats = seats * ~extra_furniture(scene)
+    desks = int(np.sum(scene.is_open_desk & here))
+    extra_desks = 0 if scene.brief.desks is None else max(0, desks - scene.brief.desks)
+
+    def uses(spaces: Array, in_spaces: Array, elsewhere: int) -> tuple[Use, ...]:
+        areas = shapely.area(scene.spaces[spaces]).tolist()
+        tables = (Use(True, m2, count) for m2, count in zip(areas, in_spaces[spaces].tolist()))
+        return Use(False, part.area - sum(areas), elsewhere, core_m2), *tables
+
+    in_spaces, elsewhere = scene.count_by_space(seats), ~np.r_[at_tables, False][scene.home]
+    needed = np.array([standard.seats for standard in scene.standards], dtype=int)
+    asked_in_spaces = np.where(scene.spaces_of(*MEETING_TYPES), needed, in_spaces)
+    doorway = groups(len(exits), *np.nonzero(norm(exits[:, None] - exits) < ONE_DOORWAY_M))
     return Suite(
-        people=_people(part.area - meeting_m2.sum(), seats, meeting_m2, scene.count_by_space(scene.is_chair)[meetings]),
-        least_people=_people(part.area - least_m2.sum(), seats - unasked_desks, least_m2, least_seats),
-        exits=len(np.unique(exits.round(), axis=0)),  # an entrance is often marked as an exit as well
-        exits_apart_m=_span(exits),
-        diagonal_m=_span(shapely.get_coordinates(part.convex_hull.simplify(0.02))),
+        exits=len(np.unique(doorway)),
+        exits_apart_m=span_m(exits),
+        diagonal_m=diagonal_m(part),
         corridor_m=network.least_width_m(part),
+        past_doors_m=network.width_past_doors_m(part),
+        dead_end_m=network.dead_end_m(part),
+        uses=uses(at_tables, in_spaces, int(seats[elsewhere].sum())),
+        asked_uses=uses(
+            at_tables & ~extra_spaces(scene), asked_in_spaces, int(asked_seats[elsewhere].sum()) - extra_desks
+        ),
+        core_left_out=core_per_m2 > MOST_CORE_PER_M2,
+        on_common_corridor=_on_common_corridor(floor, exits),
+        level=floor.level,
     )
 
 
-def judge(escape: Escape, rules: RuleSet) -> Verdict:
-    """On a floor in parts, each check shows the part that fares worst."""
-    worst: dict[str, EscapeCheck] = {}
-    for check in (*_walk_checks(escape, rules), *(c for suite in escape.suites for c in _suite_checks(suite, rules))):
-        worst[check.rule] = min(worst.get(check.rule, check), check, key=_margin)
-    checks = tuple(check if _margin(check) < 0 else replace(check, fault=None) for check in worst.values())
-    return Verdict(rules, sum(suite.people for suite in escape.suites), checks)
+def _core_per_m2(floor: Floor) -> float:
+    """Cores and walls are shared by area among all the parts, and with the neighbours."""
+    let_m2 = floor.free.area + shapely.union_all(floor.neighbours).intersection(floor.outline).area
+    return max(floor.outline.area - let_m2, 0) / let_m2
 
 
-def _margin(check: EscapeCheck) -> float:
-    return (check.limit - check.value) * (1 if check.bound == "most" else -1)
+def _on_common_corridor(floor: Floor, exits: Array) -> bool | None:
+    """Not where a way out leads straight into the floor's own stair or lift core. None where nothing tells."""
+    doors = shapely.points(exits)
+    by_core, by_neighbour = (
+        shapely.dwithin(shapely.GeometryCollection(cores), doors, BY_CORE_M)
+        for cores in (floor.cores, floor.neighbours)
+    )
+    if np.any(by_core & ~by_neighbour):
+        return False
+    return True if floor.neighbours else False if floor.lift_doors else None
 
 
-def _exits_needed(people: int, rules: RuleSet) -> int:
-    return 1 + sum(people >= threshold for threshold in rules.more_exits_from)
-
-
-def _blame(building: bool) -> Fault:
-    return "building" if building else "layout"
-
-
-def _walk_checks(escape: Escape, rules: RuleSet) -> Iterator[EscapeCheck]:
-    """Each check here and below names whose fault it would be; `judge` clears that where it passes."""
-    limit = rules.longest_walk_m
-    fault = _blame(escape.bare_longest_walk_m > limit)
-    yield EscapeCheck("longest_walk", "Longest walk to an exit", escape.longest_walk_m, limit, "m", "most", fault)
-    limit = rules.common_path_m
-    fault = _blame(escape.bare_common_path_m > limit)
-    yield EscapeCheck("common_path", "Walk before a choice of ways", escape.common_path_m, limit, "m", "most", fault)
-    if rules.dead_end_m is not None and any(_exits_needed(suite.people, rules) > 1 for suite in escape.suites):
-        yield EscapeCheck("dead_end", "Longest dead end", escape.dead_end_m, rules.dead_end_m, "m", "most", "layout")
-
-
-def _suite_checks(suite: Suite, rules: RuleSet) -> Iterator[EscapeCheck]:
-    needed, needed_anyway = _exits_needed(suite.people, rules), _exits_needed(suite.least_people, rules)
-    least_m = rules.corridor_m if needed > 1 else rules.small_corridor_m
-    if least_m is not None and suite.corridor_m is not None:
-        limit = max(least_m, rules.corridor_m_per_person * suite.people / suite.exits)
-        yield EscapeCheck("corridor", "Corridor width", suite.corridor_m, limit, "m", "least", "layout")
-    yield EscapeCheck("exits", "Exits", suite.exits, needed, "count", "least", _blame(suite.exits < needed_anyway))
-    if rules.exits_apart is not None and needed > 1 and suite.exits > 1:
-        limit = rules.exits_apart * suite.diagonal_m
-        yield EscapeCheck("exits_apart", "Distance between exits", suite.exits_apart_m, limit, "m", "least", "building")
+def _large_rooms(scene: Scene) -> Iterator[LargeRoom]:
+    seats, at_tables = scene.count_by_space(seats_on(scene)).tolist(), scene.spaces_of(*TABLE_TYPES).tolist()
+    for space, m2 in enumerate(shapely.area(scene.spaces).tolist()):
+        use, room = Use(at_tables[space], m2, seats[space]), scene.spaces[space]
+        if scene.enclosed[space] and any(rules.exits_for(use) > 1 for rules in RULE_SETS.values()):
+            doors = scene.doors[(scene.door_space == space) & scene.opens_outward].mean(axis=1)
+            inside = largest_part(scene.reach.intersection(room))
+            doors = doors[shapely.dwithin(inside, shapely.points(doors), AISLE_RADIUS_M)]
+            yield LargeRoom(use, len(doors), span_m(doors), diagonal_m(room))

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from qbiq_dagster.assess.design import design_loss
-from qbiq_dagster.assess.escape import judge
 from qbiq_dagster.assess.extras import without_extras
 from qbiq_dagster.assess.fit import count_lines, limit_lines, shortfall
 from qbiq_dagster.assess.measure import evaluate
@@ -15,6 +14,7 @@ from qbiq_dagster.assess.pricing import estimate_build_time, estimate_cost
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.trades import trade_sentence
 from qbiq_dagster.assess.variety import distinct, leaders
+from qbiq_dagster.assess.verdict import judge
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError

@@ -12,11 +12,11 @@ from qbiq_dagster.assess.partitions import Partitions, partitions
 from qbiq_dagster.assess.site import AISLE_RADIUS_M, CORRIDOR_RADIUS_M, SLACK_M, at, site_of
 from qbiq_dagster.assess.walks import Spots, Walkways
 from qbiq_dagster.geometry.segments import edges_of
-from qbiq_dagster.geometry.shapes import Array, grown
+from qbiq_dagster.geometry.shapes import Array, grown, swept
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, footprints
-from qbiq_dagster.model.standards import OFFICE_TYPES, SPACES, SpaceStandard
+from qbiq_dagster.model.standards import OFFICE_TYPES, PARTITION_M, SPACES, SpaceStandard
 
 LEAST_PIECE_M2 = 0.12  # less than this neither seats anyone nor furnishes anything
 BENCH_GAP_M = 0.2
@@ -137,6 +137,27 @@ class Scene:
         return shapely.get_coordinates(openings).reshape(-1, 2, 2)
 
     @cached_property
+    def opens_outward(self) -> Array:
+        return np.array([door.swing == "out" for room in self.layout.rooms for door in room.doors], dtype=bool)
+
+    @cached_property
+    def room_side(self) -> Array:
+        """For each door, 1 if its room is on the left as seen from the hinge, and -1 if it is on the right."""
+        openings = Boxes.on(self.doors, 0)
+        is_left = shapely.contains_xy(self.spaces[self.door_space], openings.centre + PARTITION_M * openings.across)
+        return np.where(is_left, 1, -1)
+
+    @cached_property
+    def open_leaves(self) -> Array:
+        """Each door's leaf when it stands square to its wall, as a vector from the hinge."""
+        left = (self.doors[:, 1] - self.doors[:, 0])[:, ::-1] * (-1, 1)
+        return left * np.where(self.opens_outward, -self.room_side, self.room_side)[:, None]
+
+    @cached_property
+    def swings(self) -> Array:
+        return swept(self.doors[:, 0], self.doors[:, 1], self.doors[:, 0] + self.open_leaves)
+
+    @cached_property
     def glazed(self) -> Array:
         """Which rooms have a glass front and door."""
         return np.array([standard.glazed for standard in self.standards], dtype=bool)[self.enclosed]
@@ -162,6 +183,14 @@ class Scene:
         discs = shapely.buffer(self.footprints[solid & self.is_round], AISLE_RADIUS_M, quad_segs=4)
         blocked = dissolve(np.r_[boxes.jittered().surroundings(AISLE_RADIUS_M), discs])
         return self.site.entered(self.site.aisle_room.difference(blocked), AISLE_RADIUS_M)
+
+    @cached_property
+    def public_reach(self) -> BaseGeometry:
+        """The same, by paths that pass through no room. Only a room with two doors could be passed through."""
+        passable = self.rooms[np.bincount(self.door_room, minlength=len(self.rooms)) > 1]
+        if not len(passable):
+            return self.reach
+        return self.site.entered(self.reach.difference(shapely.union_all(passable)), AISLE_RADIUS_M)
 
     @cached_property
     def corridor(self) -> BaseGeometry:
@@ -204,12 +233,12 @@ class Scene:
 
     @cached_property
     def occupied(self) -> Spots:
-        """Where escape starts from: every chair, and every room's door."""
+        """Every chair, and every room's door."""
         return self.walkways.snap(np.r_[self.pieces.centre[self.is_chair], self.doors.mean(axis=1)])
 
     @cached_property
     def exits(self) -> Spots:
-        return self.walkways.snap(self.site.ways_out)
+        return self.walkways.snap(self.site.walk_ends)
 
     @cached_property
     def to_exit(self) -> tuple[Array, Array]:

@@ -34,6 +34,7 @@ class Site:
         self.open_floor = prepared(self.free.difference(shapely.union_all(self.columns)))
         self.doors = shapes(floor.doors)
         self.ways_out = shapely.get_coordinates(shapes(floor.ways_out))
+        self.read_ways_out = self.ways_out[[door not in floor.assumed for door in floor.ways_out]]
         self.walk_grid = Grid.over(self.free, CELL_M)
         self.area_grid = Grid.over(self.free, AREA_CELL_M)
         self.use_grid = Grid.over(self.free, USE_CELL_M)
@@ -41,11 +42,24 @@ class Site:
     @cached_property
     def suites(self) -> list[tuple[BaseGeometry, shapely.Point]]:
         """Each part of the free floor that has an entrance, with its first."""
+        entrances = shapely.get_coordinates(shapes(self.floor.entrances))
         return [
-            (prepared(part), near[0])
+            (prepared(part), shapely.Point(own[0]))
             for part in shapely.get_parts(self.free)
-            if (near := [door for door in self.floor.entrances if door.distance(part) < DOOR_REACH_M])
+            if len(own := self.doors_of(part, entrances, DOOR_REACH_M))
         ]
+
+    def doors_of(self, part: BaseGeometry, doors: Array, reach_m: float = 2 * DOOR_REACH_M) -> Array:
+        """Those that open on this part of the free floor, and not on one across a thin wall."""
+        points = shapely.points(doors)
+        gap_m = shapely.distance(part, points)
+        return doors[(gap_m < reach_m) & (gap_m <= shapely.distance(self.free, points) + 1e-6)]
+
+    @cached_property
+    def walk_ends(self) -> Array:
+        """The ways out, and the entrance of each part that has none: such a part is planned, and fails escape."""
+        shut_in = [door for part, door in self.suites if not len(self.doors_of(part, self.ways_out))]
+        return np.r_[self.ways_out, shapely.get_coordinates(shapes(shut_in))]
 
     @cached_property
     def bounds(self) -> BaseGeometry:
@@ -94,11 +108,11 @@ class Site:
 
     @cached_property
     def bare_to_exit_m(self) -> Array:
-        return self.bare.towards(self.bare.snap(self.ways_out))[0]
+        return self.bare.towards(self.bare.snap(self.walk_ends))[0]
 
     @cached_property
     def bare_before_choice_m(self) -> Array:
-        return self.bare.before_choice(self.bare_to_exit_m, self.bare.snap(self.ways_out), TWO_WAYS_M)
+        return self.bare.before_choice(self.bare_to_exit_m, self.bare.snap(self.walk_ends), TWO_WAYS_M)
 
     def entered(self, room: BaseGeometry, radius_m: float) -> BaseGeometry:
         """Of the `room` that the centre of a body of this radius has, the parts that it gets to from the entrances."""

@@ -19,7 +19,6 @@ FRONT_M = 1.0  # the depth of a wavefront, and so the precision of the point whe
 
 # Sixteen directions make a walk at most 2.8% too long; eight would make it 8%.
 _STEPS = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if np.gcd(x, y) == 1])
-_AROUND = np.mgrid[-SNAP_CELLS : SNAP_CELLS + 1, -SNAP_CELLS : SNAP_CELLS + 1].reshape(2, -1).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +31,9 @@ class Spots:
 
     def __getitem__(self, rows: Array) -> "Spots":
         return Spots(self.points[rows], self.node[rows], self.gap_m[rows])
+
+    def __add__(self, other: "Spots") -> "Spots":
+        return Spots(np.r_[self.points, other.points], np.r_[self.node, other.node], np.r_[self.gap_m, other.gap_m])
 
     @property
     def found(self) -> "Spots":
@@ -57,10 +59,14 @@ class Walkways:
         self._graph = csr_array((lengths, targets, starts), shape=(len(self.cells), len(self.cells)))
         self._sides = np.concatenate([[np.flatnonzero(free[s]), to[s][free[s]]] for s in ((1, 0), (0, 1))], axis=1)
 
-    def snap(self, points: Array) -> Spots:
-        home = self.grid.cells(points)
-        around = home[:, None] + _AROUND[:, 0] + _AROUND[:, 1] * self.grid.columns
-        gaps = norm((self.grid.centres(home) - points)[:, None] + _AROUND * self.grid.cell_m)
+    @property
+    def everywhere(self) -> Spots:
+        return Spots(self.grid.centres(self.cells), np.arange(len(self.cells)), np.zeros(len(self.cells)))
+
+    def snap(self, points: Array, cells: int = SNAP_CELLS) -> Spots:
+        home, steps = self.grid.cells(points), np.mgrid[-cells : cells + 1, -cells : cells + 1].reshape(2, -1).T
+        around = home[:, None] + steps[:, 0] + steps[:, 1] * self.grid.columns
+        gaps = norm((self.grid.centres(home) - points)[:, None] + steps * self.grid.cell_m)
         gaps[self._node[around] < 0] = np.inf
         nearest = np.arange(len(points)), gaps.argmin(axis=1)
         return Spots(points, self._node[around[nearest]], gaps[nearest])

@@ -23,6 +23,7 @@ class Site:
         part_of = shapely.distance(np.array(floor.entrances)[:, None], parts).argmin(axis=1)
         entered, self.main_entrances = np.unique(part_of, return_index=True)  # the first of each part
         self.free = shapely.MultiPolygon(list(parts[entered]))  # a part with no entrance is not planned
+        self.ways_out = np.flatnonzero([door in floor.ways_out for door in floor.doors])  # by their places in `doors`
         self.jambs = (
             shapely.get_parts(shapely.line_merge(floor.glass).boundary) if floor.windows else np.empty(0, dtype=object)
         )

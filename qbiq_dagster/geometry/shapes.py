@@ -114,3 +114,19 @@ def runs_of(flags: Array) -> list[tuple[int, int]]:
     padded = np.concatenate([[False], flags, [False]])
     edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2]))
+
+
+def span_m(points: Array) -> float:
+    """Between the two that are furthest apart."""
+    return float(np.linalg.norm(points[:, None] - points, axis=-1).max(initial=0))
+
+
+def diagonal_m(shape: BaseGeometry) -> float:
+    return span_m(shapely.get_coordinates(shape.convex_hull.simplify(0.02)))
+
+
+def swept(hinge: Array, latch: Array, tip: Array) -> Array:
+    """The quarter disc that each door's leaf sweeps, from its latch to where its tip stands when it is open."""
+    turn = np.linspace(0, np.pi / 2, 9)[:, None]
+    arc = hinge[:, None] + (latch - hinge)[:, None] * np.cos(turn) + (tip - hinge)[:, None] * np.sin(turn)
+    return shapely.polygons(np.concatenate([hinge[:, None], arc], axis=1))

@@ -65,7 +65,7 @@ class Design:
     slivers: int
     stray_desks: int
     largest_bench: int
-    dead_end_m: float
+    dead_end_m: float | None  # None with under two ways out
     reception_m: float | None
     rooms: int
     extra_desks: int = 0

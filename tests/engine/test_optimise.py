@@ -49,8 +49,8 @@ def test_each_room_is_furnished_at_its_usual_size_round_a_pier(name):
     outline = box(0, 0, width, standard.area_m2 / width)
     pier = box(-0.3, outline.bounds[3] - 0.1, 0.1, outline.bounds[3] + 0.3)
     floor = Floor(box(-5, -5, 20, 20), columns=(pier,), entrances=(Point(-5, 0),))
-    door, pieces = furnish_room(site_of(floor), Need(name, 1, standard, 0), Frame(0, 0, 0), outline, (0, 20))
-    assert door.length >= 0.9 and door.bounds[1] == door.bounds[3] == 0
+    (door,), pieces = furnish_room(site_of(floor), Need(name, 1, standard, 0), Frame(0, 0, 0), outline, (0, 20))
+    assert door.opening.length >= 0.9 and door.opening.bounds[1] == door.opening.bounds[3] == 0
     assert sum(piece.kind == "chair" for piece in pieces) >= standard.seats
     assert pieces and shapely.contains(outline.difference(pier), footprints(pieces)).all()
 

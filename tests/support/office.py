@@ -79,7 +79,7 @@ def turned(floor, layout, degrees):
         x, y = piece.x * cos(angle) - piece.y * sin(angle), piece.x * sin(angle) + piece.y * cos(angle)
         return piece._replace(x=x, y=y, angle=piece.angle + angle)
 
-    parts = ("cores", "columns", "walls", "windows", "entrances", "exits", "core_doors")
+    parts = ("cores", "columns", "walls", "windows", "entrances", "exits", "core_doors", "lift_doors")
     return (
         replace(floor, outline=turn(floor.outline), **{part: tuple(map(turn, getattr(floor, part))) for part in parts}),
         Layout(

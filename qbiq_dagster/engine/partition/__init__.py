@@ -101,12 +101,12 @@ def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> Ba
 
 def _scheme(search: Search, number: int) -> Scheme | None:
     site, programme, random = site_of(search.floor), programme_of(search), search.random(STAGE, number)
-    style = sample_style(programme, len(search.floor.ways_out), random)
+    style = sample_style(programme, len(site.ways_out), random)
     network = _network(site, style, random)
     if network is None:
         return None
     style = network.style
-    segments, dead_end_m = network.centre_lines(len(search.floor.ways_out))
+    segments, dead_end_m = network.centre_lines(site.ways_out)
     segments, doors = _with_lobbies(site, segments, style.corridor_m), network.graph.points[network.graph.doors]
     runs = _runs(segments, doors)
     corridors = _corridors(site, runs, doors, style.corridor_m)

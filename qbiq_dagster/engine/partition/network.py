@@ -124,8 +124,8 @@ class Network:
                 return
             self._add(self._path(int(station), before[end]))
 
-    def centre_lines(self, ways_out: int) -> tuple[Array, float]:
-        """The chosen stretches as segments, and the longest dead end among them."""
+    def centre_lines(self, ways_out: Array) -> tuple[Array, float]:
+        """The chosen stretches as segments, and the longest dead end among them. `ways_out` picks from the doors."""
         graph = self.graph
         pairs = graph.junction[graph.edges[: self.stretches][self.chosen[: self.stretches]]]
         pairs = np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1), axis=0)
@@ -139,9 +139,9 @@ class Network:
         # Peel off the tips until only loops and routes between ways out are left.
         peeled = []
         tips = [tip for tip, others in neighbours.items() if len(others) == 1]
-        needed = set(doors)
+        needed, exits = set(doors), {doors[door] for door in ways_out}
         for tip in tips:
-            if len(neighbours[tip]) == 1 and tip not in doors[:ways_out]:
+            if len(neighbours[tip]) == 1 and tip not in exits:
                 parent = neighbours[tip].pop()
                 neighbours[parent].remove(tip)
                 peeled.append((parent, tip))
@@ -154,10 +154,10 @@ class Network:
         for parent, tip in reversed(peeled):
             length = math.dist(points[parent], points[tip])
             depth[tip] = depth[parent] + length
-            trim = self.style.trim_dead_ends and ways_out > 1 and tip not in needed
+            trim = self.style.trim_dead_ends and len(ways_out) > 1 and tip not in needed
             kept = min(length, DEAD_END_M - depth[parent]) if trim else length
             if kept == length or kept > 3:
                 short_of_tip = (points[parent] - points[tip]) * (1 - kept / length)
                 segments.append(np.array([points[parent], points[tip] + short_of_tip]))
                 longest = max(longest, depth[parent] + kept)
-        return np.array(segments).reshape(-1, 2, 2), longest if ways_out > 1 else 0.0
+        return np.array(segments).reshape(-1, 2, 2), longest if len(ways_out) > 1 else 0.0

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from qbiq_dagster.engine.programme import Programme
-from qbiq_dagster.model.escape import DEFAULT_RULES, MEETING_M2_PER_PERSON
-from qbiq_dagster.model.standards import MEETING_TYPES, OFFICE_TYPES, PARTITION_M
+from qbiq_dagster.model.escape import DEFAULT_RULES, LEFT_BY_DOORS, TABLE_TYPES, Use
+from qbiq_dagster.model.standards import DOOR_M, PARTITION_M
 
 WIDEST_CORRIDOR_M = 2.3
+LOAD_MARGIN = 1.15  # for cores, guests' chairs and rooms that come out larger
 BENCH_END_M = 0.35  # left over at the two ends of a bench that fills its band
 
 
@@ -35,10 +36,18 @@ class Style:
 def _corridor_m(programme: Programme, ways_out: int, random: np.random.Generator) -> float:
     crowded = programme.desks is None or programme.spare_share < 0.05 or programme.area_m2 < 450
     usual = 1.3 if crowded else 1.8 if programme.spare_share > 0.2 and random.random() < 0.3 else 1.6
-    meetings_m2 = sum(need.count * need.aim_m2 for need in programme.needs if need.type in MEETING_TYPES)
-    others = sum(need.count for need in programme.needs if need.type in OFFICE_TYPES) + programme.desks_sought
-    people = 1.15 * (others + meetings_m2 / MEETING_M2_PER_PERSON)
-    for_escape = DEFAULT_RULES.corridor_m_per_person * people / ways_out + PARTITION_M
+    at_tables = [Use(True, need.count * need.aim_m2, 0) for need in programme.needs if need.type in TABLE_TYPES]
+    seats = sum(need.count * need.standard.seats for need in programme.needs if need.type not in TABLE_TYPES)
+    others = Use(False, programme.area_m2 - sum(use.m2 for use in at_tables), seats + programme.desks_sought)
+    people = round(LOAD_MARGIN * DEFAULT_RULES.people(others, *at_tables))
+    required = DEFAULT_RULES.corridor_m_per_person * people / max(ways_out, 1)
+    for_escape = required + PARTITION_M
+    if any(
+        need.standard.enclosed and DEFAULT_RULES.needs_two_doors(need.type, need.most_m2, need.standard.seats)
+        for need in programme.needs
+    ):
+        past_doors = LEFT_BY_DOORS * (DEFAULT_RULES.corridor_for(people, ways_out) or 0)
+        for_escape = max(for_escape, DOOR_M + past_doors + PARTITION_M)
     return max(usual, min(math.ceil(for_escape * 10) / 10, WIDEST_CORRIDOR_M))
 
 

@@ -9,6 +9,7 @@ from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.score.survey import Row, Survey
 from qbiq_dagster.engine.score.table import LIT, table_of
 from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.escape import DEFAULT_RULES, DOORS_APART
 from qbiq_dagster.model.standards import LEAST_ROOM_FILL, MOST_ROOM_ASPECT
 
 DOORWAY_M = 1.25
@@ -71,6 +72,16 @@ def _furnishable(survey: Survey, need: Need, row: Row, start: Array, stop: Array
     return fits, cut
 
 
+def _has_room_for_doors(survey: Survey, need: Need, row: Row, start: Array, stop: Array, area: Array) -> Array:
+    """A large room needs two, well apart, and both on the corridor."""
+    standard = need.standard
+    if not (standard.enclosed and DEFAULT_RULES.needs_two_doors(need.type, standard.most_m2, standard.seats)):
+        return np.ones(len(start), dtype=bool)
+    large = np.array([DEFAULT_RULES.needs_two_doors(need.type, m2, standard.seats) for m2 in area.tolist()])
+    width, frontage = (running[stop] - running[start] for running in (survey.along, survey.fronted))
+    return ~large | ((row.form != Form.REAR) & (frontage > DOORS_APART * np.hypot(width, area / width) + 2 * DOORWAY_M))
+
+
 def _approachable(survey: Survey, need: Need, row: Row, start: Array, stop: Array) -> Array:
     """Which runs at the rear can be walked to from the corridor."""
     left, right, near = survey.along[start], survey.along[stop], row.near[start]
@@ -125,6 +136,7 @@ def singles(survey: Survey, need: Need, row: Row) -> Array:
         return np.empty((LIT + 1, 0))
     start, stop, area, fill, aspect = (each[keep] for each in (start, stop, area, fill, aspect))
     fits, cut = _furnishable(survey, need, row, start, stop)
+    fits &= _has_room_for_doors(survey, need, row, start, stop, area)
     loss = size_loss(need, area) + _setting_loss(survey, need, row, start, stop)
     loss += 0.15 * area * np.maximum(aspect - 1.7, 0)
     if standard.enclosed:

@@ -42,7 +42,7 @@ def draw_plan(floor: Floor, alternative: Alternative, units: Units) -> Drawing:
     bodies = wall_bodies(alternative.partitions, doors)
     glazed = np.array([partition.glazed for partition in alternative.partitions], dtype=bool)
     start = shapely.buffer(shapely.get_point(route, 0), 0.18, quad_segs=4)
-    steps = shapely.get_coordinates(route.segmentize(0.3))
+    steps = shapely.get_coordinates(shapely.segmentize(route, 0.3))
     route_steps = shapely.linestrings(np.stack([steps[:-1], steps[1:]], axis=1))
     obstacles = [*layout.footprints, *floor.columns, *_swings(doors), *route_steps]
     fills = [
@@ -58,7 +58,7 @@ def draw_plan(floor: Floor, alternative: Alternative, units: Units) -> Drawing:
         walls=[Shapes(style.GLAZED, bodies[glazed]), Shapes(style.SOLID, bodies[~glazed])],
         overlays={
             "daylight": [shell.daylight, *_desks_by_daylight(alternative)],
-            "escape": [Shapes(style.ROUTE, route), Shapes(style.ROUTE_END, start)],
+            "escape": [Shapes(style.ROUTE, route), Shapes(style.ROUTE_END, start)] if route else [],
         },
         labels=labels,
         tag_key=tag_key(layout, {label.text for label in labels}),

@@ -35,6 +35,10 @@ class Shell:
     pen: float  # the metres of floor in a millimetre of paper, which sizes lines and text
 
 
+def _caveat(floor: Floor, door: shapely.Point) -> str:
+    return " (no way out)" if door in floor.lift_doors else " (assumed)" if door in floor.assumed else ""
+
+
 @lru_cache(maxsize=2)
 def draw_shell(floor: Floor) -> Shell:
     left, low, right, high = floor.outline.bounds
@@ -47,7 +51,7 @@ def draw_shell(floor: Floor) -> Shell:
     walls = shapely.union_all([outer.difference(_grown(windows, 1e-4)), core_walls, *floor.walls])
 
     doors = [
-        (marker, name, *_on_edge(floor.free, door))
+        (marker, name and name + _caveat(floor, door), *_on_edge(floor.free, door))
         for marker, name, points in (
             (style.WAY_IN, "Entrance", floor.entrances),
             (style.WAY_OUT, "Exit", floor.exits),

@@ -1,0 +1,70 @@
+"""The doors that the engine gives its rooms, and its corridors where a floor's doors are no way out."""
+
+from dataclasses import replace
+from math import hypot
+
+import pytest
+import shapely
+from shapely import Point, box
+
+from qbiq_dagster.engine.optimise.rooms import furnish_room
+from qbiq_dagster.engine.programme import Need
+from qbiq_dagster.engine.site import site_of
+from qbiq_dagster.geometry.shapes import Frame
+from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.layout import footprints
+from qbiq_dagster.writers.drawing.plan import draw_plan
+from qbiq_dagster.writers.units import Units
+from tests.support.solve import Brisk, solve
+
+SLAB = Floor(box(0, 0, 40, 18), entrances=(Point(0, 9),), exits=(Point(40, 9),))
+
+
+def furnished(request, width, depth, frontage=20):
+    site = site_of(Floor(box(-5, -5, 20, 20), entrances=(Point(-5, 0),)))
+    need = Need(request.type, 1, request.standard, 0)
+    return furnish_room(site, need, Frame(0, 0, 0), box(0, 0, width, depth), (0, frontage))
+
+
+@pytest.mark.parametrize(("width", "depth"), [(1.2, 1.5), (1.5, 1.2), (1.3, 1.3), (1.5, 1.5), (1.2, 2.4)])
+def test_a_booths_door_opens_inward_and_misses_its_furniture(width, depth):
+    (door,), pieces = furnished(SpaceRequest("phone_booth", 1), width, depth)
+    assert door.swing == "in"
+    assert shapely.distance(Point(door.opening.coords[0]), footprints(pieces)).min() > 0.9
+    assert shapely.contains(box(0.05, 0.05, width - 0.05, depth - 0.05), footprints(pieces)).all()
+
+
+@pytest.mark.parametrize("room", ["training", "boardroom"])
+@pytest.mark.parametrize(("width", "depth"), [(10, 8), (8, 10), (13, 6)])
+def test_a_large_room_gets_two_outward_doors_a_third_of_its_diagonal_apart(room, width, depth):
+    (one, other), _ = furnished(SpaceRequest(room, 1, area_m2=80), width, depth)
+    assert one.swing == other.swing == "out"
+    assert one.opening.distance(other.opening) >= hypot(width, depth) / 3
+
+
+def test_a_large_room_is_not_built_where_its_doors_would_be_close_together():
+    assert furnished(SpaceRequest("training", 1, area_m2=80), 10, 8, frontage=4) is None
+
+
+def test_a_large_room_and_booths_pass_escape_in_a_plan():
+    brief = Brief(40, (SpaceRequest("training", 1, area_m2=80), SpaceRequest("phone_booth", 4)))
+    entry = solve(Brisk(SLAB, brief, 1)).entries[0]
+    checks = {check.rule: check for check in entry.escape.checks}
+    assert entry.brief_met and entry.escape.passed
+    assert checks["room_doors"].value == 2 and checks["open_doors"].value >= 0.559
+
+
+def test_a_floor_with_only_a_lift_is_planned_and_drawn_with_no_route():
+    floor = replace(SLAB, exits=(), lift_doors=SLAB.entrances)
+    entry = solve(Brisk(floor, Brief(30), 1)).entries[0]
+    assert [(check.rule, check.fault) for check in entry.escape.checks if check.fault] == [("exits", "building")]
+    assert not draw_plan(floor, entry.alternative, Units()).overlays["escape"]
+
+
+def test_corridors_reach_a_lift_and_join_the_exits():
+    lift = Point(20, 0)
+    floor = replace(SLAB, entrances=(lift,), lift_doors=(lift,), exits=(Point(0, 9), Point(40, 9)))
+    entry = solve(Brisk(floor, Brief(40), 1)).entries[0]
+    assert shapely.dwithin(shapely.union_all(entry.alternative.layout.corridors), floor.doors, 0.3).all()
+    assert entry.escape.passed and entry.alternative.escape.suites[0].exits == 2
