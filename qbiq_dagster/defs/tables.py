@@ -69,9 +69,9 @@ def escape(results: Results) -> Table:
     rows = [
         (
             check.label,
-            _number(check.value) + (" m" if check.unit == "m" else ""),
+            "not measured" if check.value is None else _number(check.value) + (" m" if check.unit == "m" else ""),
             f"at {check.bound} {_number(check.limit)}",
-            f"fails, owing to the {check.fault}" if check.fault else "passes",
+            f"fails, owing to the {check.fault}" if check.fault else check.outcome,
         )
         for check in results.entries[0].escape.checks
     ]

@@ -84,7 +84,7 @@ def escape_table(entry: Entry, units: Units) -> Table:
     def figure(check: EscapeCheck, value: float | None, decimals: int | None = None) -> str:
         if value is None:
             return "Not measured"
-        return units.text(check.unit, value, 2 if check.rule == "corridor" else decimals)
+        return units.text(check.unit, value, 2 if check.rule in ("corridor", "open_doors") else decimals)
 
     def limit(check: EscapeCheck) -> str:
         if check.bound == "least":
