@@ -43,6 +43,13 @@ def test_a_large_room_gets_two_outward_doors_a_third_of_its_diagonal_apart(room,
     assert one.opening.distance(other.opening) >= hypot(width, depth) / 3
 
 
+def test_a_door_opens_on_the_floor_wherever_that_lies():
+    floor = Floor(box(100, 0, 110, 4) | box(101.5, -2, 110, 0), entrances=(Point(110, -1),))
+    need = Need("office", 1, SpaceRequest("office", 1).standard, 0)
+    (door,), _ = furnish_room(site_of(floor), need, Frame(100, 0, 0), box(0, 0, 3, 4), (0, 20))
+    assert door.opening.bounds[0] > 101.5
+
+
 def test_a_large_room_is_not_built_where_its_doors_would_be_close_together():
     assert furnished(SpaceRequest("training", 1, area_m2=80), 10, 8, frontage=4) is None
 

@@ -162,10 +162,10 @@ def furnish_room(
     if clear is None or not (doorways := _doorways(outline, clear, reach)):
         return None
     columns = [Box(*column) for column in nearby.tolist()]
-    steps = [[frame.point(x + along, -DOOR_M) for along in (0, DOOR_M)] for x, _ in doorways]
+    steps = [frame.point(x + along, -DOOR_M) for x, _ in doorways for along in (0, DOOR_M)]
     doorways = [
         (x, from_right)
-        for (x, from_right), on_floor in zip(doorways, shapely.contains_xy(site.free, steps).all(axis=1))
+        for (x, from_right), on_floor in zip(doorways, shapely.contains_xy(site.free, steps).reshape(-1, 2).all(axis=1))
         if on_floor and not any(Box(x, -DOOR_M, x + DOOR_M, max(DOOR_M, clear.y0)).overlaps(each) for each in columns)
     ]
     furnished = _booth(need, clear, doorways) if need.type == "phone_booth" else _room(need, outline, clear, doorways)
