@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from math import ceil
+from typing import Any
 
 from qbiq_dagster.compute.errors import ComputeError, StaleError
 from qbiq_dagster.compute.fleet import Fleet
@@ -18,6 +19,13 @@ from qbiq_dagster.engine.score.model import Predictor, packaged_model
 from qbiq_dagster.engine.search import OnProgress, Progress
 
 BEARABLE_LOSS = 0.25  # of a stage's tasks; past it, a failure that names its cause is worth more than a poor result
+
+
+def _result(node: Node) -> dict[str, Any]:
+    """A task that failed has lost all its schemes."""
+    if node.state == "done":
+        return node.result
+    return {"summaries": [], "errors": dict.fromkeys(node.task["schemes"], node.error)}
 
 
 class FleetRunner:
@@ -54,12 +62,7 @@ class FleetRunner:
             raise
         finally:
             self._fleet.manager.cancel(self._topic)
-        summaries = []
-        for node in nodes:
-            batch = node.task["schemes"]
-            failure = {"summaries": [], "errors": dict.fromkeys(batch, node.error)}
-            summaries += self.tally.add(stage, batch, node.result if node.state == "done" else failure)
-        return summaries
+        return [each for node in nodes for each in self.tally.add(stage, node.task["schemes"], _result(node))]
 
     def save_record(self, finished: bool = False) -> None:
         self._topic.finished = finished

@@ -1,6 +1,7 @@
 """What a worker can be asked to do. The same task always writes the same files, so it may run twice.
 
-Each stage is imported where it is used, because a Lambda image has only its own stage's dependencies.
+Each stage is `engine.STAGE.STAGE`. It is imported where it is used, because a Lambda image has only its own
+stage's dependencies.
 """
 
 import logging
@@ -49,7 +50,7 @@ def run_batch(
     work = getattr(import_module(f"qbiq_dagster.engine.{stage}"), stage)
     summaries, errors = [], {}
     for scheme in schemes:
-        given = made[STAGE_BEFORE[stage], scheme] if stage in STAGE_BEFORE else scheme
+        given: Any = made[STAGE_BEFORE[stage], scheme] if stage in STAGE_BEFORE else scheme
         try:
             output = work(search, given, model) if stage == "score" else work(search, given)
         except (InputError, MemoryError, OSError, ImportError):

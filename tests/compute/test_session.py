@@ -7,6 +7,7 @@ import pytest
 
 from qbiq_dagster.compute.errors import ComputeError, StaleError
 from qbiq_dagster.compute.job_store import ABANDONED_AFTER_S
+from qbiq_dagster.compute.manifests import Manifest
 from qbiq_dagster.compute.session import Session
 from qbiq_dagster.compute.settings import Settings
 from qbiq_dagster.model.errors import InputError
@@ -46,6 +47,27 @@ def test_tidying_spares_other_plans_and_jobs_in_use(session, tmp_path):
     assert left == {in_use.folder, newest.folder, other_plan.folder}
     with pytest.raises(StaleError, match="is gone"):
         session.open(finished)
+
+
+def test_a_job_is_read_once(session):
+    job = submit(session)
+    with Session(session.settings) as later:
+        assert later.open(job).search is later.open(job).search
+
+
+def test_a_manifest_of_the_first_release_still_opens(session):
+    summary = {
+        "scheme": 3,
+        "loss": 0.5,
+        "shape": "a",
+        "subplans": 2,
+        "corridor_m": 9.0,
+        "candidates": 0,
+        "features": [],
+    }
+    stored = {"job": submit(session).model_dump(), "stage": "partition", "tried": 4, "notes": [summary]}
+    manifest = Manifest.model_validate(stored | {"made_by": {"3": "partition-2"}, "usage": {}, "record": "tasks.json"})
+    assert [each.scheme for each in manifest.summaries] == [3]
 
 
 def test_a_home_that_cannot_be_written_is_named(tmp_path):
