@@ -1,5 +1,6 @@
 """Where a floor can have a door, and where its entrance is likely to be."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Point, Polygon
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.errors import InputError, question
+from qbiq_dagster.model.finding import Finding, Kind
 from qbiq_dagster.model.floor import Floor
 
 ON_EDGE_M = 0.3  # a door this near the edge of the free floor is on it
@@ -19,10 +21,40 @@ LANDING_M = 1.8  # clear in front of a door
 OPEN_LANDING_M = 4.0  # in front of one that leaves a plan its freedom
 LEAST_PART_M2 = 25.0
 STEP_M = 0.25
+_DOOR_FIELDS = ("entrances", "exits", "core_doors", "assumed", "lift_doors")
 
 
 def spoken(point: Point) -> str:
     return f"({point.x:.1f}, {point.y:.1f})"
+
+
+def finding_at(point: Point, code: str, sentence: str, setting: str | None, kind: Kind = "assumption") -> Finding:
+    """A finding about a place, which is spoken where the sentence has {}."""
+    place = round(point.x, 3), round(point.y, 3)
+    return Finding(kind, code, sentence.format(spoken(point)), place=place, setting=setting)
+
+
+def with_door(floor: Floor, field: str, door: Point, *, assumed: bool, at_lift: bool = False) -> Floor:
+    """The floor with one more of its entrances, exits or core doors."""
+    return replace(
+        floor,
+        assumed=floor.assumed + (door,) * assumed,
+        lift_doors=floor.lift_doors + (door,) * at_lift,
+        **{field: (*getattr(floor, field), door)},  # type: ignore[arg-type]
+    )
+
+
+def without_doors(floor: Floor, doors: Collection[Point]) -> Floor:
+    """The floor without these doors, or what was found about them."""
+    fields: dict[str, Any] = {
+        field: tuple(each for each in getattr(floor, field) if each not in doors) for field in _DOOR_FIELDS
+    }
+    findings = [
+        each
+        for each in floor.findings
+        if not (each.place and shapely.dwithin(Point(each.place), list(doors), 0.01).any())
+    ]
+    return replace(floor, findings=tuple(findings), **fields)
 
 
 def parts_worth_planning(floor: Floor) -> list[Polygon]:
@@ -71,7 +103,7 @@ def best_sites(floor: Floor, part: Polygon) -> NDArray[Any]:
 def likely_entrance(floor: Floor, part: Polygon, sites: NDArray[Any]) -> Point:
     """The site nearest the middle of the part: on a core if there is one, else in a solid wall, else in the glass."""
     if not len(sites):
-        raise InputError("it has no entrance, and no place on its edge has room for one. Give one with --entrance X,Y.")
+        raise question("no_entrance", "it has no entrance, and no place on its edge has room for one.", "entrances")
     largest = max((core.area for core in floor.cores if core.distance(part) < ON_EDGE_M), default=0)
     main_cores = [core for core in floor.cores if core.area > largest / 2]
     cost = (
@@ -85,40 +117,43 @@ def likely_entrance(floor: Floor, part: Polygon, sites: NDArray[Any]) -> Point:
 
 def with_doors_on_edge(floor: Floor) -> Floor:
     """Move doors that were placed by eye to the edge of the free floor, and say so."""
-    notes, edge = [], floor.free.boundary
+    moves, findings, edge = {}, [], floor.free.boundary
+    for kind, setting, doors in (
+        ("entrance", "entrances", floor.entrances),
+        ("exit", "exits", floor.exits),
+        ("core door", None, floor.core_doors),
+    ):
+        for door in doors:
+            if (gap := door.distance(edge)) <= ON_EDGE_M:
+                continue
+            if gap > MOST_MOVE_M:
+                sentence = f"the {kind} at {{}} is {gap:.1f} m from the edge of the free floor, not on it."
+                raise InputError(finding_at(door, "door_off_edge", sentence, setting, "question"))
+            sites = np.concatenate([door_sites(floor, part) for part in parts_worth_planning(floor)])
+            sites = sites[shapely.dwithin(sites, door, MOST_MOVE_M)]
+            moves[door] = min(sites, key=door.distance, default=Point(shapely.shortest_line(edge, door).coords[0]))
+            sentence = f"The {kind} at {spoken(door)} was moved to the edge of the free floor, at {{}}."
+            findings.append(finding_at(moves[door], "door_moved", sentence, setting))
+    fields: dict[str, Any] = {
+        field: tuple(moves.get(each, each) for each in getattr(floor, field)) for field in _DOOR_FIELDS
+    }
+    return replace(floor, **fields).noting(*findings)
 
-    def on_edge(door: Point, kind: str) -> Point:
-        if (gap := door.distance(edge)) <= ON_EDGE_M:
-            return door
-        if gap > MOST_MOVE_M:
-            raise InputError(f"the {kind} at {spoken(door)} is {gap:.1f} m from the edge of the free floor, not on it")
-        sites = np.concatenate([door_sites(floor, part) for part in parts_worth_planning(floor)])
-        sites = sites[shapely.dwithin(sites, door, MOST_MOVE_M)]
-        moved = min(sites, key=door.distance, default=Point(shapely.shortest_line(edge, door).coords[0]))
-        notes.append(f"The {kind} at {spoken(door)} was moved to the edge of the free floor, at {spoken(moved)}.")
-        return moved
 
-    return replace(
-        floor,
-        entrances=tuple(on_edge(door, "entrance") for door in floor.entrances),
-        exits=tuple(on_edge(door, "exit") for door in floor.exits),
-        core_doors=tuple(on_edge(door, "core door") for door in floor.core_doors),
-    ).assuming(*notes)
+def with_assumed_entrance(floor: Floor, door: Point) -> Floor:
+    finding = finding_at(door, "entrance_assumed", "No entrance is marked. One is assumed at {}.", "entrances")
+    return with_door(floor, "entrances", door, assumed=True).noting(finding)
 
 
 def with_entrances(floor: Floor) -> Floor:
     """Give each part an entrance if the floor names none. One that names some is taken at its word."""
-    parts = parts_worth_planning(floor)
-    if not floor.entrances:
-        guessed = tuple(likely_entrance(floor, part, best_sites(floor, part)) for part in parts)
-        notes = [
-            f"No entrance is marked. One is assumed at {spoken(door)}; move it with --entrance." for door in guessed
-        ]
-        return replace(floor, entrances=guessed).assuming(*notes)
-    closed = [part for part in parts if not shapely.dwithin(np.array(floor.entrances), part, ON_EDGE_M).any()]
-    return floor.assuming(
-        *(
-            f"The {part.area:,.0f} m² at {spoken(part.representative_point())} has no entrance, and is not planned."
-            for part in closed
-        )
-    )
+    named = floor.entrances
+    for part in parts_worth_planning(floor):
+        if not named:
+            floor = with_assumed_entrance(floor, likely_entrance(floor, part, best_sites(floor, part)))
+        elif not shapely.dwithin(named, part, ON_EDGE_M).any():
+            sentence = f"The {part.area:,.0f} m² at {{}} has no entrance, and is not planned."
+            floor = floor.noting(
+                finding_at(part.representative_point(), "part_closed", sentence, "entrances", "unused")
+            )
+    return floor

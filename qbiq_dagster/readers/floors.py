@@ -10,12 +10,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import shapely
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.errors import question
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_from_shapes, floor_shapes
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.corrections import Corrections
-from qbiq_dagster.readers.doors import LEAST_PART_M2, ON_EDGE_M, with_doors_on_edge, with_entrances
+from qbiq_dagster.readers.doors import (
+    LEAST_PART_M2,
+    ON_EDGE_M,
+    PASSAGE_M,
+    with_doors_on_edge,
+    with_entrances,
+    without_doors,
+)
 from qbiq_dagster.readers.files import check_file, naming
 from qbiq_dagster.readers.gis import read_geojson
 from qbiq_dagster.readers.scraps import without_scraps
@@ -35,8 +43,7 @@ def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
         check_file(path, FLOOR_SUFFIXES, limits.GEOJSON_BYTES if is_geojson else limits.DRAWING_BYTES)
         floor, lines = (_from_geojson if is_geojson else _from_drawing)(path, corrections)
         name = floor.name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
-        level = floor.level if corrections.level is None else corrections.level
-        return with_entrances(replace(floor, name=name, level=level)).noting_glazing(), lines
+        return with_entrances(replace(floor, name=name)).noting_glazing(), lines
 
 
 @contextmanager
@@ -53,7 +60,7 @@ def _without_garbage_collection() -> Iterator[None]:
 
 def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
     whole = read_geojson(path, corrections.units)
-    floor = _with_size_checked(_in_region(whole, corrections))
+    floor = _corrected(whole, corrections)
     if corrections.region:
         floor = without_scraps(floor)
     return _with_given_doors(floor, corrections), shapely.boundary([whole.outline, *whole.cores])
@@ -62,17 +69,24 @@ def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
 def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
     from qbiq_dagster.readers.cad.cues import with_lobbies
     from qbiq_dagster.readers.cad.interpret import interpret
-    from qbiq_dagster.readers.cad.ways_out import with_ways_out
+    from qbiq_dagster.readers.cad.ways_out import with_ground_level, with_ways_out
 
     reading = interpret(_linework(path, corrections.storey), corrections, path.stem)
-    floor, cues = _with_size_checked(_in_region(reading.floor, corrections)), reading.cues
+    floor, cues = _corrected(reading.floor, corrections), reading.cues
+    if path.suffix.lower() != ".ifc":  # a model's doors to balconies look like any others
+        floor = with_ground_level(floor, cues)
     if not corrections.entrances and not corrections.exits and not corrections.keep_walls:
         floor, cues = with_lobbies(floor, cues)
     # In a shell, a room that structure walls off is left as it is.
     least_part_m2 = LEAST_PART_M2 if corrections.keep_walls else max(2 * LEAST_PART_M2, 0.05 * floor.free.area)
     floor = _with_given_doors(_rounded(without_scraps(floor, least_part_m2)), corrections)
-    may_guess = not corrections.region and not corrections.keep_walls  # both make cores that hold no stair
-    floor = with_ways_out(floor, cues, reading.doors, reading.voids, may_guess=may_guess)
+    # Kept walls make cores of small rooms and passages, which hold no stair.
+    cores = (
+        reading.floor.cores
+        if corrections.keep_walls
+        else [each for each in floor.cores if each not in floor.neighbours]
+    )
+    floor = with_ways_out(floor, cues, reading.doors, reading.voids, cores)
     return _rounded(floor), reading.lines
 
 
@@ -102,39 +116,52 @@ def _rounded(floor: Floor) -> Floor:
     return floor_from_shapes(shapes, name=floor.name, findings=floor.findings, source=floor.source, level=floor.level)
 
 
-def _in_region(floor: Floor, corrections: Corrections) -> Floor:
-    """The floor with all outside the chosen region as core, which keeps the cut from counting as a facade."""
-    if not corrections.region:
-        return floor
-    region = corrections.region_shape
-    if not floor.free.intersection(region).area:
-        spans = "x {:.0f} to {:.0f} and y {:.0f} to {:.0f}".format(*(floor.outline.bounds[at] for at in (0, 2, 1, 3)))
-        raise InputError(f"the region holds none of the free floor, which spans {spans}")
-    rest = [part for part in shapely.get_parts(floor.outline.difference(region)) if part.area]
+def _corrected(floor: Floor, corrections: Corrections) -> Floor:
+    if corrections.level is not None:
+        findings = tuple(finding for finding in floor.findings if finding.setting != "level")
+        floor = replace(floor, level=corrections.level, findings=findings)
+    return _with_size_checked(_in_region(floor, corrections.region_shape) if corrections.region else floor)
+
+
+def _in_region(floor: Floor, region: shapely.Polygon) -> Floor:
+    """The floor with all outside the region as a neighbour's, which keeps the cut from counting as a facade."""
     kept = floor.free.intersection(region)
-    doors = {
-        field: tuple(door for door in getattr(floor, field) if door.distance(kept) <= ON_EDGE_M)
-        for field in ("entrances", "exits", "core_doors")
-    }
-    return replace(floor, cores=(*floor.cores, *rest), **doors).assuming("Only the chosen region is planned.")  # type: ignore[arg-type]
+    if not kept.area:
+        spans = "x {:.0f} to {:.0f} and y {:.0f} to {:.0f}".format(*(floor.outline.bounds[at] for at in (0, 2, 1, 3)))
+        raise question("region_empty", f"the region holds none of the free floor, which spans {spans}.", "region")
+    outside = floor.outline.difference(region).difference(shapely.union_all(floor.cores))
+    rest = [part for part in shapely.get_parts(outside) if part.area]
+    beyond = [door for door in floor.doors if door.distance(kept) > ON_EDGE_M]
+    sentence = "Only the chosen region is planned. The rest is taken to be other people's floor."
+    findings = [Finding("assumption", "region", sentence, setting="region")]
+    if lost := sum(door in beyond for door in floor.ways_out):
+        sentence = f"Of the floor's ways out, {lost} outside the region cannot be reached from it, and do not count."
+        findings.append(Finding("unused", "way_out_unreached", sentence, setting="exits"))
+    floor = replace(floor, cores=(*floor.cores, *rest), neighbours=(*floor.neighbours, *rest))
+    return without_doors(floor, beyond).noting(*findings)
 
 
 def _with_given_doors(floor: Floor, corrections: Corrections) -> Floor:
-    entrances = tuple(map(shapely.Point, corrections.entrances)) or floor.entrances
-    exits = tuple(map(shapely.Point, corrections.exits)) or floor.exits
-    return with_doors_on_edge(replace(floor, entrances=entrances, exits=exits))
+    entrances, exits = (tuple(map(shapely.Point, given)) for given in (corrections.entrances, corrections.exits))
+    lifts = tuple(door for door in entrances if shapely.dwithin(door, floor.lift_doors, PASSAGE_M).any())
+    floor = without_doors(floor, floor.entrances * bool(entrances) + floor.exits * bool(exits))
+    return with_doors_on_edge(
+        replace(
+            floor, entrances=floor.entrances + entrances, exits=floor.exits + exits, lift_doors=floor.lift_doors + lifts
+        )
+    )
 
 
 def _with_size_checked(floor: Floor) -> Floor:
     west, south, east, north = floor.outline.bounds
     span = max(east - west, north - south)
     if floor.outline.area > limits.FLOOR_M2 or span > limits.FLOOR_SPAN_M:
-        raise InputError(
+        sentence = (
             f"the floor is {floor.outline.area:,.0f} m² and {span:,.0f} m across, over the limit of "
-            f"{limits.FLOOR_M2:,} m² or {limits.FLOOR_SPAN_M:,} m. If its units are wrong, give --units."
+            f"{limits.FLOOR_M2:,} m² or {limits.FLOOR_SPAN_M:,} m. Its unit may be wrong."
         )
+        raise question("floor_too_large", sentence, "units")
     if floor.free.area < limits.LEAST_FLOOR_M2:
-        raise InputError(
-            f"only {floor.free.area:.1f} m² of it is free of cores and walls. If its units are wrong, give --units."
-        )
+        sentence = f"only {floor.free.area:.1f} m² of it is free of cores and walls. Its unit may be wrong."
+        raise question("floor_too_small", sentence, "units")
     return floor

@@ -9,28 +9,33 @@ import numpy as np
 import shapely
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from shapely.plotting import patch_from_polygon
 
+from qbiq_dagster.model.advice import with_flag
 from qbiq_dagster.model.floor import Floor
 
 WIDTH_IN, DPI = 14.0, 130
 MARGIN_IN, LINE_IN = 0.7, 0.19
-AREAS = {"Free floor": "#fdf3d0", "Core": "#7f8ea3b0", "Wall": "#5a3a22", "Column": "#111111"}
+AREAS = {"Free floor": "#fdf3d0", "Core": "#7f8ea3b0", "Neighbour": "#d9d9d9c0", "Wall": "#5a3a22", "Column": "#111111"}
 WINDOW = "#0096e6"
-DOORS = {"Entrance": ("#d62728", "*", 22), "Exit": ("#169c46", "^", 13), "Core door": ("#f08c00", "o", 9)}
+DOORS = {
+    "Entrance": ("#d62728", "*", 22),
+    "Lift: no way out": ("#7b2fbe", "s", 11),
+    "Exit": ("#169c46", "^", 13),
+    "Core door": ("#f08c00", "o", 9),
+}
 
 
 def floor_png(floor: Floor, linework: Any) -> bytes:
     west, south, east, north = floor.outline.buffer(3).bounds
     notes = [
         line
-        for note in (finding.sentence for finding in floor.findings)
+        for note in map(with_flag, floor.findings)
         for line in textwrap.wrap(note, 165, initial_indent="• ", subsequent_indent="  ")
     ]
     plan_in = min(10.0, (WIDTH_IN - 2 * MARGIN_IN) * (north - south) / (east - west))
-    below_in = 1.1 + LINE_IN * len(notes)
+    below_in = 1.3 + LINE_IN * len(notes)
     height_in = below_in + plan_in + MARGIN_IN
     figure = Figure((WIDTH_IN, height_in), DPI)
     axes = figure.add_axes(
@@ -43,11 +48,11 @@ def floor_png(floor: Floor, linework: Any) -> bytes:
     areas = f"{floor.outline.area:,.0f} m² inside the outer wall, {floor.free.area:,.0f} m² free"
     axes.set_title(f"{floor.name}: {areas}. Axes in metres.", loc="left", parse_math=False)
     figure.legend(
-        handles=legend, loc="upper center", bbox_to_anchor=(0.5, (below_in - 0.3) / height_in), ncols=9, frameon=False
+        handles=legend, loc="upper center", bbox_to_anchor=(0.5, (below_in - 0.3) / height_in), ncols=7, frameon=False
     )
     figure.text(
         MARGIN_IN / WIDTH_IN,
-        (below_in - 0.85) / height_in,
+        (below_in - 1.05) / height_in,
         "\n".join(notes),
         va="top",
         size=9.5,
@@ -62,28 +67,37 @@ def floor_png(floor: Floor, linework: Any) -> bytes:
 
 def _draw(axes: Axes, floor: Floor, linework: Any) -> list[Any]:
     legend: list[Any] = axes.plot(*_strokes(linework), color="#8a8a8a", linewidth=0.35, zorder=2, label="Drawing")
+    cores = [core for core in floor.cores if core not in floor.neighbours]
     for order, ((label, colour), shapes) in enumerate(
-        zip(AREAS.items(), (floor.outline, floor.cores, floor.walls, floor.columns))
+        zip(AREAS.items(), (floor.outline, cores, floor.neighbours, floor.walls, floor.columns))
     ):
         if len(parts := shapely.get_parts(shapes)):
             patch = patch_from_polygon(shapely.multipolygons(parts), facecolor=colour, edgecolor="#222222")
-            axes.add_artist(patch).set(linewidth=0.8, zorder=1 + 2 * order)
-        legend.append(Patch(facecolor=colour, edgecolor="#222222", label=label))
+            axes.add_artist(patch).set(linewidth=0.8, zorder=3 if order else 1)
+            legend.append(Patch(facecolor=colour, edgecolor="#222222", label=label))
+    label, dashes = ("Glazing, assumed", (0, (3, 2))) if floor.glass_assumed else ("Glazing", "solid")
     legend += axes.plot(
-        *_strokes(floor.glass), color=WINDOW, linewidth=2.2, zorder=8, label="Glazing", solid_capstyle="butt"
+        *_strokes(floor.glass),
+        color=WINDOW,
+        linewidth=2.2,
+        zorder=8,
+        label=label,
+        linestyle=dashes,
+        solid_capstyle="butt",
     )
-    for (label, (colour, marker, size)), doors in zip(DOORS.items(), (floor.entrances, floor.exits, floor.core_doors)):
-        line = Line2D(
-            *shapely.get_coordinates(doors).T,
-            color=colour,
-            marker=marker,
-            markersize=size,
-            markeredgecolor="white",
-            linestyle="",
-            zorder=9,
-            label=label,
-        )
-        legend.append(axes.add_line(line))
+    entrances = [door for door in floor.entrances if door not in floor.lift_doors]
+    for (label, (colour, marker, size)), doors in zip(
+        DOORS.items(), (entrances, floor.lift_doors, floor.exits, floor.core_doors)
+    ):
+        for is_assumed, name, face, edge in (
+            (False, label, colour, "white"),
+            (True, f"{label}, assumed", "white", colour),
+        ):
+            if shown := [door for door in doors if (door in floor.assumed) == is_assumed]:
+                look = {"markerfacecolor": face, "markeredgecolor": edge, "markeredgewidth": 1 + is_assumed}
+                legend += axes.plot(
+                    *shapely.get_coordinates(shown).T, marker, markersize=size, zorder=9, label=name, **look
+                )
     return legend
 
 

@@ -38,7 +38,16 @@ def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2) -> Floor:
     main, *others = parts_worth_planning(floor)
     kept = [main, *(part for part in others if part.area >= least_part_m2)]
     lost = [part for part in polygons(floor.free) if part not in kept]
-    return _with_cores(floor, [*floor.cores, *grown(lost, OVERLAP_M)], bounds)
+    return _with_neighbours_apart(_with_cores(floor, [*floor.cores, *grown(lost, OVERLAP_M)], bounds))
+
+
+def _with_neighbours_apart(floor: Floor) -> Floor:
+    """Cores that touch were merged, but a neighbour's floor is not one of the building's cores."""
+    if not floor.neighbours:
+        return floor
+    solid, theirs = shapely.union_all(floor.cores), grown(shapely.union_all(floor.neighbours), 2 * OVERLAP_M)
+    neighbours = tuple(polygons(solid.intersection(theirs)))
+    return replace(floor, cores=(*polygons(solid.difference(theirs)), *neighbours), neighbours=neighbours)
 
 
 def _with_cores(floor: Floor, shapes: list[Polygon], bounds: Polygon) -> Floor:

@@ -19,6 +19,7 @@ REACH_M = 2.5  # from a drawn door to the place that stands for it
 THROUGH_CORE_M = 9.0  # from a stair or a lift, through its lobby
 MOST_LOBBY_M = 3.0  # wide
 MOST_LOBBY_M2 = 80.0
+MAIN_DOOR_RANK = 3  # an outside door of this rank or better is a front door: it is marked, signed or wide
 
 
 class Cue(NamedTuple):
@@ -29,6 +30,8 @@ class Cue(NamedTuple):
     reach_m: float
     as_entrance: float | None  # how likely it is to be the main door; lower is likelier
     is_way_out: bool = True
+    is_drawn: bool = True  # whether the target is the door itself, and not just the room that must have one
+    room: Polygon = Polygon()
 
 
 def find_cues(sketch: Sketch, envelope: Polygon, doors: NDArray[Any], cores: list[Core], is_model: bool) -> list[Cue]:
@@ -49,20 +52,28 @@ def find_cues(sketch: Sketch, envelope: Polygon, doors: NDArray[Any], cores: lis
         width = sides(door)[1]
         # In a drawing, a door in the facade with no swing is more often a window or leads to a balcony.
         if (is_model or shapely.dwithin(hinges, door, 0.1)) and not shapely.dwithin(stairs, door, 0.3):
-            rank = 2 if shapely.dwithin(sign, door, 8) else 3 if width > 1.4 else 5
+            rank = 2 if shapely.dwithin(sign, door, 8) else MAIN_DOOR_RANK if width > 1.4 else 5
             cues.append(Cue("outside door", door, THROUGH_CORE_M, rank - width / 100))
+    return cues + core_cues(cores, doors_are_drawn=len(doors) > 0)
+
+
+def core_cues(cores: list[Core], *, doors_are_drawn: bool) -> list[Cue]:
+    cues = []
     for core in sorted(cores, key=lambda core: -core.shape.area):
-        target = core.shape if core.doors.is_empty else core.doors
+        has_door = not core.doors.is_empty
+        target = core.doors if has_door else core.shape
         if core.use == "stair":
-            what, rank = ("stair", 6) if core.enclosed else ("open stair", 7)
-            cues.append(Cue(what, target, THROUGH_CORE_M, rank))
+            what, rank = ("stair", 6.0) if core.enclosed else ("open stair", 7.0)
+            # Of an open stair, or one with no room round it, only the sides that could be its way in are known.
+            is_drawn = has_door and not core.doors.length
+            cues.append(Cue(what, target, THROUGH_CORE_M, rank, True, is_drawn, core.shape))
         elif core.use == "lift":
             bank = sum(other.use == "lift" and other.shape.distance(core.shape) < 3 for other in cores)
             # Which way a lift faces is a guess unless its door is drawn, and a stair's drawn door is no guess.
-            rank = (4.5 if not core.doors.is_empty or not len(doors) else 6.5) - min(bank, 9) / 20
-            cues.append(Cue("lift", target, THROUGH_CORE_M, rank, False))
+            rank = (4.5 if has_door or not doors_are_drawn else 6.5) - min(bank, 9) / 20
+            cues.append(Cue("lift", target, THROUGH_CORE_M, rank, False, has_door, core.shape))
         elif core.use == "wc":
-            cues.append(Cue("WC", target, THROUGH_CORE_M / 2, None, False))
+            cues.append(Cue("WC", target, THROUGH_CORE_M / 2, None, False, has_door, core.shape))
     return cues
 
 
