@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers.limits import MB
 
 # How files begin that are often sent in place of a drawing.
@@ -22,11 +22,11 @@ def naming(subject: Path | str) -> Iterator[None]:
     except InputError as error:
         raise error.about(subject) from error
     except ValidationError as error:
-        raise InputError(f"{subject}: {_explain(error)}") from error
+        raise question("bad_value", f"{subject}: {_explain(error)}") from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{subject}: it is not UTF-8 text. Save it again as UTF-8.") from error
+        raise question("not_utf8", f"{subject}: it is not UTF-8 text. Save it again as UTF-8.") from error
     except OSError as error:
-        raise InputError(f"{subject}: it cannot be read: {error.strerror or error}") from error
+        raise question("unreadable", f"{subject}: it cannot be read: {error.strerror or error}") from error
 
 
 def _explain(error: ValidationError) -> str:
@@ -39,15 +39,17 @@ def check_file(path: Path, suffixes: Sequence[str], most_bytes: int) -> None:
     with path.open("rb") as file:
         start = file.read(8)
     if not start:
-        raise InputError("it is empty")
+        raise question("empty_file", "it is empty")
     allowed = ", ".join(suffixes)
     for signature, what in _PICTURES.items():
         if start.startswith(signature):
-            raise InputError(f"it is {what}, which cannot be read. Ask for the file that it was made from ({allowed}).")
+            raise question(
+                "wrong_type", f"it is {what}, which cannot be read. Ask for the file that it was made from ({allowed})."
+            )
     if path.suffix.lower() not in suffixes:
-        raise InputError(f"this type of file cannot be read. Use one of: {allowed}.")
+        raise question("wrong_type", f"this type of file cannot be read. Use one of: {allowed}.")
     if (size := path.stat().st_size) > most_bytes:
-        raise InputError(f"it is {size / MB:,.1f} MB, over the limit of {most_bytes // MB} MB")
+        raise question("too_large", f"it is {size / MB:,.1f} MB, over the limit of {most_bytes // MB} MB")
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:

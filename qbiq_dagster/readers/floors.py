@@ -26,6 +26,7 @@ from qbiq_dagster.readers.doors import (
 )
 from qbiq_dagster.readers.files import check_file, naming
 from qbiq_dagster.readers.gis import read_geojson
+from qbiq_dagster.readers.indoor import cues_of_map
 from qbiq_dagster.readers.scraps import without_scraps
 
 if TYPE_CHECKING:
@@ -59,11 +60,27 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
-    whole = read_geojson(path, corrections.units)
+    whole, mapped = read_geojson(path, corrections.units, corrections.storey)
     floor = _corrected(whole, corrections)
-    if corrections.region:
-        floor = without_scraps(floor)
-    return _with_given_doors(floor, corrections), shapely.boundary([whole.outline, *whole.cores])
+    for given, what in (
+        (corrections.layers, "roles given to layers are"),
+        (corrections.keep_walls, "wish to keep walls is"),
+    ):
+        if given:
+            sentence = f"The {what} not used: a GeoJSON file has no layers, and only its features of kind 'wall' stay."
+            floor = floor.noting(Finding("unused", "option_unused", sentence))
+    # A file that marks its own doors is taken at its word.
+    is_map = bool(mapped) and not floor.entrances
+    floor = _with_given_doors(_rounded(without_scraps(floor)) if corrections.region or is_map else floor, corrections)
+    if is_map:
+        from qbiq_dagster.readers.cad.ways_out import with_ways_out
+
+        voids = shapely.union_all([each.geometry for each in mapped if each.kind in ("map void", "map core")])
+        floor = _rounded(
+            with_ways_out(floor, cues_of_map(mapped, floor.outline), np.array([], dtype=object), voids, ())
+        )
+    areas = [whole.outline, *whole.cores, *(each.geometry for each in mapped if each.geometry.area)]
+    return floor, shapely.boundary(areas)
 
 
 def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any]:

@@ -69,6 +69,18 @@ def with_ways_out(
             for index, own, extra in choices
             if (site := _nearest(_leading_to(cue, own, floor, dead_ends), cue))
         ]
+        if cue.is_way_out and cue.is_drawn and all(is_guess for is_guess, *_ in near):
+            # A drawn way out is never lost for want of room in front of it.
+            near += [
+                (
+                    False,
+                    cue.target.distance(part),
+                    index,
+                    Point(shapely.shortest_line(part.boundary, cue.target).coords[0]),
+                )
+                for index, part in enumerate(parts)
+                if cue.target.distance(part.boundary) < AT_DOOR_M
+            ]
         if near:
             *_, index, site = min(near, key=lambda each: each[:3])
             placed[index].append(Door(cue, site))

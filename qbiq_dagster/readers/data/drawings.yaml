@@ -60,6 +60,13 @@ labels:
   core: [shaft*, riser*, mech, mechanical, elec, electrical, plant room, jan, janitor*, ahu, "*schacht", technik*, gaine*,
     local technique, 管井, 机房]
   void: [void, open to below, atrium, courtyard, luftraum, innenhof, vide, 上空]
+# More of these, which are the types of space in indoor maps: OpenStreetMap's `room`, and IMDF's unit categories.
+map_labels:
+  stair: [steps]
+  core: [core, cores, structure, escalator*, technical]
+  void: [opentobelow]
+  room: [room*, office*, meeting*, conference*, unit, space, area, walkway, hallway, kitchen*, pantry, reception, lounge,
+    storage, store, workspace, open plan, buro*, bureau*]
 entrance_labels: [entrance, entry, main entry, reception, "*eingang", entree, entrada, ingresso, 入口]
 
 # Storeys that are not offices.
