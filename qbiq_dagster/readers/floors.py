@@ -148,7 +148,7 @@ def _in_region(floor: Floor, region: shapely.Polygon) -> Floor:
         raise question("region_empty", f"the region holds none of the free floor, which spans {spans}.", "region")
     outside = floor.outline.difference(region).difference(shapely.union_all(floor.cores))
     rest = [part for part in shapely.get_parts(outside) if part.area]
-    beyond = [door for door in floor.doors if door.distance(kept) > ON_EDGE_M]
+    beyond = [door for door in floor.doors if door.distance(kept) > door.distance(floor.free) + ON_EDGE_M]
     sentence = "Only the chosen region is planned. The rest is taken to be other people's floor."
     findings = [Finding("assumption", "region", sentence, setting="region")]
     if lost := sum(door in beyond for door in floor.ways_out):

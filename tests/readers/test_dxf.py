@@ -320,13 +320,14 @@ def test_import_writes_a_floor_that_reads_back_and_a_picture(tmp_path):
 
 def test_a_failed_import_overwrites_nothing(tmp_path):
     out, drawing = tmp_path / "floor.geojson", tmp_path / "empty.dxf"
-    out.write_text("earlier")
+    import_drawing(Sheet().office().save(tmp_path), out, Corrections())
+    earlier = out.read_text()
     ezdxf.new().saveas(drawing)
     with pytest.raises(InputError, match="no visible linework"):
         import_drawing(drawing, out, Corrections())
     with pytest.raises(InputError, match="a name of its own"):
         import_drawing(out, out, Corrections())
-    assert out.read_text() == "earlier"
+    assert out.read_text() == earlier
 
 
 def test_an_old_version_with_escapes_in_its_names_and_spaces_after_its_lines(tmp_path):

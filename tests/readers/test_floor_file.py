@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from shapely import Point
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor, Source
 from qbiq_dagster.model.geojson import KINDS, floor_from_geojson, floor_shapes, floor_to_geojson
-from qbiq_dagster.readers import read_inputs
+from qbiq_dagster.readers import Corrections, read_inputs
 
 VERSION_1 = Path(__file__).parent / "version_1"  # as release 0924e65 wrote them
 LIFT, STAIR, NEXT_DOOR = Point(10, 0), Point(0, 10), shapely.box(30, 0, 40, 20)
@@ -44,7 +45,7 @@ def test_marks_are_written_only_where_they_hold():
     ]
 
 
-@pytest.mark.parametrize("opened", [stored])
+@pytest.mark.parametrize("opened", [stored, read])
 def test_a_floor_comes_back_whole(tmp_path, opened):
     path = tmp_path / "floor.geojson"
     path.write_text(json.dumps(floor_to_geojson(FLOOR)))
@@ -56,6 +57,7 @@ def test_a_floor_comes_back_whole(tmp_path, opened):
     ("name", "assumed", "lifts"),
     [
         ("escape-lift", [], [(9, 9)]),
+        ("layout", [], [(9, 9)]),
         ("escape-invented-doors", [(31, 8), (1, 11)], []),
         ("escape-invented-entrance", [(18, 0)], []),
     ],
@@ -74,3 +76,21 @@ def test_version_1_opens_whole_with_its_guesses_and_lifts_marked(opened, name, a
         assert sentence.startswith(finding.sentence.removesuffix("."))
     assert [finding.code for finding in floor.findings].count("glazing_assumed") == 1
     assert (floor.name, floor.source.units) == (old["qbiq"]["name"], old["qbiq"]["source"]["units"])
+
+
+def test_doors_that_the_user_gives_replace_the_guesses_and_what_was_said_of_them():
+    given = Corrections.checked(entrances="18,0", exits="18,16", level=0)
+    floor, _ = read_inputs(VERSION_1 / "escape-invented-doors.geojson", None, given)
+    assert (floor.ways_out, floor.assumed, floor.level) == ((Point(18, 0), Point(18, 16)), (), 0)
+    assert not [finding for finding in floor.findings if finding.code in ("entrance_assumed", "exit_assumed")]
+
+
+def test_marks_survive_a_region_and_a_move_to_the_edge(tmp_path):
+    path, lift = tmp_path / "floor.geojson", Point(10, -1)
+    path.write_text(json.dumps(floor_to_geojson(replace(FLOOR, entrances=(lift,), lift_doors=(lift,)))))
+    floor, _ = read_inputs(path, None, Corrections.checked(region="-1,-1,18,21"))
+    assert [door.distance(LIFT) < 0.2 for door in floor.lift_doors] == [True]
+    assert (floor.ways_out, floor.assumed, floor.level) == ((STAIR,), (STAIR,), 3)
+    assert set(floor.neighbours) < set(floor.cores)
+    assert sum(each.area for each in floor.neighbours) == pytest.approx(22 * 20, rel=0.01)
+    assert "way_out_unreached" in [finding.code for finding in floor.findings]
