@@ -3,9 +3,13 @@
 import math
 import re
 import unicodedata
+from functools import cache
 
+from qbiq_dagster.model.brief import DOLLARS
 from qbiq_dagster.readers.files import unknown
+from qbiq_dagster.readers.words import vocabulary
 
+WEEKS_PER_MONTH = 52 / 12
 METRES_PER_UNIT = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "in": 0.0254, "ft": 0.3048}
 UNIT_NAMES = {"mm": "millimetres", "cm": "centimetres", "dm": "decimetres", "m": "metres", "in": "inches", "ft": "feet"}
 _SPELLINGS = {
@@ -36,7 +40,7 @@ def unit(word: object) -> str:
 def area_unit(text: object) -> str | None:
     """The unit of length whose square the text names, if it names one."""
     tidy = _tidy(text)
-    if re.search(r"(?<![a-z])([nrug]?sf|sq(uare)?[. _]*f(ee|oo)?t|ft\^?2)(?![a-z])", tidy):
+    if re.search(r"(?<![a-z])([nruga]?sf|nasf|sq(uare)?[. _]*f(ee|oo)?t|ft\^?2)(?![a-z])", tidy):
         return "ft"
     return "m" if re.search(r"(?<![a-z])(sq(uare)?[. _]*m(et(re|er)s?)?|m\^?2|qm|mq)(?![a-z])", tidy) else None
 
@@ -71,11 +75,58 @@ def whole(value: object) -> int:
     return int(result)
 
 
+def span(value: object) -> tuple[str, str] | None:
+    """The two ends of a range such as 6-8 or 10 to 12 m². What follows the last figure serves both."""
+    if found := re.fullmatch(r"(\d[\d.,]*) ?(?:[-–—/]|to|or|bis) ?(\d[\d.,]*)(\D.*)?", _tidy(value)):
+        return found[1] + (found[3] or ""), found[2] + (found[3] or "")
+    return None
+
+
+def bare(value: object) -> str:
+    """A figure without the words that only hedge it, as in "approx. 12" or "12 (min)"."""
+    hedge = r"approx\w*|about|around|circa|ca|c|up to|at least|at most|min(?:imum)?|max(?:imum)?|each|ea|per room"
+    text = re.sub(rf"^(?:(?:{hedge})\b\.?|[~≈≤≥<]=?)\s*(?=\S)", "", _tidy(value))
+    return re.sub(rf"(?<=\S)(?:\s+\(?(?:{hedge})\.?\)?|\s*[+*])$", "", text)
+
+
+def weeks(value: object) -> float:
+    """A time such as 12, 12 weeks or 3 months."""
+    found = re.fullmatch(r"(.*?\d) ?(?:w|wks?|weeks?|wochen|semaines|(months?|monate|mois))?\.?", bare(value))
+    if not found:
+        raise ValueError(f"{value!r} is not a time such as 12 weeks")
+    return number(found[1]) * (WEEKS_PER_MONTH if found[2] else 1)
+
+
+@cache
+def _currencies() -> re.Pattern[str]:
+    names = sorted(_currency_codes(), key=len, reverse=True)
+    return re.compile("|".join(re.sub(r"^(?=[a-z])", "(?<![a-z])", re.escape(name)) + "(?![a-z])" for name in names))
+
+
+@cache
+def _currency_codes() -> dict[str, str]:
+    return {name: code for code, names in vocabulary("briefs")["currencies"].items() for name in (code.lower(), *names)}
+
+
+def currency(value: object) -> str | None:
+    """The ISO code of the currency that a text names, or "$" if it says no more than that."""
+    codes = {_currency_codes()[name] for name in _currencies().findall(_tidy(value))}
+    if len(codes) > 1 and codes & set(DOLLARS):
+        codes.discard("$")
+    if len(codes) > 1:
+        raise ValueError(f"{value!r} names more than one currency")
+    return codes.pop() if codes else None
+
+
+def without_currency(value: object) -> str:
+    return _currencies().sub("", _tidy(value)).strip()
+
+
 def money(value: object) -> float:
-    """An amount such as 2500000, $2,500,000 or 2.5M."""
-    text = re.sub(r"us\$|usd|\$", "", _tidy(value)).strip()
-    if scaled := re.fullmatch(r"(.*\d)\s*(k|m|million)", text):
-        return number(scaled[1]) * (1e3 if scaled[2] == "k" else 1e6)
+    """An amount such as 2500000, £2,500,000 or 2.5M."""
+    text = bare(without_currency(re.sub(r"(?<=\d[km])(?=[a-z]{3}$)(?!ill)", " ", _tidy(value))))
+    if scaled := re.fullmatch(r"(.*\d)\s*(?:(k|thousand)|m|mm|mn|mio\.?|mill?|millions?)", text):
+        return number(scaled[1]) * (1e3 if scaled[2] else 1e6)
     return _large_number(text)
 
 
@@ -85,9 +136,9 @@ def has_unit(value: object) -> bool:
 
 def with_unit(value: str, heading: str) -> str:
     """The value with the unit that its heading names, unless it has its own."""
-    lengths = [word for word in re.findall(r"[a-z]+", _tidy(heading)) if word in _SPELLINGS]
+    lengths = [word for word in re.findall(r"[a-z]+", re.sub(r"\bin (?=\w)", "", _tidy(heading))) if word in _SPELLINGS]
     is_area = len(_sides(value)) == 1 and area_unit(heading)
-    stated = area_unit(heading) or (lengths[-1] if lengths else None)  # the last, as in "width in mm"
+    stated = area_unit(heading) or (lengths[-1] if lengths else None)
     if has_unit(value) or not stated:
         return value
     return f"{value} {'sq ' * bool(is_area)}{stated}"
@@ -125,4 +176,6 @@ def area_m2(value: object) -> float:
     stated = found and (area_unit(found[2]) or _SPELLINGS.get(found[2]) if found[2] else "m")
     if not found or not stated:
         raise ValueError(f"{value!r} is not an area such as 12 m2, 130 sf or 3 x 4")
+    if re.search(r"\d", re.sub(r"(m|ft)\^?2", "", found[2] or "")):
+        raise ValueError(f"{value!r} holds more than one figure. Give one area, such as 12 m2.")
     return number(found[1]) * METRES_PER_UNIT[stated] ** 2

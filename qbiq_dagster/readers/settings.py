@@ -18,12 +18,15 @@ class Settings(BaseModel):
     def _known_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             raise ValueError("it should hold keys and values, such as " + ", ".join(list(cls.model_fields)[:2]))
-        known = [
-            *cls.model_fields,
-            *(str(each.validation_alias) for each in cls.model_fields.values() if each.validation_alias),
-        ]
-        tidy = {re.sub(r"[\s-]+", "_", str(key).strip().lower()): value for key, value in given.items()}
-        for key in tidy:
-            if key not in known:
+        known = {name: name for name in cls.model_fields}
+        known |= {str(each.validation_alias): name for name, each in cls.model_fields.items() if each.validation_alias}
+        tidy: dict[str, Any] = {}
+        for written, value in given.items():
+            if (key := re.sub(r"[\s-]+", "_", str(written).strip().lower())) not in known:
                 raise ValueError(unknown("key", key, known))
-        return {key: value for key, value in tidy.items() if value is not None and value != ()}
+            if value is None or value == ():
+                continue
+            if twin := next((other for other in tidy if known[other] == known[key]), None):
+                raise ValueError(f"{twin!r} is given twice, the second time as {written!r}")
+            tidy[key] = value
+        return tidy

@@ -39,11 +39,11 @@ class _Loader(yaml.BaseLoader):
 
 def load_structured(path: Path) -> Any:
     is_json = path.suffix.lower() == ".json"
+    data = path.read_text(encoding="utf-8-sig")
     try:
-        data = path.read_bytes()
         loaded = json.loads(data, object_pairs_hook=_once_each) if is_json else yaml.load(data, _Loader)
     except (ValueError, TypeError, RecursionError, yaml.YAMLError) as error:
-        cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
+        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
         raise InputError(f"it is not valid {'JSON' if is_json else 'YAML'}: {cause}") from error
     if not loaded:
         raise InputError("it is empty")

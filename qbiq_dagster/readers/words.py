@@ -32,3 +32,13 @@ def matcher(entries: list[str]) -> re.Pattern[str]:
         return body if unicodedata.east_asian_width(entry[0]) == "W" else rf"\b{body}\b"
 
     return re.compile("|".join(map(pattern, entries)))
+
+
+@cache
+def _section(name: str) -> re.Pattern[str]:
+    return matcher(vocabulary("briefs")[name])
+
+
+def says(section: str, text: object) -> bool:
+    """Whether a text has any of the words in a section of a brief's vocabulary."""
+    return bool(_section(section).search(plain(text)))

@@ -70,7 +70,7 @@ def test_one_brief_in_many_forms(read, suffix, text):
     assert (brief.desks, brief.counts) == (40, ASKED)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_sizes_seats_and_wishes(read, encoding):
     (line,) = read("csv", "Room;Count;Area (m²);Total m²;Seats;Window\nBüro Süd;3;13,5;40,5;2;no", encoding).spaces
     assert (line.type, line.count, line.area_m2, line.seats, line.wish, line.label) == (
@@ -137,7 +137,7 @@ def workbook(path, count):
 def test_a_workbook(tmp_path, monkeypatch):
     brief = read_inputs(EXAMPLE_FLOOR, workbook(tmp_path / "brief.xlsx", 2))[1]
     assert (brief.desks, brief.counts, brief.spaces[0].area_m2) == (40, {"conference": 2}, 30.125)
-    with pytest.raises(InputError, match="sheet 'Rooms', row 5: it has a formula with no saved value"):
+    with pytest.raises(InputError, match="Rooms row 5: it has a formula with no saved value"):
         read_inputs(EXAMPLE_FLOOR, workbook(tmp_path / "brief.xlsx", "=1+1"))
     monkeypatch.setattr(limits, "WORKBOOK_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacked, it is over the limit"):

@@ -1,20 +1,22 @@
 """What a brief may say, in any format, and the Brief that it comes to on a given floor."""
 
+import math
 import re
 from collections import Counter
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.brief import Brief, SpaceRequest, same_currency
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M, OFFICE_TYPES, SPACES
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, Style, people_for, spaces_for
-from qbiq_dagster.readers.briefs.lines import Count, Line, Whole, choice, desk_sides_m, line_from
-from qbiq_dagster.readers.briefs.rooms import DESKS, is_known_name, space_type
+from qbiq_dagster.readers.briefs.lines import Count, Line, area_of, choice, desk_sides_m, line_from, people_in
+from qbiq_dagster.readers.briefs.rooms import DESKS, NOT_PLANNED
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.settings import Settings
+from qbiq_dagster.readers.words import plain
 
 
 def _density(given: Any) -> float:
@@ -23,29 +25,73 @@ def _density(given: Any) -> float:
     return quantities.area_m2(re.sub(r"\s*(/|per\b).*", "", str(given)))
 
 
+def _currency(given: Any) -> str:
+    if code := quantities.currency(given) or (re.fullmatch(r"[A-Za-z]{3}", str(given)) and str(given).upper()):
+        return code
+    raise ValueError(f"{given!r} is not a currency such as USD or EUR")
+
+
+def _prose(given: Any) -> str:
+    if isinstance(given, dict):
+        return "\n".join(f"{key}: {_prose(value)}" for key, value in given.items())
+    return "\n".join(map(_prose, given)) if isinstance(given, list) else str(given or "")
+
+
+def _unused(code: str, what: str, why: str) -> Finding:
+    return Finding("unused", code, f"Not used: {what}, as {why}.")
+
+
 class BriefDocument(Settings):
     desks: Count | None = None
     spaces: tuple[Line, ...] = Field(default=(), validation_alias="rooms")
     desk_size: Annotated[tuple[float, float], BeforeValidator(desk_sides_m)] | None = None
-    headcount: Annotated[Whole, Field(ge=1, le=limits.DESKS)] | None = None
+    headcount: Annotated[int, BeforeValidator(people_in), Field(ge=1, le=limits.DESKS)] | None = None
     style: Annotated[Style, BeforeValidator(lambda given: choice("style", given))] | None = None
     density: Annotated[float, BeforeValidator(_density), Field(ge=4, le=50)] | None = None  # m² a person
-    max_cost: Annotated[float, BeforeValidator(quantities.money), Field(gt=0)] | None = None
-    max_weeks: Annotated[float, BeforeValidator(quantities.number), Field(gt=0)] | None = None
+    max_cost: Annotated[float, BeforeValidator(quantities.money), Field(gt=0)] | None = Field(
+        None, validation_alias="budget"
+    )
+    currency: Annotated[str, BeforeValidator(_currency)] | None = None
+    max_weeks: Annotated[float, BeforeValidator(quantities.weeks), Field(gt=0)] | None = None
     drawing: Corrections = Corrections()
     name: str | None = Field(default=None, validation_alias="title")
-    notes: Any = None  # the author's own, which mean nothing here
-    _assumptions: tuple[str, ...] = ()
+    notes: Annotated[str, BeforeValidator(_prose)] | None = None  # the author's own, which are only printed
+    _findings: tuple[Finding, ...] = ()
 
-    def noting(self, assumptions: list[str]) -> Self:
-        self._assumptions = tuple(assumptions)
+    def noting(self, findings: list[Finding]) -> Self:
+        self._findings = tuple(findings)
+        return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_budgets_currency(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        keys = {plain(key): key for key in given}
+        sign = quantities.currency(given.get(keys.get("max cost") or keys.get("budget")) or "")
+        stated = (written := given.get(keys.get("currency"))) and _currency(written)
+        if sign and stated and not same_currency(sign, stated):
+            raise ValueError(f"the budget is in {sign}, but the currency is given as {stated}")
+        return given if not sign or (stated and sign == "$") else {**given, keys.get("currency", "currency"): sign}
+
+    @model_validator(mode="after")
+    def _sizes_are_in_metres(self) -> Self:
+        """Sizes with no unit are in metres, unless together they look more like square feet."""
+        bare = [
+            line for line in self.spaces if line.kind in SPACES and line.size and not quantities.has_unit(line.size)
+        ]
+        ratios = [area_of(line.size) / SPACES[line.kind].area_m2 for line in bare]
+        as_m2, as_sf = (sum(abs(math.log(each * m2)) for each in ratios) for m2 in (1, quantities.area_m2("1 sf")))
+        if as_sf < as_m2 and any(area_of(line.size) > SPACES[line.kind].most_m2 for line in bare):
+            raise ValueError("the sizes have no unit, and look like square feet. Add the unit, such as m2, sf or ft.")
         return self
 
     @model_validator(mode="after")
     def _totals_are_sane(self) -> Self:
         totals: Counter[str] = Counter({DESKS: self.desks if isinstance(self.desks, int) else 0})
         for line in self.spaces:
-            totals[space_type(line.type)] += (line.desks or 0) if line.is_desks else line.request.count
+            if line.kind not in NOT_PLANNED:
+                totals[line.kind] += (line.desks or 0) if line.kind == DESKS else line.request.count
         for type_, total in totals.items():
             if total > (limit := limits.DESKS if type_ == DESKS else limits.SPACES_OF_A_TYPE):
                 raise ValueError(f"{type_}: {total:,} in all is over the limit of {limit:,}")
@@ -64,28 +110,24 @@ class BriefDocument(Settings):
 
     def brief(self, free_m2: float) -> Brief:
         """What is asked for. A headcount, given or taken from the floor's area, fills in what is left unsaid."""
-        desk_lines = [line for line in self.spaces if line.is_desks]
-        requests = [line.request for line in self.spaces if not line.is_desks]
+        desk_lines = [line for line in self.spaces if line.kind == DESKS]
+        requests = [line.request for line in self.spaces if line.kind in SPACES]
         counts = [line.desks for line in desk_lines]
         counts += [None if self.desks == "max" else self.desks] * (self.desks is not None)
         desks = None if None in counts else sum(filter(None, counts))
+        findings = [*self._findings, *self._passed_over(), *(each for line in self.spaces for each in line.findings)]
         sizes = {size for size in (self.desk_size, *(line.desk_size_m for line in desk_lines)) if size}
-        notes = [*self._assumptions, *self._readings()]
-        notes += ["The brief has several sizes of desk. All are planned at the largest."] * (len(sizes) > 1)
-        style, density = self.style or "open", self.density or M2_PER_PERSON["balanced"]
-        people = self.headcount
-        if not requests and (people or self.style or self.density or not counts):
-            people = people or people_for(free_m2, style, density)
-            requests = [SpaceRequest(type_, count) for type_, count in spaces_for(people, style, density).items()]
-            notes.append(
-                f"The brief is worked out for {people:,} {'person' if people == 1 else 'people'}"
-                + f" on {free_m2:,.0f} m² of free floor" * (not self.headcount)
-                + f": {style} style, {density:.3g} m² a person."
-            )
+        if len(sizes) > 1:
+            sentence = "The brief has several sizes of desk. All are planned at the largest."
+            findings.append(Finding("assumption", "desk_sizes", sentence))
+        people, derived, remarks = self._from_headcount(free_m2, requests, counts)
+        requests += [SpaceRequest(type_, count) for type_, count in derived.items()]
         if not counts:
-            in_offices = sum(request.count for request in requests if request.type in OFFICE_TYPES)
-            desks = max(0, (people or 0) - in_offices)
-            notes += ["The brief names no desks and no headcount, so no open-plan desks are planned."] * (not people)
+            seated = sum(line.workplaces for line in self.spaces) + sum(derived.get(each, 0) for each in OFFICE_TYPES)
+            desks = max(0, people - seated)
+            if not people:
+                sentence = "The brief names no desks and no headcount, so no open-plan desks are planned."
+                findings.append(Finding("assumption", "no_desks", sentence))
         requests.sort(key=lambda request: list(SPACES).index(request.type))  # the order of lines changes no layout
         return Brief(
             desks,
@@ -93,17 +135,58 @@ class BriefDocument(Settings):
             max(sizes, default=DESK_M),
             self.max_cost,
             self.max_weeks,
-            tuple(Finding("assumption", "assumed", note) for note in notes),
+            (*findings, *remarks),
+            self.currency if self.max_cost else None,
+            self.name,
+            self.notes,
         )
 
-    def _readings(self) -> list[str]:
-        """How the author's own words were understood."""
-        read = {line.type: space_type(line.type) for line in self.spaces if not is_known_name(line.type, exactly=True)}
-        notes = ["The brief's names were read as: " + ", ".join(f"{a!r} {b}" for a, b in read.items()) + "."] * bool(
-            read
-        )
-        return notes + [
-            f"The size given for {line.type!r} is not one that a desk can have here, and is not used."
-            for line in self.spaces
-            if line.is_desks and line.size and not line.desk_size_m
+    def _from_headcount(
+        self, free_m2: float, requests: list[SpaceRequest], desks: list[int | None]
+    ) -> tuple[int, dict[str, int], list[Finding]]:
+        """The people to seat, the rooms that they need beyond those listed, and what the user must be told of it."""
+        style, density = self.style or "open", self.density or M2_PER_PERSON["balanced"]
+        is_styled = bool(self.style or self.density)
+        by_area = not self.headcount and ((is_styled and not desks) if requests else (is_styled or not desks))
+        people = people_for(free_m2, style, density) if by_area else self.headcount or 0
+        rooms, findings = spaces_for(people, style, density), []
+        if requests:
+            has_offices = any(request.type in OFFICE_TYPES for request in requests)
+            offices = 0 if has_offices or style == "open" else rooms.get("office", 0)
+            if desks and None not in desks:
+                offices = min(offices, max(0, people - sum(filter(None, desks))))
+            rooms = {"office": offices} if offices else {}
+            if self.style and not offices and (has_offices or style != "open"):
+                findings.append(_unused("style_unused", "the style", "the brief's own lines say where people sit"))
+            if self.density and not by_area:
+                findings.append(_unused("density_unused", "the density", "the brief lists its rooms"))
+            if self.headcount and desks and not offices:
+                seats = sum(filter(None, desks)) + sum(line.workplaces for line in self.spaces)
+                why = "the brief gives its desks" + f": {seats:,} with those in offices" * (None not in desks)
+                if seats != people:
+                    findings.append(_unused("headcount_unused", f"the headcount of {people:,}", why))
+        if rooms or by_area:
+            sentence = (
+                ("The offices are" if requests and not by_area else "The brief is")
+                + f" worked out for {people:,} {'person' if people == 1 else 'people'}"
+                + f" on {free_m2:,.0f} m² of free floor" * by_area
+                + f": {style} style, {density:.3g} m² a person."
+            )
+            findings.append(Finding("assumption", "brief_derived", sentence))
+        return people, rooms, findings
+
+    def _passed_over(self) -> list[Finding]:
+        """What a line or a key says that no plan can use. A spreadsheet's ledger has taken out its own."""
+        findings = [
+            _unused(f"{kind}_unused", names, why)
+            for kind, why in NOT_PLANNED.items()
+            if (names := ", ".join(repr(line.type) for line in self.spaces if line.kind == kind))
         ]
+        for line in self.spaces:
+            if line.kind == DESKS and line.size and not line.desk_size_m:
+                findings.append(_unused("desk_detail_unused", f"the size of {line.type!r}", "no desk can have it"))
+            if line.kind == DESKS and line.wish:
+                findings.append(_unused("desk_detail_unused", f"the window of {line.type!r}", "only rooms have one"))
+        if self.currency and not self.max_cost:
+            findings.append(_unused("currency_unused", "the currency", "the brief has no budget"))
+        return findings

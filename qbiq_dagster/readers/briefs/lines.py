@@ -6,24 +6,91 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from qbiq_dagster.model.brief import SpaceRequest
-from qbiq_dagster.model.standards import DESK_M, SPACES, Wish
+from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.standards import DESK_M, OFFICE_TYPES, SPACES, Wish
 from qbiq_dagster.readers import limits, quantities
-from qbiq_dagster.readers.briefs.rooms import DESKS, space_type
+from qbiq_dagster.readers.briefs.rooms import (
+    DESKS,
+    NOT_PLANNED,
+    SEATS_IN_NAME,
+    find_type,
+    is_type_name,
+    singular,
+    space_type,
+)
 from qbiq_dagster.readers.files import naming, unknown
 from qbiq_dagster.readers.settings import Settings
-from qbiq_dagster.readers.words import plain, vocabulary
+from qbiq_dagster.readers.words import plain, says, vocabulary
 
 MOST_DESK_M = (3.0, 1.5)
 LEAST_M2_PER_SEAT = 1.0
-_SEATS_IN_NAME = re.compile(r"\b(\d+) (?:p|pax|ppl|pers|persons?|people|seats?|seater)\b|\bfor (\d+)\b")
+MOST_AT_A_BENCH = 16
+_PIECES = r"x|×|no|nos|nr|off|pcs?|ea|units?|rooms?|offices?|desks?|workstations?|booths?|seats?|people|pax|stk|stück"
+_PEOPLE = r"p|pp|pax|ppl|pers|persons?|people|personen|seats?|seater|seated|desks?|chairs?|places?|staff|employees|fte"
+_NOT_A_COUNT = rf"(?![\d.,]|(?:{_PEOPLE.replace('|desks?|chairs?', '')}|to|sq\w*|sf|m2?|m²|ft|x \d+)\b|[-–/])"
+_COUNT_BEFORE = re.compile(
+    rf"(\d+)(?: ?[x×] (?![\d.]+ ?(?:m|ft|$))| ?[x×](?=[^\W\d])| no\.? | {_NOT_A_COUNT})(.+)", re.IGNORECASE
+)
+_COUNT_AFTER = re.compile(
+    r"(.*[^\d\s,(])[ ,]+\(?(?:[x×] ?|qty:? ?)(\d+)\)?|(.*\D): ?(\d+)|(.*s) (?:\(|[-–] )(\d+)\)?", re.IGNORECASE
+)
+_SIZE = re.compile(
+    r"(?<![\w.,])\d[\d.,]*(?: ?[x×] ?[\d.,]+ ?(?:m|ft)| ?(?:m2|m²|sq\.? ?m|sq\.? ?ft|sf|ft²|ft2))(?!\w)", re.IGNORECASE
+)
 
 
-def _count(given: object) -> int | Literal["max"]:
-    if plain(given) in ("max", "maximum"):
+def is_one_of(section: str, text: object) -> bool:
+    return plain(text) in vocabulary("briefs")[section]
+
+
+def count_of(given: object) -> int | Literal["max"]:
+    """A count such as 2, "2 no." or "x2"."""
+    if plain(given) in ("max", "maximum", "as many as fit", "as many as possible"):
         return "max"
-    if not 0 <= (count := quantities.whole(given)) <= limits.DESKS:
+    if quantities.span(given) or is_one_of("undecided", given):
+        raise ValueError(f"{given!r} leaves the count open. Give the number to plan for.")
+    text = re.sub(rf"^[x×] ?(?=\d)|(?<=\d) ?(?:{_PIECES})\.?$", "", quantities.bare(given))
+    if not 0 <= (count := quantities.whole(text)) <= limits.DESKS:
         raise ValueError(f"{given} is " + ("negative" if count < 0 else f"over the limit of {limits.DESKS:,}"))
     return count
+
+
+def people_in(given: object) -> int:
+    """A number of seats or people, such as "10 pax". Of a range, the larger."""
+    text = re.sub(rf"^(?:for|seats) |(?<=\d)[ -]?(?:{_PEOPLE})\.?$", "", quantities.bare(given))
+    return max(quantities.whole(end) for end in quantities.span(text) or (text,))
+
+
+def area_of(given: object) -> float:
+    """A room's area. Of a range, the middle."""
+    text = quantities.bare(given) if isinstance(given, str) else given
+    ends = quantities.span(text) or (text,)
+    return sum(map(quantities.area_m2, ends)) / len(ends)
+
+
+def count_in_name(name: str) -> tuple[str, str | None]:
+    """The name and the count in "3 offices", "2 x meeting room" or "phone booth x4"."""
+    if found := _COUNT_AFTER.fullmatch(name):
+        rest, count = filter(None, found.groups())
+        return rest, count
+    if (found := _COUNT_BEFORE.fullmatch(name)) and not re.match(r"(?i)desk\b.", found[2]):
+        return found[2].strip(), found[1]
+    return name, None
+
+
+def stated_in(remark: str) -> tuple[dict[str, str], bool]:
+    """The wish, seats and size that the clauses of a remark plainly state, and whether that is all that it says."""
+    stated, clauses = {}, [each.strip(" .") for each in re.split(r"[;()]|[,.] | and ", remark) if each.strip(" .")]
+    for clause in clauses:
+        text = re.sub(r"^to seat ", "seats ", quantities.bare(clause))
+        for wish, pattern in vocabulary("briefs")["remarks"].items():
+            if re.fullmatch(pattern, plain(text)):
+                stated["wish"] = wish
+        if found := SEATS_IN_NAME.fullmatch(re.sub(r"^(?:for|seats) (?=[\d-]+ \w+$)", "", text)):
+            stated["seats"] = found[1] or found[2] or found[3]
+        elif _SIZE.fullmatch(text):
+            stated["size"] = text
+    return stated, len(stated) == len(clauses)
 
 
 def choice(what: str, given: object) -> str:
@@ -43,8 +110,7 @@ def desk_sides_m(given: object) -> tuple[float, float]:
     raise ValueError("a desk must be from {} x {} m to {} x {} m".format(*DESK_M, *MOST_DESK_M))
 
 
-Count = Annotated[int | Literal["max"], BeforeValidator(_count)]
-Whole = Annotated[int, BeforeValidator(quantities.whole)]
+Count = Annotated[int | Literal["max"], BeforeValidator(count_of)]
 
 
 class Line(Settings):
@@ -54,20 +120,59 @@ class Line(Settings):
     name: str | None = None
     count: Count = 1
     size: Any = Field(default=None, validation_alias="area")
-    seats: Annotated[Whole, Field(ge=0, le=limits.DESKS)] | None = None
+    seats: str | None = None
     wish: Annotated[Wish, BeforeValidator(lambda given: choice("wish", given))] | None = Field(
         None, validation_alias="window"
     )
 
+    _source: str | None = None
+
+    def at(self, source: str) -> Self:
+        self._source = source
+        return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_what_the_name_states(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not isinstance(given.get("type"), str):
+            return given
+        line = {key: value for key, value in given.items() if value is not None}
+        line["type"], count = count_in_name(written := line["type"])
+        if count and "count" in line and count_of(line["count"]) != int(count):
+            if written.startswith(f"{count} ") and not line["type"].endswith("s"):
+                count = None  # the line's number, as in "1 Reception"
+            elif count_of(line["count"]) == 1:
+                line["count"] = count
+            else:
+                raise ValueError(f"{written!r} has one count in its name and another, {line['count']}, beside it")
+        if line.get("name") == written:
+            line["name"] = line["type"]
+        name = str(line.get("name", line["type"]))
+        seats, size = SEATS_IN_NAME.search(name), _SIZE.search(name)
+        wish = stated_in(re.sub(r"^.*?(\(|, | [-–] | (?=with ))", "", name))[0].get("wish")
+        stated = {
+            ("count",): count,
+            ("seats",): seats and (seats[1] or seats[2] or seats[3]),
+            ("size", "area"): size and size[0],
+            ("wish", "window"): wish,
+        }
+        keys = {plain(key) for key in line}
+        return line | {names[0]: value for names, value in stated.items() if value and keys.isdisjoint(names)}
+
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        if not self.is_desks:
-            _ = self.request
+        if self.kind not in NOT_PLANNED:
+            _ = self.desks if self.kind == DESKS else self.request
         return self
 
     @property
-    def is_desks(self) -> bool:
-        return space_type(self.type) == DESKS
+    def kind(self) -> str:
+        """A key of SPACES or NOT_PLANNED, or DESKS."""
+        kind = space_type(self.type)
+        if kind == "furniture" and self.count == 1 and self.size:  # "Lockers, 1, 15 m²" asks for a place for them
+            room = find_type(f"{self.type} room")
+            return room if room in SPACES and area_of(self.size) >= SPACES[room].least_m2 else kind
+        return kind
 
     @property
     def desk_size_m(self) -> tuple[float, float] | None:
@@ -79,29 +184,55 @@ class Line(Settings):
 
     @property
     def desks(self) -> int | None:
-        """None for as many as fit. Seats count too, as in "Bench, 10, 6 seats", unless they only repeat the count."""
+        """None for as many as fit. Seats multiply only a count of benches, as in "Bench, 10, 6 seats"."""
         if self.count == "max":
             return None
-        return self.count * (self.seats if self.seats and self.seats != self.count else 1)
+        seats = people_in(self.seats or 1) or 1
+        is_benches = says("benches", self.name or self.type) and seats <= MOST_AT_A_BENCH
+        if seats == self.count and not SEATS_IN_NAME.search(self.name or self.type):
+            return self.count
+        if 1 in (seats, self.count) or not self.count or is_benches:
+            return self.count * seats
+        raise ValueError(
+            f"a count of {self.count} with {seats} seats could be {self.count}, {seats} or {self.count * seats} desks. "
+            "Give the number of desks alone."
+        )
 
     @property
     def request(self) -> SpaceRequest:
-        type_ = space_type(self.type)
         if self.count == "max":
             raise ValueError("only desks can be asked for as max")
-        area = None if self.size is None else quantities.area_m2(self.size)
+        area = None if self.size is None else area_of(self.size)
         if area is not None and not limits.ROOM_M2[0] <= area <= limits.ROOM_M2[1]:
             sizes = "{:g} to {:g} m²".format(*limits.ROOM_M2)
             raise ValueError(f"a room of {area:,.1f} m² is outside {sizes}. If it is not in metres, add the unit.")
-        if area and area > 3 * SPACES[type_].most_m2 and not quantities.has_unit(self.size):
+        if area and area > 3 * SPACES[self.kind].most_m2 and not quantities.has_unit(self.size):
             raise ValueError(f"{area:g} m² is very large for this room. Add the unit, such as m2, sf or ft.")
-        in_name = _SEATS_IN_NAME.search(plain(self.name or self.type))
-        seats = self.seats or (int(in_name[1] or in_name[2]) if in_name else None)
-        if seats and seats > limits.SEATS:
-            raise ValueError(f"{seats} seats is over the limit of {limits.SEATS} for one room")
+        seats = people_in(self.seats or 0) or None
+        if seats and not 0 < seats <= limits.SEATS:
+            raise ValueError(
+                f"{seats} seats is " + ("negative" if seats < 0 else f"over the limit of {limits.SEATS} for one room")
+            )
         if seats and area and area / seats < LEAST_M2_PER_SEAT:
             raise ValueError(f"{seats} seats do not fit in {area:.1f} m²")
-        return SpaceRequest(type_, self.count, area, seats, self.wish, self.name)
+        name = self.name or self.type.replace("_", " ")
+        label = None if is_type_name(name) and find_type(name) == self.kind else singular(name[:1].upper() + name[1:])
+        return SpaceRequest(self.kind, self.count, area, seats, self.wish, label, self._source)
+
+    @property
+    def workplaces(self) -> int:
+        """The people who have their desks in these rooms."""
+        return self.request.count * (self.request.seats or 1) if self.kind in OFFICE_TYPES else 0
+
+    @property
+    def findings(self) -> list[Finding]:
+        """How its ranges were read."""
+        name, found = self.name or self.type, []
+        if self.kind not in NOT_PLANNED and self.seats and quantities.span(quantities.bare(self.seats)):
+            found.append(f"{name!r} has {self.seats!r} seats, and is planned for {people_in(self.seats)}.")
+        if self.kind in SPACES and quantities.span(quantities.bare(self.size)):
+            found.append(f"{name!r} has a size of {self.size!r}, and is planned at the middle of that range.")
+        return [Finding("assumption", "range_read", sentence) for sentence in found]
 
 
 def line_from(given: Any) -> Line:
@@ -111,6 +242,8 @@ def line_from(given: Any) -> Line:
     elif isinstance(given, dict) and len(given) == 1 and not {"type", "name"} & given.keys():
         ((label, value),) = given.items()
         given = {"type": label, **(value if isinstance(value, dict) else {"count": "" if value is None else value})}
+        if given["type"] != label:  # {Harbour: {type: meeting}}
+            given = {"name": label, **given}
     if not isinstance(given, dict):
         raise ValueError("each line should be a type of room with its count")
     label = given.get("type") or given.get("name")

@@ -1,12 +1,26 @@
 """People's names for rooms, as types of space."""
 
+import re
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 
 from qbiq_dagster.model.standards import SPACES
 from qbiq_dagster.readers.words import plain, vocabulary
 
 DESKS = "desks"
+NOT_PLANNED = {
+    "furniture": "furniture is not a room, and comes with the rooms that are planned",
+    "building": "these are parts of the building, which the plan takes as drawn",
+    "allowance": "corridors follow from the plan, and not from an allowance",
+}
+SEATS_IN_NAME = re.compile(
+    r"\b(\d+(?: ?(?:[-–/]|to) ?\d+)?)[ -]?(?:p|pp|pax|ppl|pers|persons?|people|personen|seats?|seater)\b"
+    r"|\b(?:for|seats|seating|(?:(?<=bench )|(?<=benches )|(?<=cluster )|(?<=clusters )|(?<=banks ))of)"
+    r" (\d+(?: ?(?:[-–/]|to) ?\d+)?)\b"
+    r"|(?:\(|with |[-–,] )(\d+) (?:desks?|workstations?)\b",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\(|\b(?:with|w/|near|next to|by|off|for|incl\w*|without)\s", re.IGNORECASE)
 
 
 def _singular(text: object) -> str:
@@ -18,24 +32,43 @@ def _types() -> dict[str, str]:
     return {_singular(name): type_ for type_, names in vocabulary("rooms").items() for name in names}
 
 
-def find_type(label: object) -> str | None:
-    """The key in SPACES, or DESKS, that a label such as "Conf. Rooms" stands for."""
+def _names_in(label: str) -> list[str]:
+    """The likeliest first."""
     text = f" {_singular(label)} "
     found = [name for name in _types() if f" {name} " in text]
-    return _types()[max(found, key=lambda name: (name.count(" "), text.rfind(name)))] if found else None
+    return sorted(found, key=lambda name: (name.count(" "), text.rfind(name)), reverse=True)
 
 
-def is_known_name(label: object, *, exactly: bool = False) -> bool:
-    """Whether the label says no more than a type does; if `exactly`, in the type's own words."""
-    words = _singular(label).removesuffix(" room")
-    return words in ({_singular(type_) for type_ in vocabulary("rooms")} if exactly else _types())
+@lru_cache(maxsize=4096)
+def find_type(label: str) -> str | None:
+    """The key in SPACES or NOT_PLANNED, or DESKS, that a label such as "Conf. Rooms" stands for.
+
+    An aside, as in "Meeting room with screen", counts only if it completes the name or there is no other."""
+    label = SEATS_IN_NAME.sub(" ", label)
+    names, main = _names_in(label), _names_in(_ASIDE.split(label)[0])
+    names = [name for name in names if not main or main[0] in name]
+    return _types()[names[0]] if names else None
 
 
-def space_type(label: object) -> str:
+def is_type_name(label: str) -> bool:
+    """Whether the label says no more than the name of its type does."""
+    type_ = find_type(label) or ""
+    names = (type_, SPACES[type_].label) if type_ in SPACES else (type_,)
+    return _singular(label).removesuffix(" room") in {_singular(name).removesuffix(" room") for name in names}
+
+
+def singular(label: str) -> str:
+    """The name of one room, where it ends in a plural that is sure."""
+    nouns = "office|room|booth|pod|area|space|point|lounge|kitchen|kitchenette|store|suite|station|cabin|closet"
+    return re.sub(rf"(?i)({nouns})s(?=$| ?[(,–-])", r"\1", label)
+
+
+def space_type(label: str) -> str:
     if found := find_type(label):
         return found
     words = _singular(label)
     nearest = [name for text in (words, *words.split()) for name in get_close_matches(text, _types(), cutoff=0.7)]
     nearest = nearest or get_close_matches(words, _types(), cutoff=0.4)
+    nearest = [name for name in nearest if _types()[name] not in NOT_PLANNED]
     suggestion = f" Did you mean {_types()[nearest[0]]!r}?" if nearest else ""
     raise ValueError(f"unknown room type {label!r}.{suggestion} The types are: {DESKS}, {', '.join(SPACES)}.")

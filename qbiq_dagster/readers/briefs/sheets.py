@@ -1,84 +1,152 @@
-"""The cells of a CSV file or a workbook, as text."""
+"""The filled cells of a CSV file or a workbook, as the text that a person sees in them."""
 
 import csv
+import re
 import warnings
+from dataclasses import dataclass, field
 from io import StringIO
 from pathlib import Path
+from typing import IO, Any
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.readers import limits
+from qbiq_dagster.readers import limits, quantities
 
-Sheet = list[list[str]]
-UNCALCULATED = "=formula"  # stands for a formula whose value was never saved
+UNCALCULATED = "=formula"  # stands for a formula whose value was never saved, or is an error
 
 
-def read_sheets(path: Path) -> dict[str, Sheet]:
-    """By name. A CSV file is one sheet with no name."""
-    sheets = _workbook(path) if path.suffix.lower() == ".xlsx" else {"": _csv(path)}
-    for name, rows in sheets.items():
-        while rows and not any(rows[-1]):
-            rows.pop()
-        if len(rows) > limits.BRIEF_ROWS:
-            subject = f"its sheet {name!r}" if name else "it"
-            raise InputError(f"{subject} has more than the limit of {limits.BRIEF_ROWS:,} rows")
-    return sheets
+@dataclass(frozen=True)
+class Cell:
+    sheet: str  # empty where the file has only one
+    row: int  # from 1, as is the column
+    column: int
+    text: str
+    hidden: bool = False  # or struck through
+
+    @property
+    def ref(self) -> str:
+        first, last = divmod(self.column - 1, 26)
+        letters = chr(ord("A") + first - 1) * bool(first) + chr(ord("A") + last)
+        return f"{self.sheet}!" * bool(self.sheet) + f"{letters}{self.row}"
+
+
+Row = dict[int, Cell]  # by column
+
+
+@dataclass
+class Sheet:
+    name: str
+    rows: dict[int, Row] = field(default_factory=dict)  # by number; a cell merged downward is in each of its rows
+    is_csv: bool = False
+
+    def add(self, row: int, column: int, text: str, hidden: bool = False) -> None:
+        if not (text := " ".join(text.split())):
+            return
+        self.rows.setdefault(row, {})[column] = Cell(self.name, row, column, text, hidden)
+        for size, limit, what in (
+            (len(self.rows), limits.BRIEF_ROWS, "rows"),
+            (column, limits.BRIEF_COLUMNS, "columns"),
+        ):
+            if size > limit:
+                subject = f"its sheet {self.name!r}" if self.name else "it"
+                raise InputError(f"{subject} has more than the limit of {limit:,} {what}")
+
+    def source(self, row: int) -> str:
+        return f"{self.name} row {row}".strip()
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    return _workbook(path) if path.suffix.lower() == ".xlsx" else [_csv(path)]
 
 
 def _csv(path: Path) -> Sheet:
-    from charset_normalizer import from_path
-
-    # The encodings that spreadsheets save in.
-    if (text := from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.5).best()) is None:
-        raise InputError("it is not text. Save it again as CSV UTF-8, or as XLSX.")
+    text = re.sub(r"\Asep=.(?=\n)", "", path.read_text(encoding="utf-8-sig"))
     try:
-        splits = [
-            list(csv.reader(StringIO(str(text), newline=""), delimiter=mark, skipinitialspace=True)) for mark in ";\t|,"
-        ]
+        splits = [list(csv.reader(StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ";\t|,"]
     except csv.Error as error:
         raise InputError(f"it is not valid CSV: {error}") from error
     rows = max(splits, key=lambda rows: sum(len(row) > 1 for row in rows))  # commas last, as they may be decimal
-    return [[" ".join(cell.split()) for cell in row[: limits.BRIEF_COLUMNS]] for row in rows]
+    sheet = Sheet("", is_csv=True)
+    for number, row in enumerate(rows, 1):
+        for column, cell in enumerate(row, 1):
+            sheet.add(number, column, cell)
+    return sheet
 
 
-def _workbook(path: Path) -> dict[str, Sheet]:
+def _workbook(path: Path) -> list[Sheet]:
+    import openpyxl
+
     try:
-        with ZipFile(path) as archive:
+        with ZipFile(path) as archive, path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
                 most = limits.WORKBOOK_UNPACKED_BYTES // limits.MB
                 raise InputError(f"unpacked, it is over the limit of {most} MB. Save the brief's sheet on its own.")
-        values, formulas = _cells(path, data_only=True), _cells(path, data_only=False)
+            pages = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
+            parts = _parts(archive)
+            return [_sheet(page, page.title * (len(pages) > 1), archive.open(parts[page.title])) for page in pages]
     except InputError:
         raise
     except Exception as error:  # openpyxl raises errors of many types on damaged files
         raise InputError(f"it is not an XLSX workbook, or is damaged or has a password ({error})") from error
-    return {
-        name: [
-            [UNCALCULATED if formula and value is None else value or "" for value, formula in zip(*rows)]
-            for rows in zip(sheet, formulas[name])
-        ]
-        for name, sheet in values.items()
-    }
 
 
-def _cells(path: Path, *, data_only: bool) -> dict[str, list[list[str | None]]]:
-    import openpyxl
-
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore", category=UserWarning):
-        book = openpyxl.load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
-        return {
-            sheet.title: [
-                [_text(cell.value, cell.data_type) for cell in row]
-                for row in sheet.iter_rows(max_row=2 * limits.BRIEF_ROWS, max_col=limits.BRIEF_COLUMNS)
-            ]
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
-        }
+def _parts(archive: ZipFile) -> dict[str | None, str]:
+    """Where each sheet lies in the archive, by its name."""
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): "xl/" + link.attrib["Target"].removeprefix("/xl/") for link in links}
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    return {each.get("name"): targets[id_] for each in sheets for key, id_ in each.items() if key.endswith("}id")}
 
 
-def _text(value: object, data_type: str) -> str | None:
-    if value is None:
-        return "" if data_type == "str" else None  # a formula may come to empty text
-    if isinstance(value, float) and not value.is_integer():
-        return f"{value:.4f}"  # not three decimals, which could be read as thousands
-    return " ".join(str(value).split())
+def _sheet(page: Any, name: str, xml: IO[bytes]) -> Sheet:
+    """openpyxl's streaming mode leaves out what is hidden or merged, and its other mode makes every merged cell."""
+    from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+
+    hidden_rows, hidden_columns, merged, unsaved = set(), [], [], set()
+    for _, element in ElementTree.iterparse(xml):
+        tag, is_hidden = element.tag.rpartition("}")[2], element.get("hidden") in ("1", "true")
+        if tag == "c" and element.get("t") != "str" and len(element) and element[0].tag.endswith("}f"):
+            if not element.findtext("{*}v") and element.get("r"):
+                unsaved.add(coordinate_to_tuple(element.attrib["r"]))
+        elif tag == "row":
+            if is_hidden:
+                hidden_rows.add(int(element.attrib["r"]))
+            element.clear()
+        elif tag == "col" and is_hidden:
+            hidden_columns.append(range(int(element.attrib["min"]), int(element.attrib["max"]) + 1))
+        elif tag == "mergeCell":
+            merged.append(range_boundaries(element.attrib["ref"]))
+    sheet = Sheet(name)
+    page.reset_dimensions()  # the size that a file declares may be wrong
+    for number, row in enumerate(page.iter_rows(), 1):
+        for column, cell in enumerate(row, 1):
+            if cell.value is not None or (number, column) in unsaved:
+                out_of_sight = number in hidden_rows or any(column in each for each in hidden_columns)
+                sheet.add(
+                    number, column, _text(cell), out_of_sight or page.sheet_state != "visible" or bool(cell.font.strike)
+                )
+    for column, top, _, bottom in merged:
+        if first := sheet.rows.get(top, {}).get(column):
+            for number in range(top + 1, min(bottom, top + limits.BRIEF_ROWS) + 1):
+                if number in sheet.rows and number not in hidden_rows:
+                    sheet.rows[number] = dict(sorted({**sheet.rows[number], column: first}.items()))
+    return sheet
+
+
+def _text(cell: Any) -> str:
+    """The value, with the unit or currency that its number format shows."""
+    value = cell.value
+    if value is None or cell.data_type == "e":
+        return UNCALCULATED
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value)
+    form = (cell.number_format or "").split(";")[0]
+    if "%" in form:
+        return f"{100 * value:g}%"
+    pieces = re.findall(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|General|E[+-]|([^\d#?.,@()+-])', form)
+    shown = "".join(map("".join, pieces)).strip(" ()")
+    if re.search(r"[0#],+(?![0#,])", form):  # shown in thousands or millions, but stored in full
+        shown = quantities.currency(shown) or ""
+    # Not three decimals, which could be read as thousands.
+    return (f"{value:.0f}" if float(value).is_integer() else f"{value:.4f}") + f" {shown}"

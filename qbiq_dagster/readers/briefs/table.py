@@ -1,190 +1,173 @@
-"""A brief in a spreadsheet: a table of rooms under a header, and settings such as a headcount in rows of their own."""
+"""A brief in a spreadsheet: its settings and its tables, put together, with an account of every filled cell."""
 
-import re
-from dataclasses import dataclass, field
-from functools import cache
-from itertools import zip_longest
-from typing import Any
+from collections import Counter, defaultdict
+from itertools import combinations
 
-from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.readers import quantities
+from qbiq_dagster.model.errors import InputError, question
+from qbiq_dagster.model.standards import SPACES
+from qbiq_dagster.readers.briefs.columns import Columns, figure, is_total
 from qbiq_dagster.readers.briefs.document import BriefDocument
-from qbiq_dagster.readers.briefs.lines import Line
-from qbiq_dagster.readers.briefs.rooms import find_type, is_known_name
-from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Sheet
+from qbiq_dagster.readers.briefs.facts import Facts
+from qbiq_dagster.readers.briefs.grid import Table, find_tables, is_figure
+from qbiq_dagster.readers.briefs.ledger import Ledger
+from qbiq_dagster.readers.briefs.lines import Line, is_one_of
+from qbiq_dagster.readers.briefs.rooms import DESKS, find_type
+from qbiq_dagster.readers.briefs.rows import Entry, Rows
+from qbiq_dagster.readers.briefs.sheets import Cell, Sheet
 from qbiq_dagster.readers.files import naming
-from qbiq_dagster.readers.words import matcher, plain, vocabulary
-
-_BLANKS = ("", "-", "–", "—", "n/a", "na")
+from qbiq_dagster.readers.words import says
 
 
-@cache
-def _words(section: str) -> re.Pattern[str]:
-    return matcher(vocabulary("briefs")[section])
-
-
-@cache
-def _heading_words() -> list[tuple[str, re.Pattern[str]]]:
-    columns = vocabulary("briefs")["columns"]
-    return [(role, matcher([word])) for role, words in columns.items() for word in words]
-
-
-def _heading(cell: str) -> tuple[int, str] | None:
-    """The role that a heading gives its column, after its rank: the lowest is the surest."""
-    text = plain(cell.replace("#", " number "))
-    return next(((rank, role) for rank, (role, words) in enumerate(_heading_words()) if words.search(text)), None)
-
-
-@dataclass
-class _Table:
-    """What has been read so far."""
-
-    settings: dict[str, Any] = field(default_factory=lambda: {"drawing": {}})
-    lines: list[Line] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
-def read_table(sheets: dict[str, Sheet]) -> BriefDocument:
-    table = _Table()
-    rests = {name: _without_settings(rows, table) for name, rows in sheets.items()}
-    with_header = [name for name, rows in rests.items() if any(map(_columns, rows))]
-    name, *others = with_header or [name for name, rows in rests.items() if any(map(any, rows))] or [""]
-    _read_rooms(rests.get(name, []), f"sheet {name!r}, " * bool(name), table)
-    if others:
-        table.notes.append(
-            f"Rooms were read from the sheet {name!r} alone, and not from {', '.join(map(repr, others))}."
-        )
-    if not table.lines and not table.settings.keys() - {"drawing"} and not table.settings["drawing"]:
+def read_table(sheets: list[Sheet]) -> BriefDocument:
+    ledger, entries = Ledger(sheets), []
+    facts, visible = Facts(ledger), _in_sight(sheets, ledger)
+    for sheet in visible:
+        facts.take_from(sheet)
+    tables = [table for sheet in visible for table in find_tables(sheet)]
+    for table in tables:
+        entries += _entries(table, ledger, facts, may_be_stray=any(each.headings for each in tables))
+    lines = _without_totals(_one_brief(entries, ledger))
+    if not lines and not facts.settings.keys() - {"title"}:
         raise InputError("no rooms or headcount were found. Give a table with headings such as Room and Count.")
-    return BriefDocument.model_validate({**table.settings, "spaces": table.lines}).noting(table.notes)
+    if "title" not in facts.settings and (title := _title(visible)):
+        facts.put("title", title.text, title)
+    return BriefDocument.model_validate({**facts.settings, "spaces": lines}).noting(ledger.findings)
 
 
-def _setting(cell: str) -> tuple[str, str] | None:
-    text = plain(re.sub(r"\(.*\)", "", cell))
-    sections = ("settings", "drawing_settings")
-    return next(
-        ((each, key) for each in sections for key, names in vocabulary("briefs")[each].items() if text in names), None
-    )
-
-
-def _without_settings(rows: Sheet, table: _Table) -> Sheet:
-    """Take out the settings, whose values stand beside their names or below them. Rows keep their numbers."""
-    rest = [list(row) for row in rows]
-    for number, row in enumerate(rest):
-        cells = [cell for cell in row if cell]
-        if len(cells) == 1 and ":" in cells[0]:
-            cells = [cell.strip() for cell in cells[0].split(":", 1)]
-        if len(cells) > 1 and _words("value_headings").search(plain(cells[1])) and not _columns(row):
-            rest[number] = []  # a header such as "Setting, Value"
-        if not cells or not _setting(cells[0]):
-            continue
-        if all(map(_setting, cells)) and number + 1 < len(rest):
-            pairs, rest[number + 1] = list(zip(row, rest[number + 1])), []
-        else:
-            pairs = [(cells[0], cells[1] if len(cells) > 1 else "")]
-        rest[number] = []
-        for name, value in pairs:
-            if value and (found := _setting(name)):
-                section, key = found
-                unit = re.search(r"\((.*)\)", name) if key in ("desk_size", "density") else None
-                into = table.settings["drawing"] if section == "drawing_settings" else table.settings
-                into[key] = f"{value} {unit[1]}" if unit and value[-1].isdigit() else value
-    return rest
-
-
-def _columns(row: list[str]) -> dict[str, int]:
-    """The column of each role, if this row is a header."""
-    if any(re.fullmatch(r"[\d.,]+", cell) for cell in row):
-        return {}
-    ranked = [(*found, column) for column, cell in enumerate(row) if cell and (found := _heading(cell))]
-    columns = {role: column for _, role, column in sorted(ranked, reverse=True)}
-    if "type" in columns:
-        columns.setdefault("name", columns["type"])
-    elif (
-        "name" not in columns
-        and "count" in columns
-        and (first := next(at for at, cell in enumerate(row) if cell)) != columns["count"]
-    ):
-        columns = {role: column for role, column in columns.items() if column != first} | {"name": first}
-    is_header = "name" in columns and columns.keys() & {"count", "size", "seats", "width", "total"}
-    return columns if is_header else {}
-
-
-def _read_rooms(rows: Sheet, where: str, table: _Table) -> None:
-    start = next((number for number, row in enumerate(rows) if _columns(row)), None)
-    header: list[str] = []
-    first = min((at for row in rows for at, cell in enumerate(row) if cell), default=0)
-    columns = {"name": first, "count": first + 1} if start is None else {}
-    for number, row in enumerate(rows):
-        if found := _columns(row):
-            header, columns = row, _without_numbering(found, rows[number + 1 :])
-        elif not columns:
-            if len(cells := [cell for cell in row if cell]) > 1 and find_type(cells[0]) and cells[1].isdecimal():
-                with naming(f"{where}row {number + 1}"):  # such as "Desks, 120" above the table
-                    table.lines.append(Line.model_validate({"type": cells[0], "count": cells[1]}))
-        elif any(row):
-            with naming(f"{where}row {number + 1}"):
-                if start is None and sum(map(bool, row)) > 2:
-                    raise InputError(
-                        "it has several figures, but no header says what they are, such as Room, Count, Area"
-                    )
-                if header and any(row[len(header) :]) and not where:
-                    raise InputError("it has more cells than the header. Quote numbers that have a comma in them.")
-                _read_row(row, header, columns, table)
-
-
-def _without_numbering(columns: dict[str, int], rows: Sheet) -> dict[str, int]:
-    """A first column headed "No." that runs 1, 2, 3 numbers the rows, and counts nothing."""
-    at = columns.get("count", columns["name"])
-    values = [row[at] for row in rows if len(row) > at and row[at]]
-    if at < columns["name"] and len(values) > 2 and values == [str(number + 1) for number in range(len(values))]:
-        return {role: column for role, column in columns.items() if role != "count"}
-    return columns
-
-
-def _read_row(row: list[str], header: list[str], columns: dict[str, int], table: _Table) -> None:
-    pairs = list(zip_longest(row, header, fillvalue=""))
-    cells = {
-        role: pairs[at][0] for role, at in columns.items() if at < len(pairs) and pairs[at][0].lower() not in _BLANKS
-    }
-    name = cells.get("name") or cells.get("type", "")
-    label = plain(name or next(cell for cell in row if cell))
-    figures = cells.keys() & {"count", "size", "seats", "width"}
-    if _words("totals").search(label) or (not name and not figures):
-        return
-    if not name or _words("allowances").search(label) or not figures:
-        if name or not _is_sum(cells.get("count"), table.lines):
-            table.notes.append(
-                f"The brief's row {' '.join(filter(None, row))!r} names no room or no count, and was passed over."
-            )
-        return
-    if UNCALCULATED in (cells[role] for role in figures):
-        raise InputError(
-            "it has a formula with no saved value. Open the workbook in a spreadsheet program and save it."
+def _in_sight(sheets: list[Sheet], ledger: Ledger) -> list[Sheet]:
+    """The sheets without what is hidden, or is kept only for comparison."""
+    for sheet in sheets:
+        for row in sheet.rows.values():
+            for cell in [cell for cell in row.values() if cell.hidden]:
+                what = f"cells in {sheet.source(cell.row)}"
+                ledger.pass_over([row.pop(cell.column)], "hidden_unused", "they are hidden or struck through", what)
+    filled = [sheet for sheet in sheets if any(sheet.rows.values())]
+    old = [sheet for sheet in filled if says("existing", sheet.name)]
+    if not any(find_tables(sheet) for sheet in filled if old and sheet not in old):
+        return filled
+    for sheet in old:
+        cells = (cell for row in sheet.rows.values() for cell in row.values())
+        ledger.pass_over(
+            cells, "existing_unused", "the brief is what is proposed, and not what exists", f"the sheet {sheet.name!r}"
         )
-    if "count" in columns and "count" not in cells:
-        if pairs[columns["count"]][0]:  # a dash
-            return
-        table.notes.append(f"The brief gives no count for {name!r}, so one is planned.")
-
-    def measure(role: str) -> str:
-        """The cell, with the unit that its heading or the row's own column gives."""
-        stated = f"{cells.get('unit', '')} {pairs[columns[role]][1]}"
-        return quantities.with_unit(cells[role], stated)
-
-    size = f"{measure('width')} x {measure('length')}" if {"width", "length"} <= cells.keys() else None
-    category = cells.get("type", "")
-    type_ = category if find_type(category) and (not find_type(name) or is_known_name(category, exactly=True)) else name
-    line = {
-        "type": type_,
-        "name": None if is_known_name(name) else name,
-        "count": cells.get("count"),
-        "size": measure("size") if "size" in cells and not size else size,
-        "seats": cells.get("seats"),
-        "wish": cells.get("wish"),
-    }
-    table.lines.append(Line.model_validate(line))
+    return [sheet for sheet in filled if sheet not in old]
 
 
-def _is_sum(count: str | None, lines: list[Line]) -> bool:
-    return count is None or count == str(sum(line.count for line in lines if line.count != "max"))
+def _title(sheets: list[Sheet]) -> Cell | None:
+    """The text that stands alone at the top."""
+    cells = next((list(row.values()) for sheet in sheets for row in sheet.rows.values() if row), [])
+    if len(cells) != 1 or is_figure(cells[0].text):
+        return None
+    return None if find_type(cells[0].text) and len(cells[0].text.split()) < 3 else cells[0]
+
+
+def _entries(table: Table, ledger: Ledger, facts: Facts, *, may_be_stray: bool) -> list[Entry]:
+    if not table.headings and may_be_stray:  # above a table or on a cover, only a room with a count is a line
+        table.rows = {
+            at: row for at, row in table.rows.items() if len(row) < 4 and find_type(next(iter(row.values())).text)
+        }
+    columns = Columns(table, ledger)
+    ledger.use(*table.header)
+    columns.drop_existing()
+    has_names = columns.find_names() and any(table.rooms_in(column) for column in columns.of.values())
+    if not has_names and (entries := _by_team(columns, facts)) is not None:
+        return entries
+    if not has_names and not (columns.of and (columns.said("count") or table.caption)):
+        ledger.pass_over(table.header, "cells_unused", "no room, count or setting was read there")
+        return []
+    with naming(table.sheet.source(min((cell.row for cell in table.header), default=min(table.rows)))):
+        columns.find_figures()
+    return Rows(columns, table.sheet.name).read()
+
+
+def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
+    """A table with a column for each sort of room, or for the headcount, and a row for each team. None for others."""
+    table, ledger, entries = columns.table, columns.ledger, []
+    rooms = [c for c in columns.said(None, "numbers", "count") if find_type(columns.heading(c)) in (*SPACES, DESKS)]
+    people = columns.said("people") or columns.said("seats", "count") * bool(
+        columns.said("team") and not rooms and "seat" not in str(table.headings).lower()
+    )
+    if not rooms and not people:
+        return None
+    if len(people) > 1 and len(people := [each for each in people if says("proposed", columns.heading(each))]) != 1:
+        raise question("count_unclear", "several columns give a headcount. Keep the one to plan for.")
+    for column in table.columns:
+        if column not in (*rooms, *people) and table.cells(column):
+            columns.pass_over(column, "column_unused", "only rooms, counts, sizes, seats and windows are planned")
+    for column in (*rooms, *people):
+        cells = [cell for cell in table.cells(column) if not is_one_of("none", cell.text)]
+        parts = [cell for cell in cells if not is_total(table.rows[cell.row])]
+        lines = []
+        for cell in parts:
+            with naming(cell.ref):
+                line = Line.model_validate(
+                    {"type": DESKS if column in people else columns.heading(column), "count": cell.text}
+                )
+            lines.append(Entry(line.at(table.sheet.source(cell.row)), [cell], table.sheet.name))
+        total = _counts(lines).total()
+        if cells and cells[-1] not in parts and figure(cells[-1]) not in (None, total):
+            raise question(
+                "total_differs",
+                f"the total in {cells[-1].ref} is {cells[-1].text}, but the rows above it "
+                f"add up to {total}. Correct the one that is wrong.",
+            )
+        ledger.use(*table.cells(column))
+        if column in rooms:
+            entries += lines
+        elif parts:
+            facts.put("headcount", str(total), *(cell for cell in table.header if cell.column == column))
+    return entries
+
+
+def _counts(entries: list[Entry]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for line in (entry.line for entry in entries):
+        counts[line.kind] += (line.desks or 0) if line.kind == DESKS else line.request.count
+    return counts
+
+
+def _one_brief(entries: list[Entry], ledger: Ledger) -> list[Entry]:
+    """Sheets and sections add up, unless they repeat one another or could be alternatives."""
+    scopes: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        scopes[entry.scope].append(entry)
+
+    def drop(scope: str, code: str, why: str) -> None:
+        ledger.pass_over(
+            (cell for entry in scopes.pop(scope) for cell in entry.cells), code, why, f"the lines of {scope!r}"
+        )
+
+    for scope in list(scopes):
+        others = [entry for other in scopes if other != scope for entry in scopes[other]]
+        if others and says("existing", scope):
+            drop(scope, "existing_unused", "the brief is what is proposed, and not what exists")
+        elif "summary" in scope.lower() and _counts(scopes[scope]) == _counts(others):
+            drop(scope, "summary_unused", "they only sum up the others")
+    kinds = {scope: {entry.line.kind for entry in each if not entry.is_total} for scope, each in scopes.items()}
+    for one, other in combinations(scopes, 2):
+        if shared := kinds[one] & kinds[other]:
+            raise question(
+                "briefs_several",
+                f"both {one or 'the first table'!r} and {other!r} ask for {min(shared).replace('_', ' ')}. "
+                "Are they one brief? "
+                "If so, put their lines in one table. If not, hide or take out the one that is not to be planned.",
+            )
+    return [entry for each in scopes.values() for entry in each]
+
+
+def _without_totals(entries: list[Entry]) -> list[Line]:
+    """A row such as "Total desks" checks the other lines of desks, or stands for them if there are none."""
+    lines = [entry for entry in entries if not entry.is_total]
+    counts = _counts(lines)
+    for entry in (entry for entry in entries if entry.is_total):
+        kind, stated = entry.line.kind, entry.line.count
+        if kind not in counts:
+            lines.append(entry)
+            counts += _counts([entry])
+        elif stated not in (counts[kind], counts[kind] + sum(each.line.workplaces for each in lines) * (kind == DESKS)):
+            raise question(
+                "total_differs",
+                f"the total of {entry.line.type} in {entry.cells[-1].ref} is {stated}, but their lines add up to "
+                f"{counts[kind]}. Correct the one that is wrong.",
+            )
+    return [entry.line for entry in lines]

@@ -11,43 +11,95 @@ wish:
   window: [window, windows, "yes", "y", "true", x, "1", daylight, perimeter, exterior, outside, facade, required,
     preferred, ja, oui, si, fenster]
   inside: [inside, "no", "n", "false", "0", interior, internal, inboard, core, no window, nein, non, innen]
-  any: [any, either, optional, none, no preference, n a, egal, ""]
+  any: [any, either, not required, not needed, not essential, nice to have, optional, none, no preference, n a, egal, ""]
 
-# The headings of a table's columns. Of several columns that match, the one that matches the earliest word is used.
+# A remark that plainly states a wish.
+remarks:
+  window: '((must|should) (have|be) |needs? |requires? |with |w |all with )?((on|at|by|along|near) )?(a |an |the )?(external |exterior )?(windows?|daylight|natural light|perimeter|facade|exterior)( line| offices?| rooms?)?( (is )?(required|needed|essential|please))?'
+  inside: '(internal|interior|inside|inboard|windowless|no windows?|without (a )?windows?|away from (the )?windows?)( rooms?| offices?)?'
+# What a cell holds in place of a figure.
+none: ["", n a, na, none, nil, "no", not required, not needed, not applicable, keine]
+undecided: [tbc, tbd, tba, t b c, t b d, to be confirmed, to be decided, unknown, varies, as required, as needed]
+one: ["yes", "y", x, required]
+
+# What a heading says of its column. The first role that matches wins; its values have the last word.
 columns:
-  total: [total*, subtotal, sum, gesamt*, summe, extended]
-  note: [note*, comment*, remark*, bemerkung*, adjacenc*, department, dept, ref, code, id, room no, room number]
-  wish: [window*, daylight, natural light, location, position, placement, preference, wish, perimeter, fenster, fenetre]
-  seats: [seat*, capacity, people, persons, pax, occupan*, chairs, headcount, platze, sitzplatze, personen, places, plazas]
+  reference: [ref, reference, code, id, room no, room number, room nr, space no, item no, item number, s no, sr no,
+    sl no, s n, line, row, pos, lfd, raum nr, raumnummer, tag, index]
+  other: [cost*, price*, budget, rate, rent, percent*, ratio, factor, floor only, level only, storey only, phase only,
+    priority, per person, per seat, per head, height, circulation, gross, difference, change, variance, delta, date]
+  note: [note*, comment*, remark*, bemerkung*, adjacenc*, location, position only, placement, preference, wish]
+  team: [team, teams, department*, dept, division, group, business unit, abteilung, zone only, section only]
+  wish: [window*, daylight, natural light, perimeter, fenster, fenetre]
   width: [width, w only, w m, w ft, breite, largeur, ancho]
   length: [length, depth, l only, d only, l m, l ft, d m, d ft, lange, tiefe, longueur, profondeur, largo]
-  count: [qty, quantity, count, anzahl, menge, quantite, qte, nombre de, cantidad, quantita, aantal, how many, amount, number,
-    num, nombre only, "no", nr, units only]
-  type: [type only, kind, category, typ, art only]
-  name: [room type, space type, room name, space name, area name, name, room only, rooms only, space only, spaces only,
-    item, raum only, raume, raumtyp, raumart, bezeichnung, espace*, local, piece, espacio, sala, ruimte, function, use,
-    description, program*, requirement*]
-  size: [area, size, dimension*, sf, nsf, usf, sq ft, sqft, sqm, sq m, m 2, ft 2, square, flache, grosse, qm, surface,
-    superficie, taille, oppervlakte]
+  size: [area, size, dimension*, sf, nsf, usf, asf, nasf, rsf, nia, sq ft, sqft, sqm, sq m, m 2, ft 2, square, "*flache",
+    grosse, qm, surface, superficie, taille, oppervlakte]
+  people: [headcount, head count, hc, staff, employees, fte, mitarbeiter, effectif]
+  seats: [seat*, capacity, people, persons, pax, occupan*, chairs, platze, sitzplatze, personen, places, plazas]
+  count: [qty, quantity, count, anzahl, anz, menge, stuck, stk, quantite, qte, nombre de, cantidad, quantita, aantal,
+    how many, amount, "no of", number of, no off, "no req*", "number req*", units only]
+  numbers: [number, num, nombre only, "no", nr]  # counts, or the rows' own numbers
   unit: [unit only, uom, einheit]
-totals: [total*, "*total", sum, summe, gesamt*, zwischensumme, totale, totaal]
-# Rows of an area schedule that are not rooms.
-allowances: [circulation, corridor*, grossing, loss factor, contingency, verkehrsflache]
-# The heading over the values of settings.
-value_headings: [value only, wert only, valeur only, valor only]
-# Rows that give a setting, and its key in a YAML brief.
+  type: [type only, kind, category, typ only, art only]
+  name: [name, room, rooms, space, spaces, type, item, raum, raume, raumtyp, raumart, bezeichnung, espace*, local, piece,
+    espacio, sala, ruimte, function, use, program*, requirement*, accommodation, facility, element]
+  description: [description, details]
+totals: [total*, "*total", "*totals", sum, summe, gesamt*, zwischensumme, totale, totaal, extended]
+each: [each, per room, per unit, per space, unit, je, pro raum]
+# Which state of affairs a column, a section or a sheet describes.
+existing: [existing, current, currently, today, present, old, previous, superseded, as is, bestand, ist, actuel]
+proposed: [proposed, required, reqd, needed, requested, new, future, planned, target, soll, bedarf]
+alternative: [option, scenario, alternative, variant*, version, revision, summary, level, floor, storey, phase]
+# Lines of desks that count groups of them.
+benches: [bench*, cluster*, bank*, island*, pod*, group*, block*, neighbo*]
+
+# Rows that give a setting, by its key in a YAML brief. The `qualifiers` may come with any name.
 settings:
-  headcount: [headcount, head count, total headcount, people, staff, employees, number of people, mitarbeiter, effectif]
+  headcount: [headcount, head count, people, staff, employees, persons, fte, occupancy, team size, mitarbeiter, effectif]
   style: [style, work style, workstyle, layout style, stil]
   density: [density, dichte, densite]
-  desk_size: [desk size, workstation size]
-  max_cost: [max cost, maximum cost, budget]
-  max_weeks: [max weeks, maximum weeks]
+  desk_size: [desk size, workstation size, desk dimensions]
+  max_cost: [cost, budget, capex, kostenrahmen, presupuesto]
+  max_weeks: [weeks, build time, duration, programme, timeline, bauzeit]
+  currency: [currency, wahrung, devise]
+  title: [title, project, project name, projekt]
+qualifiers: [total, max, maximum, target, overall, project, fit, out, fitout, number, "no", of, in, planned, proposed,
+  required, approx, construction, cap, limit, available, our]
 drawing_settings:
   units: [drawing units]
   storey: [storey]
+  level: [level, storeys above ground, storeys above the ground]
   layers: [layers]
   entrances: [entrance at]
   exits: [exits at, exit at]
   region: [region]
   keep_walls: [keep walls]
+
+currencies:
+  $: [dollar, dollars]
+  USD: [us$, us dollars]
+  EUR: [€, euro, euros]
+  GBP: [£, pounds, sterling]
+  CAD: [c$, ca$]
+  AUD: [a$, au$]
+  NZD: [nz$]
+  SGD: [s$]
+  HKD: [hk$]
+  BRL: [r$]
+  INR: [₹, rs, rupees]
+  ILS: [₪, nis]
+  JPY: [¥, yen]
+  CNY: [rmb, yuan]
+  KRW: [₩]
+  PLN: [zł]
+  CHF: []
+  SEK: []
+  NOK: []
+  DKK: []
+  CZK: []
+  AED: []
+  SAR: []
+  ZAR: []
+  MXN: []
+  TWD: []
