@@ -11,7 +11,8 @@ from typing import Any
 import click
 
 from qbiq_dagster.compute.errors import ComputeError
-from qbiq_dagster.defs.environment import ALTERNATIVES, read_settings
+from qbiq_dagster.compute.settings import read_settings
+from qbiq_dagster.defs.environment import ALTERNATIVES
 from qbiq_dagster.endings import ending_plainly
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -125,9 +126,9 @@ def import_(drawing: Path, out: Path, **corrections: Any) -> None:
 @click.option("--imperial/--metric", default=None, help="By default the units that the job had.")
 def export(folder: Path, layout: int, kind: Any, out: Path, imperial: bool | None) -> None:
     """Write any alternative of a finished job in another format."""
-    from qbiq_dagster import writers
+    from qbiq_dagster.jobs.finished import load_layout
 
-    writers.export(folder, layout, kind, out, None if imperial is None else _units(imperial))
+    load_layout(folder, layout).export(out, kind, None if imperial is None else _units(imperial))
     click.echo(f"Wrote {click.format_filename(out)}")
 
 
@@ -213,14 +214,14 @@ def _plan(
     from qbiq_dagster import terminal
 
     with terminal.progress_bar() as show:
-        from qbiq_dagster import writers
         from qbiq_dagster.defs import config
+        from qbiq_dagster.jobs.folder import check_folder
 
         if is_local:
             prestart(workers)
         from qbiq_dagster.defs import launch
 
-        writers.check_folder(out)
+        check_folder(out)
         floor, brief = files()
         plan = config.PlanConfig(
             floor_file=str(floor.absolute()),

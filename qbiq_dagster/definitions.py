@@ -1,6 +1,6 @@
 """The Dagster code location."""
 
+from qbiq_dagster.compute.settings import read_settings
 from qbiq_dagster.defs.builder import build_definitions
-from qbiq_dagster.defs.environment import read_settings
 
 defs = build_definitions(read_settings())

@@ -12,7 +12,8 @@ from typing import Any
 import click
 
 from qbiq_dagster.compute.errors import ComputeError
-from qbiq_dagster.defs.environment import instance_folder, read_settings
+from qbiq_dagster.compute.settings import read_settings
+from qbiq_dagster.defs.environment import instance_folder
 from qbiq_dagster.model.advice import with_flag
 from qbiq_dagster.model.errors import InputError
 

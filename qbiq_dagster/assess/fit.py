@@ -8,7 +8,7 @@ import shapely
 from qbiq_dagster.assess.figures import seats_on
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.alternative import Alternative, Placed
+from qbiq_dagster.model.alternative import Contender, Placed
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.results import BriefLine
 from qbiq_dagster.model.standards import SHARED_DESK_TYPES
@@ -32,7 +32,7 @@ def count_placed(scene: Scene, on_glass: Array) -> tuple[Placed, ...]:
     return tuple(placed(line, answers == number) for number, line in enumerate(scene.brief.spaces))
 
 
-def count_lines(alternative: Alternative, brief: Brief) -> list[BriefLine]:
+def count_lines(alternative: Contender, brief: Brief) -> list[BriefLine]:
     desks = alternative.figures.desks
     lines = [BriefLine("desks", "Open-plan desks", brief.desks, desks, desks >= (brief.desks or 0))]
     for request, placed in zip(brief.spaces, alternative.placed):

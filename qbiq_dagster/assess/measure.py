@@ -9,7 +9,7 @@ from qbiq_dagster.assess.figures import measure_figures, measure_quantities, sea
 from qbiq_dagster.assess.fit import count_placed
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.variety import use_map
-from qbiq_dagster.model.alternative import Alternative, Partition
+from qbiq_dagster.model.alternative import Contender, Partition
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout
@@ -20,7 +20,7 @@ def faults(floor: Floor, brief: Brief, layout: Layout) -> list[str]:
     return list(find_faults(Scene(floor, brief, layout)))
 
 
-def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Alternative | None:
+def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Contender | None:
     """The layout with all its measures, or None if it is not valid."""
     scene = Scene(floor, brief, layout)
     if any(find_faults(scene)):
@@ -28,13 +28,15 @@ def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Alterna
     network, daylit, on_glass = Network(scene), daylit_desks(scene), spaces_on_glass(scene)
     design = measure_design(scene, daylit, on_glass, network.dead_end_m(scene.site.bounds))
     walls = zip(scene.partitions.ends.tolist(), scene.partitions.glazed.tolist())
-    return Alternative(
+    escape = measure_escape(scene, network)
+    return Contender(
         layout=layout,
         scheme=scheme,
         figures=measure_figures(scene, design, daylit, on_glass, unused_share(scene)),
         design=design,
         quantities=measure_quantities(scene),
-        escape=measure_escape(scene, network),
+        escape=escape,
+        worst_route=escape.worst_route,
         partitions=tuple(Partition(tuple(start), tuple(end), glazed) for (start, end), glazed in walls),
         placed=count_placed(scene, on_glass),
         space_seats=tuple(scene.count_by_space(seats_on(scene)).tolist()),

@@ -15,7 +15,8 @@ from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.trades import trade_sentence
 from qbiq_dagster.assess.variety import distinct, leaders
 from qbiq_dagster.assess.verdict import judge
-from qbiq_dagster.model.alternative import Alternative
+from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.alternative import Contender
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import DEFAULT_RULES, IBC_UNSPRINKLERED, RuleSet
@@ -34,12 +35,13 @@ DESKS_WORTH = 3.0  # in score, of all the desks, where as many as fit are asked 
 def rank(
     floor: Floor,
     brief: Brief,
-    alternatives: Sequence[Alternative],
+    alternatives: Sequence[Contender],
     *,
     count: int,
     weights: Weights = DEFAULT_WEIGHTS,
     prices: PriceBook = DEFAULT_PRICES,
     rules: RuleSet = DEFAULT_RULES,
+    seed: int | None = None,
 ) -> Results:
     """The best `count` that differ: by fit to the brief, then by passing the escape rules, then by the weights."""
     if not alternatives:
@@ -48,16 +50,16 @@ def rank(
             "entrance to every other door, and that its size is in metres."
         )
     terms = _Terms(brief, weights, prices, rules)
-    ordered = terms.ordered([terms.within_limits(floor, each) for each in alternatives])
-    kept = [replace(ordered[row], number=number) for number, row in enumerate(_chosen(brief, ordered, count), 1)]
+    chosen = terms.chosen([terms.within_limits(floor, each) for each in alternatives], count)
+    kept = [replace(entry, number=number) for number, entry in enumerate(chosen, 1)]
     entries = tuple(replace(entry, pareto=_on_front(entry, kept), trade=trade_sentence(entry, kept)) for entry in kept)
-    return Results(floor, brief, entries, count, weights, prices, rules, tuple(outcome_findings(entries, count)))
+    return Results(floor, brief, entries, count, weights, prices, rules, seed, tuple(outcome_findings(entries, count)))
 
 
-def count_usable(alternatives: Sequence[Alternative], brief: Brief) -> int:
+def count_usable(alternatives: Sequence[Contender], brief: Brief) -> int:
     """How many would be kept, of those that have all the desks and spaces asked for."""
     whole = [each for each in alternatives if not shortfall(count_lines(each, brief))]
-    return len(_chosen(brief, _Terms(brief).ordered(whole), len(whole))) if whole else 0
+    return len(_Terms(brief).chosen(whole, len(whole))) if whole else 0
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,14 @@ class _Terms:
     prices: PriceBook = DEFAULT_PRICES
     rules: RuleSet = DEFAULT_RULES
 
-    def entry(self, alternative: Alternative) -> Entry:
+    def entry(self, alternative: Contender) -> Entry:
         """Priced and checked, but not yet set against the others."""
         cost, time = estimate_cost(alternative, self.prices), estimate_build_time(alternative, self.prices)
         lines = count_lines(alternative, self.brief) + limit_lines(self.brief, cost.total.likely, time.weeks)
         escape, unsprinklered = (judge(alternative.escape, rules) for rules in (self.rules, IBC_UNSPRINKLERED))
         return Entry(0, alternative, cost, time, escape, unsprinklered, tuple(lines), 0, {}, 0.0, False, "")
 
-    def within_limits(self, floor: Floor, alternative: Alternative) -> Alternative:
+    def within_limits(self, floor: Floor, alternative: Contender) -> Contender:
         """Without what nobody asked for, if that is what breaks the budget, the time or an escape rule."""
         entry = self.entry(alternative)
         over = any(line.kind in ("cost", "weeks") and not line.met for line in entry.brief_lines)
@@ -87,7 +89,12 @@ class _Terms:
         is_better = lean and _standing(self.entry(lean), self.brief) < _standing(entry, self.brief)
         return lean if lean and is_better else alternative
 
-    def ordered(self, alternatives: Sequence[Alternative]) -> list[Entry]:
+    def chosen(self, alternatives: Sequence[Contender], count: int) -> list[Entry]:
+        ordered, uses = self._ordered(alternatives), {id(each): each.use for each in alternatives}
+        rows = _chosen(self.brief, ordered, np.array([uses[id(entry.alternative)] for entry in ordered]), count)
+        return [ordered[row] for row in rows]
+
+    def _ordered(self, alternatives: Sequence[Contender]) -> list[Entry]:
         entries, weight = [self.entry(each) for each in alternatives], asdict(self.weights)
         least_cost = min(entry.cost.total.likely for entry in entries)
         least_weeks = min(entry.build_time.weeks for entry in entries)
@@ -120,9 +127,9 @@ def _standing(entry: Entry, brief: Brief) -> tuple[float, int, int]:
     return round(shortfall(entry.brief_lines), 9), -desks, entry.escape.failures
 
 
-def _chosen(brief: Brief, ordered: Sequence[Entry], count: int) -> list[int]:
+def _chosen(brief: Brief, ordered: Sequence[Entry], uses: Array, count: int) -> list[int]:
     """To differ in structure, the second and third may pass better ones, but none that meet what they miss."""
-    uses, best = np.array([entry.alternative.use for entry in ordered]), ordered[0]
+    best = ordered[0]
     peers = [
         row
         for row, entry in enumerate(ordered[:MOST_LEADER_CANDIDATES])

@@ -16,10 +16,10 @@ from qbiq_dagster.geometry.shapes import Array, grown, swept
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, footprints
+from qbiq_dagster.model.plan import BENCH_GAP_M
 from qbiq_dagster.model.standards import OFFICE_TYPES, PARTITION_M, SPACES, SpaceStandard
 
 LEAST_PIECE_M2 = 0.12  # less than this neither seats anyone nor furnishes anything
-BENCH_GAP_M = 0.2
 JOINT_M = 0.004  # closes the hairlines between corridors that abut
 SEAM_M = 0.03  # spaces twice this near are taken to touch
 NO_DESK = -1

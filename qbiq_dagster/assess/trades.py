@@ -62,7 +62,7 @@ ASPECTS = (
         "{share:.0%} longer walks to meetings",
     ),
     Aspect(
-        lambda e: _less(e.alternative.escape.longest_walk_m),
+        lambda e: _less(e.escape.longest_walk.value),
         5,
         "a shorter way out from the farthest seat",
         "a longer way out from the farthest seat",

@@ -12,7 +12,7 @@ from qbiq_dagster.compute.objects import load, output_key, record_key, save, sea
 from qbiq_dagster.compute.store import Store
 from qbiq_dagster.compute.versions import code_version, fingerprint, model_version
 from qbiq_dagster.engine.problem import Search
-from qbiq_dagster.model.alternative import Alternative
+from qbiq_dagster.model.alternative import Contender
 
 ABANDONED_AFTER_S = 6 * 3600  # a run that was killed never lets go
 
@@ -32,10 +32,10 @@ class StoredJob:
     def __init__(self, store: Store, job: Job, search: Search) -> None:
         self.store, self.job, self.search = store, job, search
         self.record_key = record_key(job.folder)
-        self._alternatives: dict[int, Alternative] = {}
+        self._alternatives: dict[int, Contender] = {}
 
     @explaining_storage()
-    def alternative(self, scheme: int) -> Alternative:
+    def alternative(self, scheme: int) -> Contender:
         if scheme not in self._alternatives:
             self._alternatives[scheme] = load(self.store, output_key(self.job.folder, "optimise", scheme))
         return self._alternatives[scheme]

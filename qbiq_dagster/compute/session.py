@@ -15,7 +15,7 @@ from qbiq_dagster.compute.settings import Settings
 from qbiq_dagster.compute.store import open_store
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.search import OnProgress, optimise_stage, partition_stage, score_stage, to_score
-from qbiq_dagster.model.alternative import Alternative
+from qbiq_dagster.model.alternative import Contender
 
 PREVIEWS = 4
 
@@ -50,7 +50,7 @@ class OpenJob:
         runner = self.runner()
         return self._manifest("optimise", runner, optimise_stage(runner, scored.summaries, on_progress), scored.lost)
 
-    def alternatives(self, optimised: Manifest) -> list[Alternative]:
+    def alternatives(self, optimised: Manifest) -> list[Contender]:
         return [self._stored.alternative(each.scheme) for each in optimised.summaries]
 
     @explaining_storage()

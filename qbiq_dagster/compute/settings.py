@@ -1,8 +1,11 @@
 """Where tasks run and where their files go."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+
+from qbiq_dagster.model.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -26,3 +29,20 @@ class Settings:
     stack: str = "qbiq"
     patience: Patience = Patience()
     keep_warm: bool = False  # idle local workers outlast the session, for the next one in this process
+
+
+def read_settings(**given: Any) -> Settings:
+    """The environment's settings, except for those given that are not None."""
+    backend: Any = os.environ.get("QBIQ_BACKEND") or Settings.backend
+    settings = Settings(
+        home=Path(os.environ.get("QBIQ_HOME") or "~/.qbiq").expanduser().absolute(),
+        bucket=os.environ.get("QBIQ_BUCKET", "").removeprefix("s3://").rstrip("/") or None,
+        backend=backend,
+        stack=os.environ.get("QBIQ_STACK") or Settings.stack,
+    )
+    settings = replace(settings, **{name: value for name, value in given.items() if value is not None})
+    if settings.backend not in ("local", "lambda"):
+        raise InputError(f"QBIQ_BACKEND is {backend!r}. It must be local or lambda.")
+    if "/" in (settings.bucket or ""):
+        raise InputError(f"QBIQ_BUCKET is {settings.bucket!r}. It must be a bucket's name alone, with no folder.")
+    return settings

@@ -15,7 +15,7 @@ from qbiq_dagster.compute.tasks import Tally, run_batch
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.score.model import Predictor, packaged_model
 from qbiq_dagster.engine.search import OnProgress, Progress, run_search
-from qbiq_dagster.model.alternative import Alternative
+from qbiq_dagster.model.alternative import Contender
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Solution(NamedTuple):
-    alternatives: list[Alternative]  # valid, and not yet ranked
+    alternatives: list[Contender]  # valid, and not yet ranked
     lost: tuple[Finding, ...]  # one for each stage that lost schemes
 
 
@@ -46,7 +46,7 @@ class InProcessRunner:
                 on_progress(Progress(stage, self.tally.tried[stage], 0, 0, total))
         return summaries
 
-    def alternative(self, scheme: int) -> Alternative:
+    def alternative(self, scheme: int) -> Contender:
         return self._made["optimise", scheme]
 
 

@@ -13,6 +13,7 @@ from qbiq_dagster.defs.config import DeliveryConfig
 from qbiq_dagster.defs.outbox import source_of
 from qbiq_dagster.defs.records import Delivery, Plan
 from qbiq_dagster.defs.storage import Storage
+from qbiq_dagster.jobs.finished import FinishedJob
 from qbiq_dagster.model.escape import RULE_SETS
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.prices import PriceBook
@@ -37,6 +38,7 @@ def rank(built: Manifest, config: DeliveryConfig, compute: Session) -> Results:
         weights=weights,
         prices=prices,
         rules=RULE_SETS[config.escape_rules],
+        seed=search.seed,
     )
     return replace(results, notes=results.notes + tuple(Finding("note", "tasks_lost", each) for each in built.lost))
 
@@ -44,7 +46,7 @@ def rank(built: Manifest, config: DeliveryConfig, compute: Session) -> Results:
 def deliver(results: Results, plan: Plan, config: DeliveryConfig, storage: Storage, usage: Usage) -> Delivery:
     def write(folder: Path) -> list[str]:
         try:
-            return writers.write_deliverables(results, folder, config.units, source=source_of(plan))
+            return FinishedJob(results, config.units).write(folder, source=source_of(plan))
         except OSError as error:
             cause = f"{error.filename or folder}: {error.strerror or error}"
             raise ComputeError(f"The results cannot be written. {cause}.") from error

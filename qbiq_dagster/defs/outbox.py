@@ -11,7 +11,7 @@ from typing import Any
 
 from qbiq_dagster.compute.store import Store
 from qbiq_dagster.defs.records import Plan, Upload
-from qbiq_dagster.writers.folder import DOCUMENTS, LAYOUTS, SUMMARY
+from qbiq_dagster.writers.deliver import DOCUMENTS, LAYOUTS, SUMMARY
 
 ERROR = "error.json"
 _NUMBERED = re.compile(rf"({LAYOUTS}|{DOCUMENTS})/\d+\.\w+")  # the only files of which a later run may write fewer

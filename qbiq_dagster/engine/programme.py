@@ -9,6 +9,7 @@ import numpy as np
 
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.brief import SIZE_TOLERANCE, SpaceRequest
+from qbiq_dagster.model.layout import Space
 from qbiq_dagster.model.standards import (
     DESK_M,
     LEAST_CHAIR_ZONE_M,
@@ -16,6 +17,7 @@ from qbiq_dagster.model.standards import (
     OFFICE_TYPES,
     SHARED_DESK_TYPES,
     SPACES,
+    STORE,
     SpaceStandard,
 )
 
@@ -61,6 +63,11 @@ class Need:
     size_stated: bool = False
     wish_stated: bool = False
     ease: float = 1.0  # rooms are a little larger where floor is spare, and smaller where it is short
+
+    @property
+    def is_filler(self) -> bool:
+        """Whether more than were asked for may be made, to fill gaps."""
+        return self.standard == SPACES[STORE]
 
     @property
     def is_named(self) -> bool:
@@ -111,6 +118,11 @@ class Programme:
     def store(self) -> int:
         """The need that a store made to fill a gap counts toward."""
         return len(self.needs) - 1
+
+    def need_for(self, space: Space) -> Need:
+        """That of the line which it answers, or else the usual one for its type."""
+        its = (need for need in self.needs if need.type == space.type and need.request == space.request is not None)
+        return next(its, Need(space.type, 0, SPACES[space.type], None))
 
     @property
     def row_m(self) -> float:

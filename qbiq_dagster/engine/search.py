@@ -9,7 +9,7 @@ from qbiq_dagster.assess import count_usable
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.score import screened
 from qbiq_dagster.engine.score.model import Predictor
-from qbiq_dagster.model.alternative import Alternative
+from qbiq_dagster.model.alternative import Contender
 
 REPEAT_LOSS = 0.03  # added for each better scheme of the same shape, so that the alternatives differ
 
@@ -40,11 +40,11 @@ class Runner(Protocol):
     def run(self, stage: str, schemes: Sequence[int], on_progress: OnProgress | None) -> list[SchemeSummary]:
         """Put schemes through a stage. Gives, in any order, the summaries of those that came out of it."""
 
-    def alternative(self, scheme: int) -> Alternative:
+    def alternative(self, scheme: int) -> Contender:
         """What stage 3 made of a scheme."""
 
 
-def run_search(runner: Runner, on_progress: OnProgress | None = None) -> list[Alternative]:
+def run_search(runner: Runner, on_progress: OnProgress | None = None) -> list[Contender]:
     """All three stages. The alternatives are valid but not yet ranked, and may be more or fewer than were asked for."""
     scored = score_stage(runner, partition_stage(runner, on_progress), on_progress)
     return [runner.alternative(each.scheme) for each in optimise_stage(runner, scored, on_progress)]

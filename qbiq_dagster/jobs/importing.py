@@ -9,7 +9,7 @@ from qbiq_dagster.model.geojson import floor_to_geojson
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.floors import GEOJSON_SUFFIXES, read_floor
 from qbiq_dagster.readers.picture import floor_png
-from qbiq_dagster.writers.folder import write_whole
+from qbiq_dagster.writers.disk import write_whole
 from qbiq_dagster.writers.seal import check_replaceable, sealed
 
 

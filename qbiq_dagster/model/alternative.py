@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
+from shapely import LineString
 
 from qbiq_dagster.model.escape import Escape
 from qbiq_dagster.model.layout import Layout
@@ -89,10 +90,17 @@ class Alternative:
     figures: Figures
     design: Design
     quantities: Quantities
-    escape: Escape
     partitions: tuple[Partition, ...]
-    placed: tuple[Placed, ...]  # for each line of the brief's `spaces`
     space_seats: tuple[int, ...]  # the seats in each of the layout's spaces
     open_desks: frozenset[int]  # by their `Piece.desk` numbers
     daylit_desks: frozenset[int]  # those of the open-plan desks
+    worst_route: LineString | None  # the longest walk to a way out, if there is one
+
+
+@dataclass(frozen=True, eq=False)
+class Contender(Alternative):
+    """An alternative with what it takes to judge it under any rules, and to rank it. This part is not stored."""
+
+    escape: Escape
+    placed: tuple[Placed, ...]  # for each line of the brief's `spaces`
     use: NDArray[Any]  # a code for the use of each square metre, to tell how far two layouts differ

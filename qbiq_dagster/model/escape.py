@@ -199,6 +199,10 @@ class Verdict:
     not_checked: tuple[str, ...] = ()  # what the rules also ask, of which nothing is known
 
     @property
+    def longest_walk(self) -> EscapeCheck:
+        return next(check for check in self.checks if check.rule == "longest_walk")
+
+    @property
     def failures(self) -> int:
         return sum(check.outcome == "fails" for check in self.checks)
 

@@ -1,5 +1,6 @@
 """One furnished plan of a floor, in the floor's coordinates."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely import LineString, Polygon
+
+from qbiq_dagster.model.standards import SPACES
 
 PieceKind = Literal["desk", "chair", "furniture"]
 
@@ -38,6 +41,7 @@ PIECE_KINDS: dict[str, PieceKind] = {
     "screen": "furniture",
     "planter": "furniture",
 }
+UNNUMBERED = -1  # in place of the number of a desk that is new
 ROUND_TYPES = frozenset({"round_table", "stool"})
 
 _SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
@@ -94,6 +98,12 @@ class Space:
     label: str
     request: int | None = None  # the line of the brief's `spaces` that it answers; None for a spare one
     doors: tuple[Door, ...] = ()
+    tag: str = ""  # M2; a space that has none yet takes the next of its type
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it has a name other than its type's."""
+        return self.label != SPACES[self.type].label
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +111,19 @@ class Layout:
     corridors: tuple[Polygon, ...]
     spaces: tuple[Space, ...]
     pieces: tuple[Piece, ...]
+    pins: frozenset[str] = frozenset()  # the ids of the spaces and desks that no change may move
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """For each space. Those with their type's own label come first, so that Lounge 2 is L2."""
+        tags, taken = [space.tag for space in self.spaces], {space.tag for space in self.spaces}
+        numbers: Counter[str] = Counter()
+        for place, space in sorted(enumerate(self.spaces), key=lambda each: (each[1].is_named, each[1].label)):
+            while not tags[place]:
+                numbers[space.type] += 1
+                tag = f"{SPACES[space.type].code}{numbers[space.type]}"
+                tags[place] = "" if tag in taken else tag
+        return tags
 
     @cached_property
     def footprints(self) -> NDArray[Any]:
@@ -112,4 +135,4 @@ class Layout:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The footprints are slower to pickle than to make again.
-        return Layout, (self.corridors, self.spaces, self.pieces)
+        return Layout, (self.corridors, self.spaces, self.pieces, self.pins)

@@ -80,6 +80,7 @@ class Results:
     weights: Weights
     prices: PriceBook
     rules: RuleSet
+    seed: int | None = None  # that of the search, where it is known
     notes: tuple[Finding, ...] = ()  # what the user must be told: the brief did not fit, fewer alternatives than asked
 
     @property

@@ -14,6 +14,7 @@ from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.engine.optimise import STAGE
 from qbiq_dagster.engine.optimise.build import Built, build
 from qbiq_dagster.engine.optimise.desks import capacity
+from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
@@ -23,6 +24,7 @@ from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.engine.score.survey import Survey
 from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.model.results import Entry
 from qbiq_dagster.training.briefs import generate_brief
 from qbiq_dagster.training.floors import generate_floor
@@ -48,9 +50,9 @@ def layout_loss(entry: Entry) -> float:
     return design_loss(entry.alternative) + unmet + ESCAPE_LOSS * sum(c.fault == "layout" for c in entry.escape.checks)
 
 
-def _outcomes(search: Search, scored: Scored, built: Built) -> Array:
+def _outcomes(search: Search, scored: Scored, built: Built, layout: Layout) -> Array:
     """One row of OUTCOMES for each subplan."""
-    scene = Scene(search.floor, search.brief, built.layout)
+    scene = Scene(search.floor, search.brief, layout)
     tree = shapely.STRtree([subplan.polygon for subplan in scored.scheme.subplans])
 
     def by_subplan(points: Array, weights: Array | float = 1.0) -> Array:
@@ -59,7 +61,7 @@ def _outcomes(search: Search, scored: Scored, built: Built) -> Array:
 
     seating = capacity(site_of(search.floor), programme_of(search), built.open_floor, built.rails)
     spacing, benches = seating.spacing, seating.benches
-    desks = np.array([piece[1:3] for bench in benches for piece in bench.pieces(spacing) if piece.type == "desk"])
+    desks = np.array([piece[1:3] for bench in benches for piece in bench.built(spacing).desks])
     lit = np.array([bench.lit / bench.desks for bench in benches for _ in range(bench.desks)])
     (idle, cell_m2), (blocks, lone) = idle_points(scene), room_blocks(scene)
     flaws = by_subplan(np.concatenate([jogs(scene), slivers(scene)]))
@@ -71,7 +73,9 @@ def _example(search: Search, scored: Scored) -> Example | None:
     site, programme, number = site_of(search.floor), programme_of(search), scored.summary.scheme
     try:
         built = build(site, programme, scored, search.random(STAGE, number))
-        alternative = evaluate(search.floor, search.brief, built.layout, number)
+        alternative = evaluate(
+            search.floor, search.brief, furnish(site, programme, built.plan, built.open_floor), number
+        )
     except GEOSException:
         return None
     if not alternative:
@@ -80,7 +84,7 @@ def _example(search: Search, scored: Scored) -> Example | None:
     features = Features(Survey(site, scored.scheme), programme)
     candidates = np.array([features.of(*each) for each in enumerate(scored.assembly.candidates)])
     scheme, assembly = np.array(scored.scheme.summary.features), np.array(scored.features)
-    return Example(scheme, assembly, loss, candidates, _outcomes(search, scored, built))
+    return Example(scheme, assembly, loss, candidates, _outcomes(search, scored, built, alternative.layout))
 
 
 def examples(search: Search, model: Predictor, count: int, trials: int | None = None) -> list[Example]:

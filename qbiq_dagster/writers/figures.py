@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from qbiq_dagster.model.escape import EscapeCheck
 from qbiq_dagster.model.results import Entry
 from qbiq_dagster.writers.units import Kind, Units
 
@@ -31,10 +30,6 @@ class Figure:
 def _measured(name: str, *about: Any) -> tuple[str, Figure]:
     label, kind, *rest = about
     return name, Figure(label, kind, attrgetter(f"alternative.figures.{name}"), *rest)
-
-
-def _walk(entry: Entry) -> EscapeCheck:
-    return next(check for check in entry.escape.checks if check.rule == "longest_walk")
 
 
 GROUPS: dict[str, dict[str, Figure]] = {
@@ -82,7 +77,12 @@ GROUPS: dict[str, dict[str, Figure]] = {
             (
                 "exit_walk_m",
                 Figure(
-                    "Longest walk to an exit", "m", lambda e: _walk(e).value, -1, "", lambda e: bool(_walk(e).doubt)
+                    "Longest walk to an exit",
+                    "m",
+                    lambda e: e.escape.longest_walk.value,
+                    -1,
+                    "",
+                    lambda e: bool(e.escape.longest_walk.doubt),
                 ),
             ),
         ]

@@ -50,7 +50,9 @@ def _spaces(layout: Layout) -> Iterator[dict[str, Any]]:
         yield _exact(corridor, "corridor")
     for space, name in zip(layout.spaces, space_names(layout)):
         kind = "room" if space.enclosed else "zone"
-        yield _exact(space.polygon, kind, id=space.id, type=space.type, label=space.label, tag=name.tag)
+        about: dict[str, Any] = {"id": space.id, "type": space.type, "label": space.label, "tag": name.tag}
+        about |= {} if space.request is None else {"line": space.request}
+        yield _exact(space.polygon, kind, **about | ({"pinned": True} if space.id in layout.pins else {}))
         for door in space.doors:
             yield _exact(door.opening, "room_door", room=space.id, **({"swing": "out"} if door.swing == "out" else {}))
 
@@ -65,8 +67,10 @@ def _pieces(layout: Layout) -> Iterator[dict[str, Any]]:
     corners = shapely.get_coordinates(layout.footprints).round(DECIMALS)
     start = 0
     for piece, end in zip(layout.pieces, shapely.get_num_coordinates(layout.footprints).cumsum().tolist()):
-        properties = {"kind": piece.kind, "type": piece.type}
+        properties: dict[str, Any] = {"kind": piece.kind, "type": piece.type}
         if piece.desk is not None:
             properties["id" if piece.kind == "desk" else "desk"] = f"desk-{piece.desk}"
+        if properties.get("id") in layout.pins:
+            properties["pinned"] = True
         yield _feature("Polygon", [corners[start:end]], properties)
         start = end

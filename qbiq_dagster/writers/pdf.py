@@ -12,10 +12,10 @@ import typst
 
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import fonts, statements, tables
+from qbiq_dagster.writers.disk import blaming
 from qbiq_dagster.writers.drawing.legend import key_styles, scale_bar
 from qbiq_dagster.writers.drawing.plan import Drawing, overview
 from qbiq_dagster.writers.figures import headlines
-from qbiq_dagster.writers.folder import blaming
 from qbiq_dagster.writers.svg import svg_element
 from qbiq_dagster.writers.units import Units
 

@@ -1,17 +1,15 @@
 """What the default outputs add to a job, imports included, and how long each export takes as a whole command."""
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from pickle import dumps
 
+from qbiq_dagster.jobs.record import read_record
 from qbiq_dagster.writers import FORMATS
-from qbiq_dagster.writers.record import read_record
 from tests.support.pipeline import qbiq
 
 JOBS = (("suite", 3), ("tower", 50), ("campus", 3))
@@ -20,20 +18,14 @@ import gc, pathlib, pickle, sys, time
 gc.disable()  # as good as under the command
 results = pickle.load(sys.stdin.buffer)
 start = time.perf_counter()
-from qbiq_dagster.writers import write_deliverables
-write_deliverables(results, pathlib.Path(sys.argv[1]))
+from qbiq_dagster.jobs.finished import FinishedJob
+FinishedJob(results).write(sys.argv[1])
 print(time.perf_counter() - start)
 """
 
 
 def write_seconds(results, folder):
     return float(subprocess.check_output([sys.executable, "-c", WRITE, folder], input=dumps(results)))
-
-
-def results_in(folder):
-    count = len(json.loads((folder / "summary.json").read_bytes())["layouts"])
-    singles = [read_record(folder, number)[0] for number in range(1, count + 1)]
-    return replace(singles[0], entries=tuple(single.entries[0] for single in singles))
 
 
 def export_seconds(folder, format):
@@ -52,7 +44,7 @@ def main(shared: Path) -> None:
             brief = floor.with_suffix(".usual.yaml")
             environment = os.environ | {"QBIQ_HOME": f"{scratch}/home"}
             qbiq("plan", floor, "--brief", brief, "--alternatives", count, "--out", folder, env=environment, check=True)
-            results = results_in(folder)
+            results = read_record(folder)[0]
             figures = [write_seconds(results, Path(scratch, "again")), (folder / "report.html").stat().st_size / 1e6]
             figures += [export_seconds(folder, format) for format in FORMATS]
         print(f"| {name} | {len(results.entries)} | " + " | ".join(f"{figure:.2f}" for figure in figures) + " |")

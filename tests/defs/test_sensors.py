@@ -23,6 +23,7 @@ from qbiq_dagster.compute.store import open_store
 from qbiq_dagster.defs import inbox, liveness, sensors
 from qbiq_dagster.defs.bucket import Bucket
 from qbiq_dagster.defs.uploads import MOST_UPLOAD_BYTES, Changed
+from qbiq_dagster.jobs.finished import FinishedJob
 from tests.support.aws import aws_environment, free_port, s3_server
 from tests.support.pipeline import BRIEF, Pipeline, failure_of, floor_text
 
@@ -96,12 +97,12 @@ def desk(place, server, instance, searches, home, monkeypatch):
 def short_reports(monkeypatch):
     """For tests of when results are published, not of what they hold."""
 
-    def write(results, folder, units, source):
+    def write(job, folder, source):
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "summary.json").write_text(json.dumps({"source": source, "files": [], "asked": results.brief.desks}))
+        (folder / "summary.json").write_text(json.dumps({"source": source, "files": [], "asked": job.brief.desks}))
         return []
 
-    monkeypatch.setattr(writers, "write_deliverables", write)
+    monkeypatch.setattr(FinishedJob, "write", write)
     for picture in ("plan_svg", "scheme_svg"):
         monkeypatch.setattr(writers, picture, lambda *_: "")
 

@@ -1,4 +1,5 @@
 import numpy as np
+import shapely
 from shapely import box
 
 from qbiq_dagster.assess.grid import Grid
@@ -6,7 +7,7 @@ from qbiq_dagster.assess.walks import CELL_M
 from qbiq_dagster.engine.optimise.access import OpenFloor
 
 HALL, CORRIDOR = box(0, 0, 30, 8), box(0, 0, 30, 1.5)
-FLOOR = OpenFloor(HALL, HALL, CORRIDOR, np.empty((0, 2)), Grid.over(HALL, CELL_M))
+FLOOR = OpenFloor(HALL, HALL, CORRIDOR, shapely.Polygon(), np.empty((0, 2)), Grid.over(HALL, CELL_M))
 SCREEN = box(0, 3, 28, 3.2)  # with a gap at its east end
 
 

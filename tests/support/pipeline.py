@@ -9,8 +9,8 @@ import dagster as dg
 import psutil
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 
+from qbiq_dagster.compute.settings import read_settings
 from qbiq_dagster.defs.builder import build_definitions
-from qbiq_dagster.defs.environment import read_settings
 from qbiq_dagster.defs.jobs import PLAN_JOB
 
 QBIQ = [sys.executable, "-m", "qbiq_dagster.cli"]

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from qbiq_dagster import writers
+from qbiq_dagster.jobs.finished import FinishedJob, load_layout
 from tests.writers.plans import make_results
 
 
@@ -17,7 +17,7 @@ def results():
 def job(results, tmp_path_factory):
     """A finished job's folder, which tests must not change."""
     folder = tmp_path_factory.mktemp("job")
-    writers.write_deliverables(results, folder)
+    FinishedJob(results).write(folder)
     return folder
 
 
@@ -30,7 +30,7 @@ def summary(job):
 def exported(job, tmp_path):
     def export(format, number=1, units=None):
         out = tmp_path / f"{number}-{units}.{format}"
-        writers.export(job, number, format, out, units)
+        load_layout(job, number).export(out, format, units)
         return out
 
     return export

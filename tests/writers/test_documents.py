@@ -23,6 +23,8 @@ from shapely.geometry import shape
 
 from qbiq_dagster import writers
 from qbiq_dagster.assess import evaluate, rank
+from qbiq_dagster.jobs.finished import FinishedJob, load_layout
+from qbiq_dagster.jobs.record import read_record
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.geojson import floor_from_geojson
@@ -30,7 +32,6 @@ from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.geojson import layout_geojson
 from qbiq_dagster.writers.pdf import choose_sheet, pdf
-from qbiq_dagster.writers.record import read_record
 from tests.writers.plans import LABELS, NAME, SOURCE, make_results
 
 POINT_MM = 25.4 / 72
@@ -78,7 +79,7 @@ def test_a_layout_file_keeps_the_floor_and_links_its_parts(job, summary, results
 
 def test_the_same_layouts_give_the_same_files_with_a_second_process_or_without(job, tmp_path, monkeypatch):
     monkeypatch.setattr("qbiq_dagster.writers.deliver.WORTH_A_PROCESS", 0)
-    writers.write_deliverables(make_results(degrees=23), tmp_path)
+    FinishedJob(make_results(degrees=23)).write(tmp_path)
     for name in ("summary.json", "report.html", "layouts/01.geojson", "layouts/04.geojson", "documents/03.xlsx"):
         assert (tmp_path / name).read_bytes() == (job / name).read_bytes()
 
@@ -100,14 +101,14 @@ def test_the_record_gives_back_what_was_written(job, results):
 @pytest.mark.parametrize("number", [0, 5, -1])
 def test_export_refuses_a_layout_that_is_not_there(job, tmp_path, number):
     with pytest.raises(InputError, match="layouts 1 to 4"):
-        writers.export(job, number, "svg", tmp_path / "plan.svg")
+        load_layout(job, number).export(tmp_path / "plan.svg", "svg")
     assert not list(tmp_path.iterdir())
 
 
 def test_export_names_what_is_wrong_with_a_folder(job, tmp_path):
     def refused(cause, folder=tmp_path, out=tmp_path / "plan.svg"):
         with pytest.raises(InputError, match=cause):
-            writers.export(folder, 1, "svg", out)
+            load_layout(folder, 1).export(out, "svg")
 
     refused("not the folder of a finished job")
     refused("would be overwritten", job, job / "record.zip")
@@ -272,9 +273,9 @@ def test_another_reader_builds_the_ifc_where_the_plan_is(exported, job):
 
 
 def test_imperial_documents_show_no_metres(results, tmp_path):
-    writers.write_deliverables(results, tmp_path / "job", "imperial")
+    FinishedJob(results, "imperial").write(tmp_path / "job")
     shutil.copy(tmp_path / "job/record.zip", tmp_path)
-    writers.export(tmp_path, 2, "svg", tmp_path / "plan.svg")
+    load_layout(tmp_path, 2).export(tmp_path / "plan.svg", "svg")
     texts = [
         " ".join(page_texts(tmp_path / "job/report.pdf")),
         " ".join(
@@ -291,8 +292,8 @@ def test_imperial_documents_show_no_metres(results, tmp_path):
 def test_a_layout_with_nothing_but_a_corridor_is_written_in_every_format(results, tmp_path):
     floor, brief = replace(results.floor, windows=()), Brief(0)
     empty = evaluate(floor, brief, Layout(results.entries[0].alternative.layout.corridors, (), ()), 0)
-    writers.write_deliverables(rank(floor, brief, [empty], count=3), tmp_path)
+    FinishedJob(rank(floor, brief, [empty], count=3)).write(tmp_path)
     for format in writers.FORMATS:
-        writers.export(tmp_path, 1, format, tmp_path / f"plan.{format}")
+        load_layout(tmp_path, 1).export(tmp_path / f"plan.{format}", format)
     assert by_label(sheets(tmp_path / "plan.xlsx")["Summary"])["Cost per seat"][1] == "–"
     assert "Fewer alternatives than asked" in page_texts(tmp_path / "report.pdf")[-2]

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import combinations
+from uuid import uuid4
 from xml.etree import ElementTree
 
 import pytest
@@ -16,7 +17,7 @@ from qbiq_dagster.writers.drawing.legend import scale_bar
 from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.drawing.shell import draw_shell
 from qbiq_dagster.writers.drawing.symbols import Symbol, outlines
-from qbiq_dagster.writers.names import CODES, space_names
+from qbiq_dagster.writers.names import space_names
 from tests.writers.plans import NAME
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -24,15 +25,15 @@ FLOOR = Floor(box(0, 0, 60, 40), entrances=(Point(0, 5),))
 
 
 def room(space_type, polygon, doors=(), label=None):
-    return Space(space_type, space_type, polygon, True, label or SPACES[space_type].label, doors=doors)
+    return Space(str(uuid4()), space_type, polygon, True, label or SPACES[space_type].label, doors=doors)
 
 
 @pytest.fixture
 def holding(results):
     """Makes an alternative of one space, with no walls and with its escape route far off."""
     first = results.entries[0].alternative
-    escape = replace(first.escape, worst_route=LineString([(50, 30), (55, 30)]))
-    return lambda space, *pieces: replace(first, layout=Layout((), (space,), pieces), partitions=(), escape=escape)
+    route = LineString([(50, 30), (55, 30)])
+    return lambda space, *pieces: replace(first, layout=Layout((), (space,), pieces), partitions=(), worst_route=route)
 
 
 @pytest.mark.parametrize("units", ["metric", "imperial"])
@@ -43,7 +44,7 @@ def test_every_space_has_a_label_that_touches_nothing(results, units):
         boxes = [label_box(label) for label in (*drawing.labels, *drawing.shell.labels)]
         drawn = [
             *layout.footprints,
-            entry.alternative.escape.worst_route,
+            entry.alternative.worst_route,
             *(Polygon(door[:3]) for door in drawing.doors),
         ]
         drawn += [
@@ -94,8 +95,8 @@ def test_every_piece_has_a_symbol_within_its_footprint(piece_type):
 
 
 def test_every_type_of_space_has_a_colour_and_its_own_code():
-    assert set(style.USE_OF_TYPE) == set(CODES) == set(SPACES)
-    assert len(set(CODES.values())) == len(SPACES)
+    assert set(style.USE_OF_TYPE) == set(SPACES)
+    assert len({each.code for each in SPACES.values()}) == len(SPACES)
 
 
 @pytest.mark.parametrize(("units", "metres"), [("metric", 1), ("imperial", 0.3048)])

@@ -4,20 +4,22 @@ from shapely.errors import GEOSException
 
 from qbiq_dagster.assess import evaluate
 from qbiq_dagster.engine.optimise.build import build
+from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored
 from qbiq_dagster.engine.site import site_of
-from qbiq_dagster.model.alternative import Alternative
+from qbiq_dagster.model.alternative import Contender
 
 STAGE = 3
 
 
-def optimise(search: Search, scored: Scored, refine: bool = True) -> Alternative | None:
+def optimise(search: Search, scored: Scored, refine: bool = True) -> Contender | None:
     """The finished layout with its measures, or None if it fails the checker or cannot be checked."""
     number = scored.summary.scheme
     try:
-        built = build(site_of(search.floor), programme_of(search), scored, search.random(STAGE, number), refine)
-        return evaluate(search.floor, search.brief, built.layout, number)
+        site, programme = site_of(search.floor), programme_of(search)
+        built = build(site, programme, scored, search.random(STAGE, number), refine)
+        return evaluate(search.floor, search.brief, furnish(site, programme, built.plan, built.open_floor), number)
     except GEOSException:  # rounding defeats an overlay now and then, and a retry would only repeat it
         return None

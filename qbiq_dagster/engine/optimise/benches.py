@@ -12,15 +12,15 @@ from qbiq_dagster.engine.optimise.chains import Chains
 from qbiq_dagster.engine.optimise.fields import MOST_SLOTS, SETBACKS_M, Field, Spacing
 from qbiq_dagster.engine.optimise.pieces import EAST, WEST, placed, workstation
 from qbiq_dagster.engine.optimise.rails import STEP_M
-from qbiq_dagster.geometry.shapes import Array, Box, Frame, runs_of
-from qbiq_dagster.model.layout import Piece
+from qbiq_dagster.geometry.shapes import Array, Frame, runs_of
+from qbiq_dagster.model.plan import Bench
 
 WIDEST_PITCH_STEPS = 46
 
 
 @dataclass(frozen=True)
-class Bench:
-    """In its frame the spine is the y axis, and the rail the x axis."""
+class TrialBench:
+    """A bench that may yet slide or lose desks. In its frame the spine is the y axis, and the rail the x axis."""
 
     field: Field
     step: float  # within the field
@@ -46,31 +46,19 @@ class Bench:
         for side, mask in ((-1, self.before), (1, self.after)):
             yield from ((side, slot) for slot in range(MOST_SLOTS) if mask >> slot & 1)
 
-    def without(self, seats: Sequence[tuple[int, int]]) -> "Bench":
+    def without(self, seats: Sequence[tuple[int, int]]) -> "TrialBench":
         before, after = (sum(1 << slot for each, slot in seats if each == side) for side in (-1, 1))
         kept = self.before & ~before, self.after & ~after
         return replace(self, before=_in_company(*kept), after=_in_company(*kept[::-1]))
 
-    def boxes(self, spacing: Spacing, behind: float, ends: float, before: float) -> Iterator[Box]:
-        """Each unbroken row of desks, grown behind its users, at its ends, and before them."""
-        width, depth = spacing.desk_width_m, spacing.desk_depth_m + behind
-        for mask, x0, x1 in ((self.before, -depth, before), (self.after, -before, depth)):
-            for first, stop in _RUNS[mask]:
-                yield Box(x0, first * width - ends, x1, stop * width + ends)
-
-    def pieces(self, spacing: Spacing) -> list[Piece]:
+    def built(self, spacing: Spacing) -> Bench:
         width, depth = spacing.desk_width_m, spacing.desk_depth_m
         station = workstation(width, depth)
-        return [
-            piece
+        frames = (
+            self.frame.nested(side * depth / 2, (slot + 0.5) * width, WEST if side > 0 else EAST)
             for side, slot in self.seats()
-            for piece in placed(
-                station, self.frame.nested(side * depth / 2, (slot + 0.5) * width, WEST if side > 0 else EAST)
-            )
-        ]
-
-
-_RUNS = [runs_of((mask >> np.arange(MOST_SLOTS) & 1).astype(bool)) for mask in range(1 << MOST_SLOTS)]
+        )
+        return Bench(tuple(piece for frame in frames for piece in placed(station, frame)))
 
 
 def _in_company(row: Any, opposite: Any) -> Any:
@@ -105,7 +93,7 @@ class Choices:
             setback = worth.argmax(axis=0)
             self._kinds.append((setback, before[setback, steps], after[setback, steps], worth[setback, steps]))
 
-    def best(self, row_m: float) -> list[Bench]:
+    def best(self, row_m: float) -> list[TrialBench]:
         """By dynamic programming, where each row of desks has `row_m` to itself."""
         row, steps = math.ceil(row_m / STEP_M - 1e-6), self.field.before.shape[1]
         # Positions are shifted by a row, so that a bench's share may hang over either end of the field.
@@ -125,12 +113,12 @@ class Choices:
             end = int(np.searchsorted(total, total[end + 2 * row])) - 2 * row
             kind = int(ending[:, end].argmax())
             step = end - (row if kind == 1 else 2 * row)
-            benches.append(Bench(self.field, step, *(int(each[step]) for each in self._kinds[kind][:3])))
+            benches.append(TrialBench(self.field, step, *(int(each[step]) for each in self._kinds[kind][:3])))
             end -= int(lengths[kind, 0])
         return benches[::-1]
 
 
-def _slide(bench: Bench) -> tuple[int, int]:
+def _slide(bench: TrialBench) -> tuple[int, int]:
     """The steps between which a bench keeps all its desks."""
     field, step = bench.field, int(bench.step)
     keeps = (field.before[bench.setback] & bench.before == bench.before) & (
@@ -139,7 +127,7 @@ def _slide(bench: Bench) -> tuple[int, int]:
     return next((first, stop - 1) for first, stop in runs_of(keeps) if first <= step < stop)
 
 
-def spread(rows: Sequence[Sequence[Bench]], row_m: float) -> list[list[Bench]]:
+def spread(rows: Sequence[Sequence[TrialBench]], row_m: float) -> list[list[TrialBench]]:
     """Shares each field's slack evenly between its benches, which stay clear of the columns."""
     chains, row = Chains(), math.ceil(row_m / STEP_M - 1e-6)
     for benches in rows:

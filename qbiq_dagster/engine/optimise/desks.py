@@ -9,13 +9,15 @@ import shapely
 from shapely import Polygon
 
 from qbiq_dagster.engine.optimise.access import ARM_M, OpenFloor
-from qbiq_dagster.engine.optimise.benches import Bench, Choices, spread
+from qbiq_dagster.engine.optimise.benches import Choices, TrialBench, spread
 from qbiq_dagster.engine.optimise.fields import Spacing, share_out
 from qbiq_dagster.engine.optimise.pieces import SEATED_M
 from qbiq_dagster.engine.optimise.rails import Rail
 from qbiq_dagster.engine.programme import DESK_AISLE_M, Programme
 from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.shapes import Box
 from qbiq_dagster.model.layout import Piece, footprints
+from qbiq_dagster.model.plan import Bench
 from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M, TEAM_DESKS
 
 AISLES_M = (1.5, 1.3, 1.1, DESK_AISLE_M)  # each row's half of the gap between two benches
@@ -26,22 +28,24 @@ HALO_M = 1.6  # behind a desk, the floor that reads as part of it
 @dataclass(frozen=True)
 class Seating:
     spacing: Spacing
-    benches: list[Bench]
-
-    def outlines(self, behind: float = 0.0, ends: float = 0.0, before: float = 0.0) -> list[Polygon]:
-        corners = [
-            bench.frame.corners(box)
-            for bench in self.benches
-            for box in bench.boxes(self.spacing, behind, ends, before)
-        ]
-        return list(shapely.polygons(np.reshape(corners, (-1, 4, 2))))
+    benches: list[TrialBench]
 
 
-def _desks(rows: Sequence[Sequence[Bench]]) -> int:
+def outlines(benches: Sequence[Bench], behind: float = 0.0, ends: float = 0.0, before: float = 0.0) -> list[Polygon]:
+    """Each unbroken row of desks, grown behind its users, at its ends, and before them."""
+    corners = [
+        frame.corners(Box(row.x0 - ends, row.y0 - behind, row.x1 + ends, row.y1 + before))
+        for bench in benches
+        for frame, row in bench.rows
+    ]
+    return list(shapely.polygons(np.reshape(corners, (-1, 4, 2))))
+
+
+def _desks(rows: Sequence[Sequence[TrialBench]]) -> int:
     return sum(bench.desks for row in rows for bench in row)
 
 
-def _usable(site: Site, floor: OpenFloor, rows: list[list[Bench]], spacing: Spacing) -> list[list[Bench]]:
+def _usable(site: Site, floor: OpenFloor, rows: list[list[TrialBench]], spacing: Spacing) -> list[list[TrialBench]]:
     """Less any desk that turns out not to fit, or whose chair cannot be walked to."""
     benches = [bench for row in rows for bench in row]
     width, depth, zone = spacing.desk_width_m, spacing.desk_depth_m, spacing.desk_depth_m + LEAST_CHAIR_ZONE_M
@@ -67,7 +71,7 @@ def _usable(site: Site, floor: OpenFloor, rows: list[list[Bench]], spacing: Spac
     good = shapely.contains(floor.for_furniture, stations) & shapely.contains(site.roomy, stations)
     first, second = shapely.STRtree(stations).query(stations, predicate="intersects")
     good[first[first > second]] = False
-    reached, cut_off = floor.walkable(Seating(spacing, benches).outlines())
+    reached, cut_off = floor.walkable(outlines([bench.built(spacing) for bench in benches]))
     good &= floor.within_walk(reached, chairs)
     for pocket in cut_off.geoms:
         if shapely.dwithin(pocket, shapely.points(floor.doorsteps), ARM_M).any():
@@ -79,7 +83,7 @@ def _usable(site: Site, floor: OpenFloor, rows: list[list[Bench]], spacing: Spac
     return [[bench for bench in row if bench.desks] for row in kept]
 
 
-def _thinned(rows: list[list[Bench]], wanted: int) -> list[Bench]:
+def _thinned(rows: list[list[TrialBench]], wanted: int) -> list[TrialBench]:
     """Squares off ragged benches, then takes out the dark, the small, and those that split the longest team."""
     teams = [row for row in rows if row]
     surplus = _desks(teams) - wanted
@@ -121,7 +125,7 @@ def _thinned(rows: list[list[Bench]], wanted: int) -> list[Bench]:
     return [bench for bench in benches if bench.desks]
 
 
-def _by_preference(programme: Programme, open_m2: float, plans: dict[float, list[list[Bench]]]) -> list[float]:
+def _by_preference(programme: Programme, open_m2: float, plans: dict[float, list[list[TrialBench]]]) -> list[float]:
     """Wide spacing uses up spare floor, but pushes desks into the dark and leaves no breaks. Closest comes last."""
     wanted, (width, depth) = programme.desks_sought, programme.desk_size_m
 

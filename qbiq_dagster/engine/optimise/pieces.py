@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from qbiq_dagster.geometry.shapes import Box, Frame
-from qbiq_dagster.model.layout import Piece
+from qbiq_dagster.model.layout import UNNUMBERED, Piece
 
 # The way that whoever uses a piece looks.
 NORTH, WEST, SOUTH, EAST = 0.0, math.pi / 2, math.pi, -math.pi / 2
@@ -46,8 +46,8 @@ def extent(pieces: Iterable[Piece]) -> Box:
 def workstation(width: float, depth: float) -> list[Piece]:
     """A desk about the origin, and its chair to the south. They are numbered when the layout is complete."""
     return [
-        Piece("desk", 0, 0, width, depth, NORTH, 0),
-        Piece("task_chair", 0, -depth / 2 - SEATED_M, 0.56, 0.54, NORTH, 0),
+        Piece("desk", 0, 0, width, depth, NORTH, UNNUMBERED),
+        Piece("task_chair", 0, -depth / 2 - SEATED_M, 0.56, 0.54, NORTH, UNNUMBERED),
     ]
 
 

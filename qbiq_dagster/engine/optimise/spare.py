@@ -1,6 +1,6 @@
 """Puts the floor that is left to use: varied shared settings where there is room, and storage along walls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.optimise.access import ARM_M, OpenFloor
-from qbiq_dagster.engine.optimise.desks import HALO_M, Seating
+from qbiq_dagster.engine.optimise.desks import HALO_M, outlines
 from qbiq_dagster.engine.optimise.pieces import extent, moved, placed, run_of
 from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.settings import MARGIN_M, SHARED, USED_WITHIN_M, Setting, bays, setting_for
@@ -18,6 +18,7 @@ from qbiq_dagster.engine.optimise.zones import Surroundings, sides_of
 from qbiq_dagster.geometry.segments import angles_of, crossings, edges_of, lengths_of, nearest_beyond, turn_between
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, opened, polygons_of
 from qbiq_dagster.model.layout import Piece
+from qbiq_dagster.model.plan import Bench
 from qbiq_dagster.model.standards import SPACES
 
 BAY_M = 5.3
@@ -122,10 +123,10 @@ def _snug(rug: Box, frame: Frame, floor: OpenFloor, edges: Array, taken: BaseGeo
     return zone if floor.for_furniture.contains(zone) and not taken.intersects(zone) else None
 
 
-def _with_zones(spares: list[Spare], floor: OpenFloor, seating: Seating) -> Iterator[Spare]:
+def _with_zones(spares: list[Spare], floor: OpenFloor, benches: Sequence[Bench]) -> Iterator[Spare]:
     """Marks out each setting that is large enough as a space of its own."""
     standard, edges = SPACES["lounge"], edges_of(floor.for_furniture)
-    desks, zones = seating.outlines(0.62), np.empty(0, dtype=object)
+    desks, zones = outlines(benches, 0.62), np.empty(0, dtype=object)
     footprint_tree = shapely.STRtree([*(spare.footprint for spare in spares), *desks])
     for number, spare in enumerate(spares):
         rug = spare.rug
@@ -137,12 +138,13 @@ def _with_zones(spares: list[Spare], floor: OpenFloor, seating: Seating) -> Iter
         yield spare
 
 
-def use_spare_floor(around: Surroundings, floor: OpenFloor, seating: Seating, chairs: Array) -> list[Spare]:
+def use_spare_floor(around: Surroundings, floor: OpenFloor, benches: Sequence[Bench]) -> list[Spare]:
     """Nothing is put where it would cut off one of the work chairs, or a door."""
-    must_reach = np.concatenate([chairs, floor.doorsteps])
-    desks = seating.outlines()
-    taken = shapely.union_all(seating.outlines(1.0, 0.45, 0.03))
-    idle = floor.for_furniture.difference(shapely.union_all(seating.outlines(HALO_M, USED_WITHIN_M, USED_WITHIN_M)))
+    chairs = [(piece.x, piece.y) for bench in benches for piece in bench.pieces if piece.kind == "chair"]
+    must_reach = np.concatenate([np.reshape(chairs, (-1, 2)), floor.doorsteps])
+    desks = outlines(benches)
+    taken = shapely.union_all(outlines(benches, 1.0, 0.45, 0.03))
+    idle = floor.for_furniture.difference(shapely.union_all(outlines(benches, HALO_M, USED_WITHIN_M, USED_WITHIN_M)))
     spares = list(
         _fill(around, floor.for_furniture.difference(taken), np.array(polygons_of(idle, 2), dtype=object), [])
     )
@@ -162,4 +164,4 @@ def use_spare_floor(around: Surroundings, floor: OpenFloor, seating: Seating, ch
         seats = np.array([piece[1:3] for piece in spare.pieces if piece.kind == "chair"]).reshape(-1, 2)
         return shapely.dwithin(reached, shapely.points(seats), ARM_M).all() and reached.dwithin(spare.footprint, 0.6)
 
-    return list(_with_zones([spare for spare in spares if is_reached(spare)], floor, seating))
+    return list(_with_zones([spare for spare in spares if is_reached(spare)], floor, benches))

@@ -37,7 +37,7 @@ class Drawing:
 
 
 def draw_plan(floor: Floor, alternative: Alternative, units: Units) -> Drawing:
-    shell, layout, route = draw_shell(floor), alternative.layout, alternative.escape.worst_route
+    shell, layout, route = draw_shell(floor), alternative.layout, alternative.worst_route
     doors = _doors(layout)
     bodies = wall_bodies(alternative.partitions, doors)
     glazed = np.array([partition.glazed for partition in alternative.partitions], dtype=bool)

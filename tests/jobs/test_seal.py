@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from qbiq_dagster import readers, writers
+from qbiq_dagster.jobs.finished import load_layout
 from qbiq_dagster.jobs.importing import import_drawing
 from qbiq_dagster.model.errors import InputError
 
@@ -12,15 +13,15 @@ from qbiq_dagster.model.errors import InputError
 @pytest.mark.parametrize("format", writers.FORMATS)
 def test_an_export_replaces_an_earlier_export_until_someone_changes_it(job, tmp_path, format):
     out = tmp_path / f"plan.{format}"
-    writers.export(job, 1, format, out)
+    load_layout(job, 1).export(out, format)
     first = out.read_bytes()
-    writers.export(job, 2, format, out)
+    load_layout(job, 2).export(out, format)
     second = out.read_bytes()
     assert second != first
     middle = len(second) // 2
     out.write_bytes(edited := second[:middle] + b"!" + second[middle:])
     with pytest.raises(InputError, match="would be overwritten"):
-        writers.export(job, 1, format, out)
+        load_layout(job, 1).export(out, format)
     assert out.read_bytes() == edited
 
 
@@ -30,7 +31,7 @@ def test_an_export_leaves_the_users_drawing_and_the_jobs_own_files(job, tmp_path
     (folder / "plan.dxf").write_text("  0\nEOF\n")
     before = (folder / name).read_bytes()
     with pytest.raises(InputError, match="would be overwritten"):
-        writers.export(folder, 1, "dxf", folder / name)
+        load_layout(folder, 1).export(folder / name, "dxf")
     assert (folder / name).read_bytes() == before
 
 

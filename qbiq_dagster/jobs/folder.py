@@ -8,38 +8,28 @@ import shutil
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath
-from uuid import uuid4
 
 from filelock import FileLock
 
+from qbiq_dagster.jobs.record import read_digests
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.writers.record import RECORD, read_digests
-from qbiq_dagster.writers.seal import check_replaceable
+from qbiq_dagster.writers.deliver import DOCUMENTS, LAYOUTS, RECORD, REPORT_HTML, REPORT_PDF, SUMMARY
+from qbiq_dagster.writers.disk import check_writable
 
-SUMMARY, REPORT_HTML, REPORT_PDF = "summary.json", "report.html", "report.pdf"
-LAYOUTS, DOCUMENTS, KEPT = "layouts", "documents", "kept"
-STAGING, LOCK = ".qbiq-staging", ".qbiq-lock"
+KEPT, STAGING, LOCK = "kept", ".qbiq-staging", ".qbiq-lock"
 
 
 def check_folder(folder: Path) -> None:
     """Refuse, before any work is done, a folder that a job could not write to. Nothing is created."""
     for path in (folder, folder / LAYOUTS, folder / DOCUMENTS):
-        _check_writable(path)
+        check_writable(path)
     # Files come before the record here, as they come after it in a swap: another job may be in the middle of one.
     present = [name for name in (SUMMARY, REPORT_HTML, REPORT_PDF) if os.path.lexists(folder / name)]
     _refuse_strangers(folder, present, _ours(folder))
-
-
-def _check_writable(folder: Path) -> None:
-    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
-    if not nearest.is_dir():
-        raise InputError(f"{nearest}: this is not a folder, so results cannot be written in it.")
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise InputError(f"{nearest}: this folder is read-only, so results cannot be written in it.")
 
 
 def replace_results(
@@ -126,31 +116,3 @@ def _keep(folder: Path, name: str) -> Path:
     kept = next(choice for choice in choices if not os.path.lexists(choice))
     kept.parent.mkdir(exist_ok=True)
     return (folder / name).rename(kept)
-
-
-def write_whole(files: Mapping[Path, bytes]) -> None:
-    """Replace files of our own at a stroke, or leave them as they were."""
-    partials = {path: path.with_name(f".{uuid4().hex}.partial") for path in files}
-    try:
-        for path, content in files.items():
-            check_replaceable(path)
-            _check_writable(path.parent)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with blaming(path):
-                partials[path].write_bytes(content)
-        for path, partial in partials.items():
-            with blaming(path):
-                os.replace(partial, path)
-    finally:
-        for partial in partials.values():
-            with suppress(OSError):
-                partial.unlink()
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Name this place in any error of the system's. That of a full disk names none."""
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error

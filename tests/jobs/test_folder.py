@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from qbiq_dagster import writers
+from qbiq_dagster.jobs.finished import FinishedJob, load_layout
+from qbiq_dagster.jobs.folder import check_folder, replace_results
+from qbiq_dagster.jobs.record import write_record
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.writers.folder import replace_results
-from qbiq_dagster.writers.record import write_record
 
 
 def contents(folder):
@@ -47,7 +47,7 @@ def test_a_smaller_job_leaves_no_stale_file_and_spares_the_users(used, results):
     theirs = ["notes.txt", "error.json", "layouts/99.geojson", "documents/04.dxf"]
     for name in theirs:
         (used / name).write_text("mine")
-    assert writers.write_deliverables(replace(results, entries=results.entries[:1]), used, source={"key": "a"}) == []
+    assert FinishedJob(replace(results, entries=results.entries[:1])).write(used, source={"key": "a"}) == []
     ours = {"summary.json", "report.html", "report.pdf", "record.zip", "layouts/01.geojson"}
     assert set(contents(used)) == {*ours, "documents/01.xlsx", "documents/01.dxf", *theirs}
     assert all((used / name).read_text() == "mine" for name in theirs)
@@ -85,11 +85,11 @@ def test_a_record_cannot_claim_a_file_outside_its_folder(used, put, results):
 def test_a_file_or_a_read_only_folder_is_refused_and_nothing_is_made(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="not a folder"):
-        writers.check_folder(tmp_path / "file/out")
-    writers.check_folder(tmp_path / "new/out")
+        check_folder(tmp_path / "file/out")
+    check_folder(tmp_path / "new/out")
     monkeypatch.setattr(os, "access", lambda path, mode: False)  # root may write whatever the mode
     with pytest.raises(InputError, match="read-only"):
-        writers.check_folder(tmp_path / "new/out")
+        check_folder(tmp_path / "new/out")
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
@@ -109,14 +109,14 @@ def test_an_export_that_cannot_be_written_is_named_and_leaves_the_earlier_one(jo
     def no_room(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    writers.export(job, 2, "svg", out := tmp_path / "plan.svg")
+    load_layout(job, 2).export(out := tmp_path / "plan.svg", "svg")
     earlier = out.read_bytes()
     monkeypatch.setattr(os, "replace", no_room)
     with pytest.raises(OSError, match=r"No space.*plan\.svg"):
-        writers.export(job, 1, "svg", out)
+        load_layout(job, 1).export(out, "svg")
     monkeypatch.setattr(os, "access", lambda path, mode: False)
     with pytest.raises(InputError, match="read-only"):
-        writers.export(job, 1, "svg", out)
+        load_layout(job, 1).export(out, "svg")
     assert contents(tmp_path) == {"plan.svg": earlier}
 
 

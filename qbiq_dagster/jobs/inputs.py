@@ -1,0 +1,70 @@
+"""A job's inputs, from paths or from the objects read from them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+from qbiq_dagster.jobs.options import AnyPath, DrawingOptions
+from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.plan import Plan
+from qbiq_dagster.model.prices import PriceBook
+from qbiq_dagster.readers import briefs, floors, layouts, prices
+from qbiq_dagster.readers.briefs.document import BriefDocument
+from qbiq_dagster.readers.corrections import Corrections
+from qbiq_dagster.readers.files import naming
+
+AnyBrief = AnyPath | BriefDocument | Brief | Mapping[str, Any] | None
+
+
+def _path(given: AnyPath) -> Path:
+    return Path(given).expanduser()
+
+
+def read_floor(file: AnyPath, **drawing: Unpack[DrawingOptions]) -> Floor:
+    """A floor file or a drawing."""
+    return floors.read_floor(_path(file), Corrections.checked(**drawing))[0]
+
+
+def read_brief(file: AnyPath) -> BriefDocument:
+    """What it leaves unsaid is worked out when it meets a floor."""
+    return briefs.read_brief(_path(file))
+
+
+def read_prices(file: AnyPath) -> PriceBook:
+    return prices.read_prices(_path(file))
+
+
+def read_plan(file: AnyPath) -> tuple[Floor, Plan]:
+    """The floor and the plan of a layout file."""
+    return layouts.read_plan(_path(file))
+
+
+def read(file: AnyPath, **drawing: Unpack[DrawingOptions]) -> Floor | BriefDocument:
+    """A floor or a brief, by the file's name. A .json file is a floor if it holds a geometry."""
+    path = _path(file)
+    with naming(path):
+        is_brief = path.suffix.lower() in briefs.BRIEF_SUFFIXES and not (
+            path.suffix.lower() in floors.FLOOR_SUFFIXES and b'"coordinates"' in path.read_bytes()
+        )
+    if is_brief and drawing:
+        raise InputError(f"{path}: it is a brief, and corrections are for drawings.")
+    return read_brief(path) if is_brief else read_floor(path, **drawing)
+
+
+def floor_and_brief(floor: AnyPath | Floor, brief: AnyBrief, drawing: Mapping[str, Any] | None) -> tuple[Floor, Brief]:
+    """With no brief, a balanced one for the floor's area."""
+    if brief is None or isinstance(brief, Mapping):
+        with naming("the brief"):
+            brief = BriefDocument.model_validate(dict(brief or {}))
+    elif not isinstance(brief, Brief | BriefDocument):
+        brief = read_brief(brief)
+    corrections = Corrections.checked(**drawing or {})
+    if isinstance(brief, BriefDocument):
+        corrections = corrections.over(brief.drawing)
+    if not isinstance(floor, Floor):
+        floor = floors.read_floor(_path(floor), corrections)[0]
+    elif corrections.model_dump(exclude_defaults=True):
+        raise InputError(f"{floor.name}: it has been read already, so it cannot be corrected. Give its file instead.")
+    return floor, brief if isinstance(brief, Brief) else brief.brief(floor.free.area)

@@ -1,0 +1,113 @@
+"""Each option of a job, declared once. The API takes these as keywords; the command line and Dagster are built on them.
+
+Nothing slow is imported here, so that the command line's help is instant.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from os import PathLike
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict, get_args, get_type_hints
+
+from qbiq_dagster.model.errors import InputError
+
+if TYPE_CHECKING:
+    from qbiq_dagster.model.prices import PriceBook
+else:
+    PriceBook = object
+
+AnyPath = str | PathLike[str]
+ALTERNATIVES = 50
+CRITERIA = {
+    "design": "Looking designed: little idle floor, few jogs and slivers.",
+    "utilisation": "The share of the floor that the brief puts to use.",
+    "cost": "A low cost.",
+    "build_time": "A short build.",
+    "efficiency": "Little floor spent on getting around.",
+    "daylight": "Desks near a window.",
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    kind: Any = str  # as it is typed: int, bool, str, a Literal, list for one that may be repeated, or PathLike
+    default: Any = None
+    within: tuple[int, int | None] | None = None
+    flag: str | None = None  # on the command line, where that is not its name
+    shape: str | None = None  # how its value is written
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.kind)
+
+    def check(self, name: str, value: Any) -> None:
+        if self.choices and value not in self.choices:
+            raise InputError(f"The {name.replace('_', ' ')} must be one of {', '.join(self.choices)}, not {value!r}.")
+        if self.within:
+            least, most = self.within
+            if not hasattr(value, "__index__") or value < least or (most is not None and value > most):
+                allowed = f"{least} or more" if most is None else f"from {least} to {most:,}"
+                raise InputError(f"The {'number of ' * name.endswith('s')}{name} must be {allowed}.")
+
+
+class DrawingOptions(TypedDict, total=False):
+    """Corrections to how a drawing is read. They win over those in the brief."""
+
+    units: Annotated[str, Option("The drawing's units: mm, cm, dm, m, in or ft.", shape="U")]
+    storey: Annotated[str, Option("The storey to read, by name or number.", shape="NAME")]
+    level: Annotated[int, Option("How many storeys above the ground it is; 0 for the ground floor.", int, shape="N")]
+    layers: Annotated[
+        Mapping[str, str] | Sequence[str], Option("What a layer holds.", list, flag="--layer", shape="NAME=ROLE")
+    ]
+    entrances: Annotated[Sequence[Any], Option("A main door, in metres.", list, flag="--entrance", shape="X,Y")]
+    exits: Annotated[Sequence[Any], Option("An escape door, in metres.", list, flag="--exit", shape="X,Y")]
+    region: Annotated[str | Sequence[Any], Option("Use only this part of the floor, in metres.", shape="X0,Y0,X1,Y1")]
+    keep_walls: Annotated[bool, Option("Keep the partitions that the drawing shows.", bool)]
+
+
+class SearchOptions(TypedDict, total=False):
+    alternatives: Annotated[int, Option("How many different layouts to look for.", int, ALTERNATIVES, (1, 500))]
+    seed: Annotated[int, Option("The same seed gives the same layouts.", int, 0, (0, None))]
+
+
+EscapeRules = Literal["ibc", "ibc-unsprinklered", "adb"]
+Units = Literal["metric", "imperial"]
+
+
+class DeliveryOptions(TypedDict, total=False):
+    """These change the ranking and the documents, and need no new search."""
+
+    weights: Annotated[Mapping[str, float], Option("How much each criterion counts in the ranking.", dict)]
+    prices: Annotated[AnyPath | PriceBook, Option("A price book, in place of the built-in estimates.", PathLike)]
+    escape_rules: Annotated[EscapeRules, Option("The rules that escape is checked against.", EscapeRules, "ibc")]
+    units: Annotated[Units, Option("The units of the reports and drawings.", Units, "metric")]
+
+
+Backend = Literal["local", "lambda", "in-process"]
+
+
+class ComputeOptions(TypedDict, total=False):
+    workers: Annotated[int, Option("Processes, or tasks at once on Lambda.", int, within=(1, 10_000))]
+    backend: Annotated[Backend, Option("Where the tasks run. By default QBIQ_BACKEND, or local.", Backend)]
+    stack: Annotated[str, Option("The stack on AWS. By default QBIQ_STACK, or qbiq.", shape="NAME")]
+
+
+class PlanOptions(SearchOptions, DeliveryOptions, ComputeOptions, total=False):
+    drawing: Annotated[DrawingOptions, Option("Corrections to how the drawing is read.", dict)]
+
+
+@cache
+def declared(group: type) -> dict[str, Option]:
+    return {name: get_args(hint)[1] for name, hint in get_type_hints(group, include_extras=True).items()}
+
+
+def settled(group: type, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every option of the group, checked, with its default where it is not given or is None."""
+    options = declared(group)
+    if unknown := sorted(given.keys() - options.keys()):
+        raise TypeError(f"There is no option {unknown[0]!r}. Use one of: {', '.join(options)}.")
+    for name, value in given.items():
+        if value is not None:
+            options[name].check(name, value)
+    return {name: option.default if given.get(name) is None else given[name] for name, option in options.items()}

@@ -1,0 +1,90 @@
+"""Results to the stored form and back. The schema, and not the classes, says which keys there are."""
+
+from dataclasses import asdict, replace
+from functools import cache
+from typing import Any
+
+import cattrs
+import shapely
+from shapely import LineString, Polygon
+
+from qbiq_dagster.jobs.record import schema
+from qbiq_dagster.model.escape import IBC_UNSPRINKLERED, RULE_SETS, RuleSet
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.geojson import floor_from_geojson, floor_to_geojson
+from qbiq_dagster.model.layout import Layout, Piece
+from qbiq_dagster.model.results import Entry, Results
+
+
+def rings(polygon: Polygon) -> list[Any]:
+    return [shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(polygon)]
+
+
+def _stored(form: type[schema.Stored], source: object, **instead: Any) -> Any:
+    return form(**{key: getattr(source, key) for key in form.model_fields.keys() - instead.keys()}, **instead)
+
+
+def stored_job(results: Results) -> schema.Job:
+    rules = next(key for key, each in RULE_SETS.items() if each == results.rules)
+    floor = floor_to_geojson(results.floor)
+    return _stored(schema.Job, results, floor=floor, weights=asdict(results.weights), escape_rules=rules)
+
+
+def stored_plan(layout: Layout) -> schema.Plan:
+    spaces = [
+        _stored(
+            schema.Space,
+            space,
+            tag=tag,
+            polygon=rings(space.polygon),
+            doors=[_stored(schema.Door, door, opening=list(door.opening.coords)) for door in space.doors],
+        )
+        for space, tag in zip(layout.spaces, layout.tags)
+    ]
+    pieces = schema.Pieces(
+        **{key: [getattr(each, key) for each in layout.pieces] for key in schema.Pieces.model_fields}
+    )
+    corridors = [rings(corridor) for corridor in layout.corridors]
+    return schema.Plan(corridors=corridors, spaces=spaces, pieces=pieces, pins=sorted(layout.pins))
+
+
+def stored_alternative(entry: Entry) -> schema.Alternative:
+    its = entry.alternative
+    measures = _stored(
+        schema.Measures,
+        its,
+        design=vars(its.design),
+        open_desks=sorted(its.open_desks),
+        daylit_desks=sorted(its.daylit_desks),
+        worst_route=list(its.worst_route.coords) if its.worst_route else None,
+    )
+    return schema.Alternative(plan=stored_plan(its.layout), measures=measures, quote=_stored(schema.Quote, entry))
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter(detailed_validation=False)
+    converter.register_structure_hook(Floor, lambda stored, _: floor_from_geojson(stored))
+    converter.register_structure_hook(Polygon, lambda stored, _: Polygon(stored[0], stored[1:]))
+    converter.register_structure_hook(LineString, lambda stored, _: LineString(stored))
+    for as_it_is in (RuleSet, Piece, float):  # a count that was quoted as 12 is not to become 12.0
+        converter.register_structure_hook(as_it_is, lambda stored, _: stored)
+    return converter
+
+
+def _pieces(stored: schema.Pieces) -> list[Piece]:
+    return [Piece(*row) for row in zip(*(getattr(stored, key) for key in Piece._fields), strict=True)]
+
+
+def results_from(job: schema.Job, alternatives: list[schema.Alternative]) -> Results:
+    rules = RULE_SETS[job.escape_rules]
+
+    def entry(stored: schema.Alternative) -> Entry:
+        quote, measures = stored.quote.model_dump(), stored.measures.model_dump()
+        quote["escape"]["rules"], quote["unsprinklered"]["rules"] = rules, IBC_UNSPRINKLERED
+        measures["partitions"] = [(each.start, each.end, each.glazed) for each in stored.measures.partitions]
+        measures["layout"] = stored.plan.model_dump(exclude={"pieces"}) | {"pieces": _pieces(stored.plan.pieces)}
+        return _converter().structure(quote | {"alternative": measures}, Entry)
+
+    results = _converter().structure(job.model_dump() | {"rules": rules, "entries": ()}, Results)
+    return replace(results, entries=tuple(map(entry, alternatives)))

@@ -1,0 +1,1 @@
+from tests.writers.conftest import job, results  # noqa: F401
