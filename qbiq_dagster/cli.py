@@ -15,8 +15,16 @@ from qbiq_dagster.compute.settings import read_settings
 from qbiq_dagster.defs.environment import ALTERNATIVES
 from qbiq_dagster.endings import ending_plainly
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-PATH = click.Path(path_type=Path)
+
+class _Path(click.Path):
+    """A shell leaves the ~ in --out=~/plans, and in anything quoted."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
+FILE = _Path(exists=True, dir_okay=False, path_type=Path)
+PATH = _Path(path_type=Path)
 UNITS = click.Choice(["metric", "imperial"])
 CRITERIA = ("design", "utilisation", "cost", "build_time", "efficiency", "daylight")
 
@@ -137,7 +145,7 @@ def export(folder: Path, layout: int, kind: Any, out: Path, imperial: bool | Non
 def ui(port: int) -> None:
     """Run the Dagster UI, and plan whatever is dropped in the inbox or the bucket."""
     with suppress(KeyboardInterrupt):
-        from qbiq_dagster.defs.services import serve
+        from qbiq_dagster.defs.instance.services import serve
 
         serve(read_settings(), port, click.echo)
 
@@ -214,7 +222,7 @@ def _plan(
     from qbiq_dagster import terminal
 
     with terminal.progress_bar() as show:
-        from qbiq_dagster.defs import config
+        from qbiq_dagster.defs.assets import config
         from qbiq_dagster.jobs.folder import check_folder
 
         if is_local:
@@ -228,7 +236,8 @@ def _plan(
             brief_file=str(brief.absolute()) if brief else None,
             alternatives=alternatives,
             seed=seed,
-            drawing=config.DrawingConfig(**drawing) if any(drawing.values()) or drawing.get("level") == 0 else None,
+            drawing=config.DrawingConfig(**drawing),
+            reset=[config.ALL],  # the command line states a job in full
         )
         wanted = config.DeliveryConfig(
             weights=config.WeightsConfig(**weights),
@@ -237,6 +246,7 @@ def _plan(
             units=_units(imperial),
             out=str(out.absolute()),
             check_again=1,
+            reset=[config.ALL],
         )
         delivered = launch.run_plan(settings, plan, wanted, show)
     terminal.show_delivery(delivered)

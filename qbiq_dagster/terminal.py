@@ -3,17 +3,21 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, TextIO, get_args
 
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
+from qbiq_dagster.model.advice import with_flag
+from qbiq_dagster.model.finding import Finding, Kind
+
 if TYPE_CHECKING:
     from qbiq_dagster.defs.records import Delivery
     from qbiq_dagster.engine import search
 
+_HEADINGS = {"assumption": "Assumed: ", "unused": "Not used: "}
 # For each stage: what it is called, and the part of the bar that it fills.
 _STAGES = {
     "partition": ("Laying corridors", 5, 25),
@@ -71,13 +75,24 @@ def show_lines(lines: Iterable[str], prefix: str = "") -> None:
         _console().print(prefix + line, soft_wrap=True)
 
 
+def show_findings(findings: Sequence[Finding]) -> None:
+    """Assumptions first, then what was not used, then the rest."""
+    for kind in get_args(Kind):
+        show_lines((with_flag(each) for each in findings if each.kind == kind), _HEADINGS.get(kind, "Note: "))
+
+
 def show_delivery(delivered: "Delivery") -> None:
+    show_lines(["The brief as understood:"])
+    show_table(delivered.brief.header, delivered.brief.rows, justify_right=False)
     show_table(delivered.best.header, delivered.best.rows)
-    if not delivered.brief_met:
-        show_lines(["The brief is not met. The first layout has:"])
+    if delivered.brief_outcome != "met":
+        verdict = "not met" if delivered.brief_outcome == "missed" else "unverified"
+        show_lines([f"The brief is {verdict}. The first layout has:"])
         show_table(delivered.asked_against_placed.header, delivered.asked_against_placed.rows)
-    show_lines(delivered.assumptions, "Assumed: ")
-    show_lines(delivered.notes, "Note: ")
+    show_lines([f"Escape in the first layout: {delivered.escape_outcome}. {delivered.escape_note}"])
+    if delivered.escape_outcome != "passes":
+        show_table(delivered.escape.header, delivered.escape.rows)
+    show_findings(delivered.findings)
     if (usage := delivered.usage).gb_seconds:
         calls = f"{usage.invocations:,} invocations, at most {usage.peak_concurrency} at once"
         show_lines([f"Lambda: {calls}, {usage.gb_seconds:,.0f} GB-seconds, about ${usage.dollars:.4f}"])

@@ -13,7 +13,7 @@ import pytest
 
 from qbiq_dagster import cli
 from qbiq_dagster.compute.tune import Trial
-from qbiq_dagster.defs.instance import open_instance
+from qbiq_dagster.defs.instance.opening import open_instance
 from qbiq_dagster.model.escape import RULE_SETS
 from qbiq_dagster.model.results import Weights
 from tests.support.cloud import local_cloud
@@ -69,6 +69,8 @@ def test_plan_writes_ranked_layouts_and_shows_the_best(two_jobs):
     assert found[0]["brief_met"]
     assert f"{found[0]['cost']:,.0f}" in printed["fits"]
     assert str(folder / "fits/report.html") in printed["fits"]
+    assert "The brief as understood" in printed["fits"] and "(unverified)" in printed["fits"]  # it has no windows
+    assert f"Escape in the first layout: {found[0]['escape']['verdict']}." in printed["fits"]
     assert "Asked" not in printed["fits"]
 
 
@@ -77,7 +79,7 @@ def test_a_brief_that_does_not_fit_gets_asked_against_placed(two_jobs):
     nearest = layouts(folder / "crowd")[0]
     assert not nearest["brief_met"]
     assert "The brief is not met" in printed["crowd"]
-    assert ["900", str(nearest["desks"]), "NO"] in [line.split()[-3:] for line in printed["crowd"].splitlines()]
+    assert ["900", str(nearest["desks"]), "(short)"] in [line.split()[-3:] for line in printed["crowd"].splitlines()]
 
 
 def test_both_jobs_are_in_the_history_with_their_progress(two_jobs):
@@ -87,6 +89,19 @@ def test_both_jobs_are_in_the_history_with_their_progress(two_jobs):
         logged = [entry.user_message for entry in instance.all_logs(runs[0].run_id)]
     stages = {line.split(":")[0] for line in logged if "done, 0 running, 0 failed, of" in line}
     assert stages == {"partition", "score", "optimise"}
+
+
+def test_a_plan_inherits_nothing_from_the_last_and_takes_a_tilde(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    floor, _, brief = write_inputs(tmp_path)
+    usual = ["plan", floor, "--alternatives", 1, "--workers", 1, "--out=~/out"]
+    first = run(*usual, "--brief", brief, "--imperial", "--weight", "cost=3", "--escape-rules", "adb")
+    second = run(*usual)
+    assert (first[0], second[0]) == (0, 0)
+    assert "ft²" in first[1] and "ft²" not in second[1]
+    summary = json.loads((tmp_path / "out/summary.json").read_text())
+    assert (summary["weights"]["cost"], summary["escape_rules"]) == (Weights.cost, RULE_SETS["ibc"].name)
+    assert summary["layouts"][0]["brief"][0]["asked"] != 12
 
 
 def test_export_needs_only_the_folder(two_jobs, run, tmp_path):

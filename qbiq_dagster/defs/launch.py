@@ -7,20 +7,17 @@ from pathlib import Path
 import dagster as dg
 
 from qbiq_dagster.compute.settings import Settings
-from qbiq_dagster.defs import delivery
+from qbiq_dagster.defs.assets.config import DeliveryConfig, PlanConfig
+from qbiq_dagster.defs.assets.planning import PLAN_JOB
 from qbiq_dagster.defs.builder import build_definitions
-from qbiq_dagster.defs.config import DeliveryConfig, PlanConfig
-from qbiq_dagster.defs.connections import kept_connections
-from qbiq_dagster.defs.instance import LOCATION, open_instance
-from qbiq_dagster.defs.jobs import PLAN_JOB
+from qbiq_dagster.defs.instance.opening import LOCATION, open_instance
 from qbiq_dagster.defs.partitions import plan_key
-from qbiq_dagster.defs.progress import Watcher
 from qbiq_dagster.defs.records import Delivery
+from qbiq_dagster.defs.resources.progress import Watcher
 
 
 def run_plan(settings: Settings, plan: PlanConfig, wanted: DeliveryConfig, watcher: Watcher | None = None) -> Delivery:
     plan.check()
-    delivery.terms(wanted)  # a bad price book should not have to wait for the search
     key = plan_key(str(Path(str(plan.floor_file)).resolve()), origin="file")
     job = build_definitions(settings, watcher).resolve_job_def(PLAN_JOB.name)
     config = dg.RunConfig(
@@ -29,5 +26,5 @@ def run_plan(settings: Settings, plan: PlanConfig, wanted: DeliveryConfig, watch
     )
     tags = {".dagster/repository": f"__repository__@{LOCATION}"}  # or the job's page in the UI leaves the run out
     # Dagster prints the SQL of each event that it cannot store, as on a full disk, and then raises the error anyway.
-    with redirect_stderr(StringIO()), kept_connections(), open_instance(settings.home, [key]) as instance:
+    with redirect_stderr(StringIO()), open_instance(settings.home, [key]) as instance:
         return job.execute_in_process(config, instance, partition_key=key, tags=tags).output_for_node("deliverables")

@@ -25,19 +25,21 @@ from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
 
-def plan_svg(floor: Floor, plan: Alternative | None = None) -> str:
+def plan_svg(floor: Floor, plan: Alternative | None = None, units: Units | None = None) -> str:
     """A picture of a plan, or of the empty floor, with its legend and scale bar."""
-    measures = Units()
+    measures = units or Units()
     drawing = Drawing(draw_shell(floor)) if plan is None else draw_plan(floor, plan, measures)
     margin = full_margin(drawing, legible(floor.name), [f"{measures.area(floor.free.area)} free"], measures)
     return svg_file(drawing, margin, floor.name)
 
 
-def scheme_svg(floor: Floor, corridors: BaseGeometry, subplans: Sequence[BaseGeometry]) -> str:
+def scheme_svg(
+    floor: Floor, corridors: BaseGeometry, subplans: Sequence[BaseGeometry], units: Units | None = None
+) -> str:
     """A picture of a corridor scheme and the subplans that it leaves."""
     fills = [Shapes(style.CORRIDOR, corridors), *map(Shapes, cycle(style.SUBPLANS), subplans)]
     drawing = Drawing(draw_shell(floor), fills)
-    return svg_file(drawing, scale_bar(drawing.shell, Units()), floor.name)
+    return svg_file(drawing, scale_bar(drawing.shell, units or Units()), floor.name)
 
 
 def svg_file(drawing: Drawing, margin: Margin, title: str, *overlays: str) -> str:

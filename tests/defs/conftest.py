@@ -5,9 +5,8 @@ import pytest
 from qbiq_dagster import readers
 from qbiq_dagster.compute.session import OpenJob, Session
 from qbiq_dagster.compute.settings import Settings
-from qbiq_dagster.defs import inbox
-from qbiq_dagster.defs.connections import kept_connections
-from qbiq_dagster.defs.instance import open_instance
+from qbiq_dagster.defs.instance.opening import open_instance
+from qbiq_dagster.defs.uploads import inbox
 from qbiq_dagster.engine.problem import Search
 from tests.support.pipeline import write_inputs
 
@@ -21,7 +20,7 @@ def empty_history(tmp_path_factory):
 
 @pytest.fixture
 def instance(empty_history, tmp_path):
-    with kept_connections(), open_instance(shutil.copytree(empty_history, tmp_path / "history")) as instance:
+    with open_instance(shutil.copytree(empty_history, tmp_path / "history")) as instance:
         yield instance
 
 

@@ -7,7 +7,7 @@ import sqlalchemy
 
 from qbiq_dagster.compute.settings import read_settings
 from qbiq_dagster.defs.builder import build_definitions
-from qbiq_dagster.defs.instance import open_instance
+from qbiq_dagster.defs.instance.opening import open_instance
 from qbiq_dagster.model.errors import InputError
 
 

@@ -9,7 +9,7 @@ import dagster as dg
 import psutil
 import pytest
 
-from qbiq_dagster.defs.instance import open_instance
+from qbiq_dagster.defs.instance.opening import open_instance
 from tests.support.pipeline import BRIEF, all_ended, floor_text, qbiq, wait_for
 from tests.support.ui import running_ui
 
@@ -56,7 +56,7 @@ def test_it_says_where_it_is_listens_on_loopback_and_refuses_a_second(ui):
 def test_an_upload_ends_in_results_though_the_daemon_and_its_run_are_killed(ui):
     ui.drop("small")
     worker = wait_for(lambda: ui.processes("compute.worker"))[0]
-    for victim in (worker.parent(), *ui.processes("dagster._daemon")):
+    for victim in (worker.parent(), *ui.processes("dagster-daemon")):
         victim.kill()
 
     wait_for(lambda: ui.runs(Status.SUCCESS))

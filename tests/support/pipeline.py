@@ -10,8 +10,8 @@ import psutil
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 
 from qbiq_dagster.compute.settings import read_settings
+from qbiq_dagster.defs.assets.planning import PLAN_JOB
 from qbiq_dagster.defs.builder import build_definitions
-from qbiq_dagster.defs.jobs import PLAN_JOB
 
 QBIQ = [sys.executable, "-m", "qbiq_dagster.cli"]
 BRIEF = "desks: 12\nspaces: {meeting: 1, office: 1}\n"
@@ -100,6 +100,11 @@ class Pipeline:
         return self.instance.add_run(
             dg.DagsterRun(PLAN_JOB.name, tags=request.tags, status=status, remote_job_origin=origin)
         )
+
+
+def shown(result, asset):
+    (materialisation,) = result.asset_materializations_for_node(asset)
+    return {name: entry.value for name, entry in materialisation.metadata.items()}
 
 
 def failure_of(result):

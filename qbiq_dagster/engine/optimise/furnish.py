@@ -79,7 +79,9 @@ def _furnished(around: Surroundings, programme: Programme, space: Space) -> tupl
             doors, pieces = room
             if not any(shapely.contains_properly(around.rooms, door.opening.centroid) for door in doors):
                 return replace(space, doors=doors), pieces
-    sentence = f"{space.label}: its {space.polygon.area:.1f} m² are not of a size and shape for its furniture and a way in."
+    sentence = (
+        f"{space.label}: its {space.polygon.area:.1f} m² are not of a size and shape for its furniture and a way in."
+    )
     raise InputError(Finding("fault", "cannot_furnish", sentence, (space.id,), space.polygon.centroid.coords[0]))
 
 

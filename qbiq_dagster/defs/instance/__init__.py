@@ -1,0 +1,1 @@
+"""The Dagster instance: its history, its runs, and the services of `qbiq ui`."""

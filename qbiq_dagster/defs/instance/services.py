@@ -1,0 +1,75 @@
+"""Runs Dagster's code server, webserver and daemon for `qbiq ui`."""
+
+import os
+import socket
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import yaml
+from filelock import FileLock, Timeout
+
+from qbiq_dagster.compute.errors import ComputeError
+from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.defs.environment import instance_folder
+from qbiq_dagster.defs.instance.opening import LOCATION, instance_settings, open_instance
+from qbiq_dagster.defs.instance.supervisor import Supervisor
+
+HOST = "127.0.0.1"
+
+
+def serve(settings: Settings, port: int, tell: Callable[[str], None]) -> None:
+    """Returns only by an exception: KeyboardInterrupt, or ComputeError."""
+    _check_free(port)
+    (settings.home / "inbox").mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        stack.enter_context(open_instance(settings.home))  # made once, before three services race to make it
+        folder = instance_folder(settings.home)
+        try:  # two daemons on one instance would each start every run
+            stack.enter_context(FileLock(folder / "ui.lock", blocking=False))
+        except Timeout as error:
+            raise ComputeError(f"qbiq ui is already running on {folder}.") from error
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="qbiq-")))
+        code, workspace = str(scratch / "code"), scratch / "workspace.yaml"
+        workspace.write_text(yaml.dump({"load_from": [{"grpc_server": {"socket": code, "location_name": LOCATION}}]}))
+        (scratch / "dagster.yaml").write_text(yaml.dump(instance_settings(folder)))
+        environment = {
+            "QBIQ_HOME": str(settings.home),
+            "DAGSTER_HOME": str(scratch),
+            "DAGSTER_DISABLE_TELEMETRY": "1",
+            # Dagster drops the first entry of Python's path, taking it for the current folder, which -P leaves out.
+            "PYTHONPATH": os.pathsep.join(filter(None, [str(scratch), os.environ.get("PYTHONPATH")])),
+        }
+        services = Supervisor(settings.home / "ui.log", {**os.environ, **environment})
+        stack.callback(services.stop)
+
+        location = ["-m", LOCATION, "--location-name", LOCATION, "--empty-working-directory"]
+        services.start("code server", ["dagster", "api", "grpc", "--socket", code, *location])
+        services.tend(Path(code).exists, tell, 0.05)
+        shared = ["-w", str(workspace)]
+        services.start("webserver", ["dagster-webserver", "--host", HOST, "--port", str(port), *shared])
+        services.start("daemon", ["dagster-daemon", "run", "--log-level", "warning", *shared])
+        services.tend(lambda: _is_listening(port), tell, 0.1)
+
+        tell(f"Dagster UI: http://{HOST}:{port}")
+        tell(f"Inbox:      {settings.home / 'inbox'}")
+        tell(f"Results:    {settings.home / 'results'}")
+        if settings.bucket:
+            tell(f"Bucket:     s3://{settings.bucket}/uploads/ and s3://{settings.bucket}/results/")
+        tell("Press Ctrl-C to stop.")
+        services.tend(lambda: False, tell, 1.0)
+
+
+def _check_free(port: int) -> None:
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        raise ComputeError(
+            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Choose another with --port."
+        ) from error
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0

@@ -1,0 +1,1 @@
+"""What the assets are given: storage, compute, and somewhere to report progress."""
