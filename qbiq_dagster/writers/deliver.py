@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from qbiq_dagster.model.apart import running_apart
 from qbiq_dagster.model.results import Entry, Results
-from qbiq_dagster.writers.apart import running_apart
 from qbiq_dagster.writers.drawing.legend import sheet_margin
 from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.geojson import layout_geojson

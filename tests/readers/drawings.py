@@ -91,11 +91,15 @@ def differs_m(shape, other):
     return shapely.hausdorff_distance(shape, other)
 
 
+def places(shapes):
+    return sorted((round(each.centroid.x), round(each.centroid.y)) for each in shapes)
+
+
 def assert_is_the_office(floor):
     assert differs_m(floor.outline, INSIDE) < 0.05
     assert len(floor.outline.exterior.coords) == 5
     assert differs_m(shapely.union_all(floor.cores), STAIR) < 0.12
-    assert sorted((round(each.centroid.x), round(each.centroid.y)) for each in floor.columns) == COLUMNS
+    assert places(floor.columns) == COLUMNS
     assert not floor.walls
     assert [door.distance(FRONT_DOOR) < 0.3 for door in floor.entrances] == [True]
     assert [door.distance(STAIR_DOOR) < 0.3 for door in floor.exits] == [True]

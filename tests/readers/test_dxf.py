@@ -88,7 +88,7 @@ def test_nested_mirrored_and_undefined_blocks(tmp_path, mirror):
     model.add_blockref(sheet.document.blocks.new("lost").name, (0, 0))
     floor = sheet.read(tmp_path)
     assert_is_the_office(floor)
-    assert any("empty or not defined (2)" in note.sentence for note in floor.findings)
+    assert any(note.code == "blocks_missing" for note in floor.findings)
 
 
 def test_turned_and_far_from_the_origin(tmp_path):
@@ -236,7 +236,7 @@ def test_units_come_from_the_evidence(tmp_path, units, declared):
 def test_unclear_units_are_asked_for(tmp_path, declared):
     sheet = Sheet("cm", declared)
     sheet.room("wall", 0, 0, 30, 18, thickness=0.15)
-    with pytest.raises(InputError, match=r"plan\.dxf: its units are not clear.*--units"):
+    with pytest.raises(InputError, match=r"plan\.dxf: its units are not clear"):
         sheet.read(tmp_path)
     assert sheet.read(tmp_path, units="centimeters").outline.area == pytest.approx(540, rel=0.01)
 
@@ -250,7 +250,7 @@ def two_plans(second_length):
 
 
 def test_different_plans_are_listed_and_chosen(tmp_path):
-    with pytest.raises(InputError, match=r"2 plans.*--storey.*1 'Ground floor' \(720 m².*2 'First floor' \(880 m²"):
+    with pytest.raises(InputError, match=r"2 plans.*1 'Ground floor' \(720 m².*2 'First floor' \(880 m²"):
         two_plans(44).read(tmp_path)
     assert_is_the_office(two_plans(44).read(tmp_path, storey="ground"))
     assert two_plans(44).read(tmp_path, storey="2").outline.bounds[0] == pytest.approx(60.3, abs=0.05)

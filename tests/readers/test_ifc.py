@@ -89,6 +89,38 @@ def test_the_typical_floor_is_cut(tmp_path, schema, top):
     assert floor.entrances[0].distance(shapely.Point(12.45, 6)) < 0.2
     assert floor.glass.length == pytest.approx(18, abs=0.1)
     assert floor.source.units == "mm"
+    assert floor.level == 1
+
+
+@pytest.mark.parametrize("part", ["IfcBuildingElementPart", "IfcPlate", "IfcMember"])
+def test_elements_made_of_parts(tmp_path, part):
+    class OfParts(Model):
+        def box(self, kind, west, south, east, north, low=0.0, high=3.2, name=None):
+            whole, middle = self.make(kind, name), (low + high) / 2
+            spatial.assign_container(self.file, [whole], self.current)
+            parts = [Model.box(self, part, west, south, east, north, *span) for span in ((low, middle), (middle, high))]
+            aggregate.assign_object(self.file, parts, whole)
+
+    model = OfParts("IFC4")
+    model.storey("Level 1", 0)
+    model.walls(0, 0, 30, 18)
+    model.box("IfcWindow", 2, 0, 20, 0.3, 0.9, 2.5)
+    model.box("IfcColumn", 9, 9, 9.4, 9.4)
+    floor = model.read(tmp_path)
+    assert differs_m(floor.outline, shapely.box(0.3, 0.3, 29.7, 17.7)) < 0.05
+    assert (len(floor.columns), floor.level) == (1, None)
+    assert floor.glass.length == pytest.approx(18, abs=0.1)
+
+
+def test_an_element_with_no_class_is_read_by_its_name_or_is_named(tmp_path):
+    model = Model("IFC4")
+    model.storey("Level 1", 0)
+    model.walls(0, 0, 30, 18)
+    for x, name, high in ((5, "Riser", 3), (12, "Lift button", 1.5), (20, "Object 7", 3)):
+        model.box("IfcBuildingElementProxy", x, 6, x + 3, 10, high=high, name=name)
+    floor = model.read(tmp_path)
+    assert differs_m(shapely.union_all(floor.cores), shapely.box(5, 6, 8, 10)) < 0.1
+    assert ["Object 7" in each.sentence for each in floor.findings if each.kind == "unused"] == [True]
 
 
 def test_a_storey_by_name(tmp_path):

@@ -70,7 +70,7 @@ def _signs(survey: Survey) -> Iterator[tuple[str, BaseGeometry, bool]]:
     for use in ("lift", "core", "void"):
         for group in clusters(sketch.of(use), 0.05):
             yield from ((use, shape, True) for shape in polygons(_drawn_area(group, hull(group))) if shape.area > 0.3)
-    for box in symbols.crossed_boxes(sketch.of(UNKNOWN, "slab", *WALLS)):
+    for box in symbols.crossed_boxes(sketch.of(UNKNOWN, "slab", *WALLS), sketch.lines):
         if sides(box)[0] > LEAST_LIFT_M and sides(box)[1] < 5 * sides(box)[0]:
             yield ("lift" if box.area <= MOST_LIFT_M2 else "void"), box, True
     yield from (("void", hole, True) for hole in (*unmarked.slab_holes(survey), *unmarked.wells(survey)))

@@ -4,27 +4,26 @@ ezdwg decodes the entities. Its own conversion to DXF mixes the contents of bloc
 is assembled here, from each entity's stored owner.
 """
 
-from collections import Counter, defaultdict
-from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import ezdwg
 import ezdxf
 from ezdxf.document import Drawing
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.apart import running_apart
+from qbiq_dagster.model.errors import InputError, question
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.readers import limits
+from qbiq_dagster.readers.cad.dwg_decoder import MODEL, Contents, Entity, decode
 from qbiq_dagster.readers.cad.dxf import linework_of
 from qbiq_dagster.readers.cad.linework import Linework
+from qbiq_dagster.readers.cad.omissions import Omissions, listing
+from qbiq_dagster.readers.cad.roles import role_of
 
 VERSIONS = (b"AC1012", b"AC1014", b"AC1015", b"AC1018", b"AC1021", b"AC1024", b"AC1027", b"AC1032")  # R13 to 2018
 ADVICE = "Open it in a CAD program, or in the free ODA File Converter, and save it as DXF."
-IN_MODEL_SPACE = 2
-_TYPES = (
-    "LINE ARC CIRCLE ELLIPSE SPLINE LWPOLYLINE POLYLINE_2D POLYLINE_3D MLINE SOLID HATCH TEXT MTEXT ATTRIB "
-    "INSERT MINSERT"
-)
 # The types that are copied field by field.
 _FIELDS = {
     "LINE": ("start", "end"),
@@ -32,76 +31,83 @@ _FIELDS = {
     "CIRCLE": ("center", "radius"),
     "INSERT": ("insert", "xscale", "yscale", "rotation", "column_count", "row_count", "column_spacing", "row_spacing"),
 }
+_SYMBOLS = ("door", "window", "wc", "furniture")  # a clip on one of these changes no floor
+_FRAMING = ("BLOCK", "ENDBLK", "SEQEND")  # they open and close lists of entities, and draw nothing
 
 
 def read_dwg(path: Path) -> Linework:
+    contents, omissions = _contents(path), Omissions()
+    document = _document(contents, omissions)
+    if not len(document.modelspace()):
+        raise _undecoded("nothing in it could be decoded", *omissions.findings())
+    linework = linework_of(document, omissions)
+    if contents.listed["MLINE"] and contents.listed["MLINESTYLE"] > 1:
+        doubt = "The styles of its multilines cannot be decoded, so each is taken to be as wide as its scale."
+        styles = Finding("assumption", "multiline_style_assumed", f"{doubt} {ADVICE}")
+        return replace(linework, findings=(*linework.findings, styles))
+    return linework
+
+
+def _undecoded(cause: str, *findings: Finding) -> InputError:
+    return question("dwg_not_decoded", " ".join([f"{cause}.", *(each.sentence for each in findings), ADVICE]))
+
+
+def _contents(path: Path) -> Contents:
     with path.open("rb") as file:
         version = file.read(6)
     if not version.startswith(b"AC"):
-        raise InputError("it is not a DWG file")
+        raise question("wrong_format", "it is not a DWG file")
     if version not in VERSIONS:
-        raise InputError(f"its version of DWG ({version.decode(errors='replace')}) cannot be read. {ADVICE}")
-    try:
-        document = _document(str(path))
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in the native decoder is not an Exception
-        raise InputError(f"it is damaged or cut short, or cannot be decoded ({error}). {ADVICE}") from error
-    finally:
-        ezdwg.clear_decode_caches()  # they are keyed by path, and an upload may be replaced
-    if not len(document.modelspace()):
-        raise InputError(f"nothing in it could be decoded. {ADVICE}")
-    return linework_of(document)
+        raise _undecoded(f"its version of DWG ({version.decode(errors='replace')}) cannot be read")
+    call = partial(decode, str(path), limits.DWG_ENTITIES)
+    with running_apart(call, instead=lambda: "the DWG decoder crashed on it, or ran out of memory") as answer:
+        contents = answer()
+    if isinstance(contents, str):
+        raise _undecoded(contents)
+    return contents
 
 
-def _document(path: str) -> Drawing:
-    source, document = ezdwg.read(path), ezdxf.new()
-    document.header["$INSUNITS"] = source.insunits or 0
-    for name, linetype in source.linetypes().items():
-        if linetype["dashes"] and name not in document.linetypes:
-            document.linetypes.add(name, [linetype["pattern_length"], *linetype["dashes"]])
-    layers = {}
-    for name, layer in source.layers().items():
-        layers[layer["handle"]] = name = _legal(name)
-        entry = document.layers.get(name) if name in document.layers else document.layers.add(name)
-        entry.dxf.linetype = _legal(layer["linetype"] or "Continuous")
-        if layer["frozen"] or layer["off"]:
-            entry.freeze()
-    owned = defaultdict(list)
-    for entity in _entities(source, path):
-        mode, owner = source.entity_placement(entity.handle) or (None, None)
-        owned["model" if mode == IN_MODEL_SPACE else owner].append(entity)
-    blocks = {block["name"]: block for block in ezdwg.raw.decode_write_blocks(path)}
-    in_model = [block["handle"] for name, block in blocks.items() if name.lower() == "*model_space"]
-    waiting: list[tuple[Any, list[Any]]] = [
-        (document.modelspace(), [entity for owner in ("model", *in_model) for entity in owned[owner]])
-    ]
+def _document(contents: Contents, omissions: Omissions) -> Drawing:
+    document = _with_tables(contents)
+    referred_to = {name.split("|")[0] for name in contents.layers if "|" in name}
+    clipped = set()
+    waiting: list[tuple[Any, int]] = [(document.modelspace(), MODEL)]
     while waiting:  # only the blocks that are placed, which may be few of those defined
-        layout, entities = waiting.pop()
-        for entity in entities:
-            for each in (entity, *owned.get(entity.handle, ())):  # an insert owns its attributes
-                with suppress(ezdxf.DXFValueError):  # degenerate, so not drawn by CAD programs either
-                    _add(layout, each.dxftype, each.dxf, layers.get(each.dxf.get("layer_handle"), "0"))
-            block = blocks.get(entity.dxf.get("name"))
-            if block and (name := _legal(block["name"])) not in document.blocks:
-                copy = document.blocks.new(name, block["base_point"])
-                copy.add_point((0, 0))  # so that one with only types that are not copied does not seem lost
-                waiting.append((copy, owned[block["handle"]]))
+        layout, owner = waiting.pop()
+        for entity in contents.owned[owner]:
+            attributes = [each for each in contents.owned[entity.handle] if each.kind == "ATTRIB"]
+            for each in (entity, *attributes):
+                _copy(each, layout, omissions)
+            if not entity.data or not (block := contents.blocks.get(entity.data.get("name", ""))):
+                continue
+            if entity.handle in contents.maybe_clipped and role_of(entity.layer, (block["name"],)) not in _SYMBOLS:
+                clipped.add(block["name"])
+            if (name := _legal(block["name"])) not in document.blocks:
+                is_reference = "xref" in block["losses"] or block["name"] in referred_to
+                copy = document.blocks.new(name, block["base_point"], {"flags": ezdxf.const.BLK_XREF * is_reference})
+                if any(each.kind not in _FRAMING for each in contents.owned[block["handle"]]):
+                    copy.add_point((0, 0))  # so that one with only types that are not copied does not seem lost
+                waiting.append((copy, block["handle"]))
+    if clipped := {name for name in clipped if len(document.blocks[_legal(name)])}:
+        cause = f"it has clipped blocks (among {listing(clipped)}), and their clips cannot be decoded from a DWG."
+        raise question("dwg_clips_not_decoded", f"{cause} {ADVICE}")
     return document
 
 
-def _entities(source: Any, path: str) -> list[Any]:
-    """Checked against the file's own index, since the decoder passes over what it cannot read."""
-    listed = Counter(header[4] for header in ezdwg.raw.list_object_headers_with_type(path))
-    if sum(listed[kind] for kind in _TYPES.split()) > limits.DWG_ENTITIES:
-        raise InputError(
-            f"it has more than the limit of {limits.DWG_ENTITIES:,} entities. Purge it, or save the plan alone."
-        )
-    entities = list(source.entities().query(_TYPES))
-    missing = listed - Counter(entity.dxftype for entity in entities)
-    if lost := sum(missing[kind] for kind in (*_FIELDS, "LWPOLYLINE")):
-        raise InputError(f"{lost:,} of its lines and blocks cannot be decoded. {ADVICE}")
-    return entities
+def _with_tables(contents: Contents) -> Drawing:
+    document = ezdxf.new()
+    document.header["$INSUNITS"] = contents.units
+    for name, linetype in contents.linetypes.items():
+        if linetype["dashes"] and _legal(name) not in document.linetypes:
+            document.linetypes.add(_legal(name), [linetype["pattern_length"], *linetype["dashes"]])
+    for name, layer in zip(map(_legal, contents.layers), contents.layers.values()):
+        entry = document.layers.get(name) if name in document.layers else document.layers.add(name)
+        entry.dxf.linetype = _legal(layer["linetype"] or "Continuous")
+        if layer["frozen"]:
+            entry.freeze()
+        if layer["off"]:
+            entry.off()
+    return document
 
 
 def _legal(name: str) -> str:
@@ -109,9 +115,18 @@ def _legal(name: str) -> str:
     return "".join("_" if letter in '<>/\\":;?*=`' else letter for letter in name.replace("|", "$0$")) or "_"
 
 
+def _copy(entity: Entity, layout: Any, omissions: Omissions) -> None:
+    if entity.data is None:
+        if entity.kind not in _FRAMING:
+            omissions.skip(entity.kind, entity.layer)
+    elif not entity.data.get("invisible"):
+        try:
+            _add(layout, entity.kind, entity.data, _legal(entity.layer))
+        except ezdxf.DXFValueError:
+            omissions.skip(f"damaged {entity.kind}", entity.layer)
+
+
 def _add(layout: Any, kind: str, data: dict[str, Any], layer: str) -> None:
-    if data.get("invisible"):
-        return
     common = {"layer": layer, "linetype": _legal(data.get("linetype") or "BYLAYER")}
     flat = {**common, "extrusion": data["extrusion"] if any(data.get("extrusion") or ()) else (0, 0, 1)}
     kind, points = kind.replace("MINSERT", "INSERT"), data.get("points") or []
@@ -126,13 +141,18 @@ def _add(layout: Any, kind: str, data: dict[str, Any], layer: str) -> None:
     elif kind == "SPLINE":
         spline = layout.add_spline(data["fit_points"], data["degree"], common)
         spline.control_points, spline.knots, spline.weights = data["control_points"], data["knots"], data["weights"]
-    elif kind == "SOLID":
+    elif kind in ("SOLID", "TRACE"):
         layout.add_solid(points, flat)
+    elif kind == "3DFACE":
+        layout.add_3dface(points, common)
+    elif kind == "MLINE":
+        spread = {"scale_factor": data["scale"], "justification": data["justification"]}
+        layout.add_mline(points, close=data["closed"], dxfattribs=flat | spread)
     elif kind == "HATCH":
         for boundary in data["paths"]:
             if boundary["closed"]:
                 layout.add_lwpolyline(boundary["points"], "xy", close=True, dxfattribs=flat)
     else:
-        bulges = data.get("bulges") or [0] * len(points)
-        vertices = [(x, y, bulge) for (x, y, *_), bulge in zip(points, bulges)]
-        layout.add_lwpolyline(vertices, "xyb", close=bool(data.get("closed")), dxfattribs=flat)
+        bulges, widths = data.get("bulges") or [0] * len(points), data.get("widths") or [(0, 0)] * len(points)
+        vertices = [(x, y, *width, bulge) for (x, y, *_), width, bulge in zip(points, widths, bulges)]
+        layout.add_lwpolyline(vertices, "xyseb", close=bool(data.get("closed")), dxfattribs=flat)

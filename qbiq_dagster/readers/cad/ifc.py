@@ -1,7 +1,8 @@
 """One storey of an IFC model as linework, by a horizontal section."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,16 +17,25 @@ from ifcopenshell.util.unit import calculate_unit_scale
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.errors import question
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.cad.linework import Label, Linework, Mark
-from qbiq_dagster.readers.cad.storeys import named_storey
+from qbiq_dagster.readers.cad.omissions import listing
+from qbiq_dagster.readers.cad.roles import layer_role
+from qbiq_dagster.readers.cad.shapes import hull
+from qbiq_dagster.readers.cad.storeys import named_storey, storey_chosen
 from qbiq_dagster.readers.quantities import METRES_PER_UNIT
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
 CUT_M = 1.213  # above the floor; not round, so that it meets no vertex
 HEAD_M = 2.0
 SLAB_REACH_M = 0.6  # from the storey's level to the top of its slab
+GROUND_M = 1.5  # the most that the ground floor lies from a model's zero
+LEAST_STOREY_M = 2.2  # a level any closer to the last is a landing, a ceiling or the top of a slab
+_PROXY = "IfcBuildingElementProxy"
+_PROXY_ROLES = ("core", "lift", "stair", "column", "wall", "structure")  # read by name, if as tall as a person
+_OF_PARTS = ("IfcWall", "IfcColumn", "IfcSlab", "IfcDoor", "IfcWindow")  # all that is in one of these is a part of it
 _CUT = ("IfcWall", "IfcColumn", "IfcCurtainWall", "IfcPlate")
 _SEEN_FROM_ABOVE = ("IfcDoor", "IfcWindow", "IfcStair", "IfcStairFlight", "IfcTransportElement", "IfcSpace", "IfcSlab")
 _TELLING = ("IfcWall", "IfcColumn", "IfcPlate", "IfcDoor", "IfcWindow", "IfcSpace", "IfcStair")
@@ -36,36 +46,57 @@ def read_ifc(path: Path, wanted: str | None) -> Linework:
     scale = calculate_unit_scale(model)
     storeys = sorted(model.by_type("IfcBuildingStorey"), key=_level)
     if not storeys:
-        raise InputError("it has no storeys")
+        raise question("no_storeys", "it has no storeys")
     names = [storey.Name or storey.LongName or str(number) for number, storey in enumerate(storeys, 1)]
-    listing = ", ".join(map(repr, names))
+    choices = ", ".join(map(repr, names))
     contents = _contents(model, storeys)
-    chosen = named_storey(wanted, names, listing) if wanted else _typical(contents, names, listing)
-    note = f"The storey is {names[chosen]!r}"
-    note += "." if wanted or len(names) == 1 else f", the typical floor. Choose another with --storey: {listing}."
-    marks, labels = _section(model, contents, chosen, _level(storeys[chosen]) * scale)
+    chosen = named_storey(wanted, names, choices) if wanted else _typical(contents, names, choices)
+    is_guess = not wanted and len(names) > 1
+    which = f"The storey is {names[chosen]!r}" + f", the typical floor among {choices}" * is_guess + "."
+    marks, labels, unread = _section(model, contents, chosen, _level(storeys[chosen]) * scale)
     if not marks:
-        raise InputError(f"storey {names[chosen]!r} has no walls, columns or slabs. The storeys are: {listing}.")
+        cause = f"storey {names[chosen]!r} has no walls, columns or slabs. The storeys are: {choices}."
+        raise question("storey_empty", cause, "storey")
+    findings = [storey_chosen(which, is_guess)]
+    if counts := Counter(f"{each.is_a()} {each.Name or ''}".strip() for each in unread):
+        named = listing(f"{name} ({count:,})" for name, count in counts.items())
+        sentence = f"Elements with no class of their own, or no shape that can be built, are left out: {named}."
+        findings.append(Finding("unused", "entities_skipped", sentence))
     units = next((unit for unit, metres in METRES_PER_UNIT.items() if np.isclose(metres, scale)), "m")
     per_metre = 1 / METRES_PER_UNIT[units]
     marks = [mark._replace(points=mark.points * per_metre) for mark in marks]
-    labels = [Label(text, x * per_metre, y * per_metre) for text, x, y in labels]
-    return Linework(marks, labels, units, (note,), is_model=True)
+    labels = [Label(text, x * per_metre, y * per_metre) for text, x, y, _ in labels]
+    level = _above_ground([_level(storey) * scale for storey in storeys], names, chosen)
+    return Linework(marks, labels, units, tuple(findings), is_model=True, level=level)
+
+
+def _above_ground(heights: list[float], names: list[str], chosen: int) -> int | None:
+    """Counted from the storey at the model's zero. A model of some upper floors may start at zero too."""
+    ground = int(np.argmin(np.abs(heights)))
+    is_named_upper = any(1 < int(number) < 100 for number in re.findall(r"\d{1,9}", names[ground]))
+    if len(heights) < 2 or abs(heights[ground]) > GROUND_M or is_named_upper:
+        return None
+    way = 1 if chosen >= ground else -1
+    level, last = 0, heights[ground]
+    for height in (heights[index] for index in range(ground, chosen + way, way)):
+        if abs(height - last) >= LEAST_STOREY_M:
+            level, last = level + way, height
+    return level
 
 
 def _load(path: Path) -> Any:
     data = path.read_bytes()
     if b"ISO-10303-21" not in data[:1024]:
-        raise InputError("it is not an IFC file")
+        raise question("wrong_format", "it is not an IFC file")
     if b"END-ISO-10303-21" not in data[-1024:]:
-        raise InputError("it is cut short")
+        raise question("file_damaged", "it is cut short")
     del data
     try:
         model = ifcopenshell.open(path)
     except (ifcopenshell.Error, OSError, RuntimeError) as error:
-        raise InputError(f"it cannot be read as IFC 2x3 or IFC 4: {error}") from error
+        raise question("file_damaged", f"it cannot be read as IFC 2x3 or IFC 4: {error}") from error
     if len(model.by_type("IfcProduct")) > limits.IFC_PRODUCTS:
-        raise InputError(f"it has more than the limit of {limits.IFC_PRODUCTS:,} elements")
+        raise question("over_limit", f"it has more than the limit of {limits.IFC_PRODUCTS:,} elements")
     return model
 
 
@@ -79,7 +110,7 @@ def _level(product: Any) -> float:
 def _contents(model: Any, storeys: list[Any]) -> list[list[Any]]:
     """What each storey holds of the classes that are read, which are few among a fitted model's elements."""
     contents: dict[Any, list[Any]] = {storey: [] for storey in storeys}
-    for product in {each for name in (*_CUT, *_SEEN_FROM_ABOVE) for each in model.by_type(name)}:
+    for product in {each for name in (*_CUT, *_SEEN_FROM_ABOVE, _PROXY) for each in model.by_type(name)}:
         parent, passed = product, set()
         while parent is not None and parent not in contents and parent not in passed:
             passed.add(parent)
@@ -88,14 +119,14 @@ def _contents(model: Any, storeys: list[Any]) -> list[list[Any]]:
     return list(contents.values())
 
 
-def _typical(contents: list[list[Any]], names: list[str], listing: str) -> int:
+def _typical(contents: list[list[Any]], names: list[str], choices: str) -> int:
     """The occupied storey whose contents are most like the others'."""
     classes = [Counter(_class(each, _TELLING) for each in content) for content in contents]
     counts = np.array([[count[name] for name in _TELLING] for count in classes])
     not_typical = matcher(vocabulary("drawings")["not_typical"])
     fit = np.array([not not_typical.search(plain(name)) for name in names])
     if not fit.any():
-        raise InputError(f"none of its storeys is named like an office floor. Give --storey one of: {listing}.")
+        raise question("which_storey", f"none of its storeys is named like an office floor: {choices}.", "storey")
     # A roof with a plain name has a parapet and perhaps a lift motor room: little of what the other storeys have.
     for amount in (counts.sum(axis=1), counts[:, 1:].sum(axis=1)):
         fit &= amount >= 0.35 * np.percentile(amount[fit], 75, method="higher")
@@ -111,30 +142,61 @@ def _class(product: Any, among: tuple[str, ...]) -> str | None:
     return next((name for name in among if product.is_a(name)), None)
 
 
-def _section(model: Any, contents: list[list[Any]], chosen: int, level: float) -> tuple[list[Mark], list[Label]]:
+def _section(
+    model: Any, contents: list[list[Any]], chosen: int, level: float
+) -> tuple[list[Mark], list[Label], set[Any]]:
+    """The marks, the labels, and those of the storey's elements that are not read."""
     # Walls and columns of a lower storey may run up through this one; all else is near its own storey.
     reached, near = chain(*contents[: chosen + 2]), chain(*contents[max(0, chosen - 1) : chosen + 2])
-    cut = [each for each in reached if _class(each, _CUT) and each.Representation]
-    seen = [each for each in near if _class(each, _SEEN_FROM_ABOVE) and each.Representation]
+    cut = _bodies(each for each in reached if _class(each, _CUT) or _proxy_role(each))
+    seen = _bodies(each for each in near if _class(each, _SEEN_FROM_ABOVE))
     marks: list[Mark] = []
     labels = []
-    pierced = [each for each in cut if _has_way_through(each)]
-    whole_meshes = _meshes(model, list(set(cut) - set(pierced)), openings=False)
-    for product, triangles in whole_meshes + _meshes(model, pierced, openings=True):
-        marks += _marks(_cut(triangles, level + CUT_M), _layer(product), product)
-    for product, triangles in _meshes(model, seen, openings=True):
+    pierced = {part for part, whole in cut.items() if _has_way_through(part) or _has_way_through(whole)}
+    cut_meshes = _meshes(model, list(cut.keys() - pierced), openings=False) + _meshes(
+        model, list(pierced), openings=True
+    )
+    for part, triangles in cut_meshes:
+        if not cut[part].is_a(_PROXY) or np.ptp(triangles[..., 2]) > HEAD_M:
+            marks += _marks(_cut(triangles, level + CUT_M), _layer(cut[part]), cut[part])
+    seen_meshes = _meshes(model, list(seen), openings=True)
+    for part, triangles in seen_meshes:
+        product, layer = seen[part], _layer(seen[part])
         low, high = triangles[..., 2].min() - level, triangles[..., 2].max() - level
-        whole = elements.get_aggregate(product)
-        if product.is_a("IfcSlab") and not (whole and whole.is_a("IfcStair")):
+        if product.is_a("IfcSlab") and layer != "IfcStair":
             if abs(high) < SLAB_REACH_M:
                 marks += _marks(_shadow(triangles).boundary, "IfcSlab", product)
         elif product.is_a("IfcSpace"):
             if low < CUT_M < high and (shadow := _shadow(triangles)).area:
                 labels.append(Label(product.LongName or product.Name or "", *shadow.representative_point().coords[0]))
-        elif low < HEAD_M and high > (-SLAB_REACH_M if "Stair" in _layer(product) else SLAB_REACH_M):
-            hull = shapely.multipoints(triangles[..., :2].reshape(-1, 2)).convex_hull
-            marks += _marks(hull.boundary if hull.area else hull, _layer(product), product)
-    return marks, labels
+        elif low < HEAD_M and high > (-SLAB_REACH_M if "Stair" in layer else SLAB_REACH_M):
+            around = hull(shapely.multipoints(triangles[..., :2].reshape(-1, 2)))
+            way = layer_role(product.Name or "") if product.is_a("IfcDoor") else None
+            for each in (layer, way) if way in ("entrance", "exit") else (layer,):
+                marks += _marks(around.boundary if around.area else around, each, product)
+    built = {whole for part, _ in cut_meshes + seen_meshes for whole in (part, (cut.get(part) or seen[part]))}
+    unread = {each for each in contents[chosen] if each.Representation and each not in built}
+    return marks, labels, {each for each in unread if layer_role(each.Name or "") not in ("furniture", "ignore")}
+
+
+def _bodies(products: Iterable[Any]) -> dict[Any, Any]:
+    """Each thing that has a shape, with the element that it is, or is a part of."""
+    bodies = {}
+    for product in products:
+        if (whole := elements.get_aggregate(product)) and _class(whole, _OF_PARTS):
+            continue
+        found, waiting = set(), [product]
+        while waiting:
+            found.add(part := waiting.pop())
+            parts = [each for each in elements.get_parts(part) if each not in found and each.is_a("IfcElement")]
+            waiting += [each for each in parts if _class(product, _OF_PARTS) or each.is_a("IfcBuildingElementPart")]
+        bodies |= {part: product for part in found if part.Representation}
+    return bodies
+
+
+def _proxy_role(product: Any) -> str | None:
+    role = layer_role(product.Name or "") if product.is_a(_PROXY) else None
+    return role if role in _PROXY_ROLES else None
 
 
 def _has_way_through(product: Any) -> bool:
@@ -154,7 +216,7 @@ def _layer(product: Any) -> str:
     if product.is_a("IfcPlate"):
         return "IfcCurtainWall"
     if not product.is_a("IfcWall"):
-        return product.is_a().removesuffix("StandardCase")
+        return _proxy_role(product) or product.is_a().removesuffix("StandardCase")
     common = elements.get_pset(product, "Pset_WallCommon") or {}
     return "IfcWall bearing" if common.get("LoadBearing") else "IfcWall"
 

@@ -1,7 +1,7 @@
 """From linework to a floor."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor, Source
 from qbiq_dagster.readers.cad.columns import find_columns
 from qbiq_dagster.readers.cad.cores import Core, find_cores
@@ -32,6 +32,7 @@ from qbiq_dagster.readers.quantities import METRES_PER_UNIT, UNIT_NAMES
 
 NEAR_ORIGIN_M = 1000  # a plan any farther out is moved, and Source says by how much
 STRUCTURAL_M = (0.28, 10.0)  # where no layer says, a wall this thick and this long is taken to bear load
+LEAST_BAND_M = 0.07  # a polyline this wide is a wall or a column as it stands; no partition is thinner
 _USES = {"stair": "stairs", "lift": "lifts", "wc": "WCs", "void": "voids", "core": "shafts and service rooms"}
 
 
@@ -50,15 +51,16 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     sketch = Sketch.read(linework, corrections.layers)
     units, why = _units(sketch, linework, corrections.units)
     scale = METRES_PER_UNIT[units]
+    if any(mark.width * scale >= LEAST_BAND_M for mark in linework.marks):
+        sketch = Sketch.read(linework, corrections.layers, LEAST_BAND_M / scale)
+    findings = [*linework.findings, *sketch.findings]
     middle = np.median(shapely.get_coordinates(shapely.get_point(sketch.lines, 0)), axis=0) * scale
     x, y = np.round(middle, -2) / scale if np.abs(middle).max() > NEAR_ORIGIN_M else (0, 0)
     source = Source(units, scale, (float(x), float(y)))
     sketch = sketch.moved(scale, source.origin)
     if not (plans := find_plans(sketch)):
-        cause = (
-            "no outer wall that encloses a floor was found. Name its layer with --layer NAME=outline, or check --units."
-        )
-        raise InputError(" ".join([cause, why, *linework.notes]))
+        cause = f"no outer wall that encloses a floor was found. Check the units, or name the outline's layer. {why}"
+        raise linework.question("no_outline", cause, "layers")
     plans, which = (plans, []) if linework.is_model else chosen_plan(plans, sketch, corrections.storey)
     area = shapely.union_all([plan.envelope for plan in plans])
     lines = sketch.within(area.envelope.buffer(5)).lines
@@ -71,9 +73,8 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
         if balconies := rooms.balconies(sketch.of("window")):
             indoors = opened(plan.envelope.difference(grown(balconies, 0.02)), 1.2)
             rooms = Rooms(tidied(largest(indoors)), plan.ink)
-            which.append(
-                f"A strip of {balconies.area:,.0f} m² outside the facade is taken for a balcony, and left out."
-            )
+            strip = f"A strip of {balconies.area:,.0f} m² outside the facade is taken for a balcony, and left out."
+            which.append(Finding("assumption", "balcony_assumed", strip, setting="layers"))
         own = find_cores(Survey(sketch, rooms, doors)) if rooms.shapes else []
         # Window reveals make a wall seem thinner; furniture that no layer tells from it, thicker.
         outlines += rooms.inner_face(80 if len(sketch.of(*WALLS)) else 45)
@@ -89,10 +90,13 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     solid = [core.shape for core in cores if core.use != "courtyard"]
     walls = _kept_walls(sketch, outline, solid, corrections.keep_walls)
     windows = find_windows(outline, sketch.of("window"))
-    notes = [*linework.notes, why, *which, *_notes(plans, cores, len(windows), corrections.keep_walls)]
+    short, long = sides(outline)
+    measured = f"{why} The floor is {long:,.0f} by {short:,.0f} m."
+    findings.append(Finding("assumption", "units", measured, setting=None if corrections.units else "units"))
+    findings += [*which, *_assumptions(plans, cores, len(windows), corrections.keep_walls)]
     floor = Floor(outline, tuple(solid), tuple(columns), tuple(walls), tuple(windows), name=name, source=source)
     voids = shapely.union_all([core.shape for core in cores if core.use == "void"])
-    return Reading(floor.assuming(*notes), cues, doors, voids, lines)
+    return Reading(replace(floor, level=linework.level).noting(*findings), cues, doors, voids, lines)
 
 
 def _units(sketch: Sketch, linework: Linework, given: str | None) -> tuple[str, str]:
@@ -100,7 +104,8 @@ def _units(sketch: Sketch, linework: Linework, given: str | None) -> tuple[str, 
         return given, f"Units are {UNIT_NAMES[given]}, as given."
     if linework.is_model and linework.declared_units:
         return linework.declared_units, f"Units are {UNIT_NAMES[linework.declared_units]}, as declared."
-    return true_units(sketch, linework.declared_units)
+    units, why = true_units(sketch, linework.declared_units)
+    return units, f"Units are {UNIT_NAMES[units]}, {why}."
 
 
 def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon], keep_all: bool) -> list[Polygon]:
@@ -119,18 +124,22 @@ def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon], kee
     return [wall.simplify(0.02) for wall in polygons(walls) if sides(wall)[1] > 0.8]
 
 
-def _notes(plans: list[Plan], cores: list[Core], windows: int, keep_walls: bool) -> list[str]:
-    notes = []
+def _assumptions(plans: list[Plan], cores: list[Core], windows: int, keep_walls: bool) -> list[Finding]:
+    said: list[tuple[str, str, str | None]] = []
     if (gap := max(plan.gap_m for plan in plans)) > GAPS_M[1]:
-        notes.append(f"The outer wall has gaps, which were closed up to a width of {gap:g} m.")
+        said.append(
+            ("gaps_closed", f"The outer wall has gaps, which were closed up to a width of {gap:g} m.", "layers")
+        )
     uses = Counter(core.use for core in cores)
-    kept = ", ".join(name for use, name in _USES.items() if uses[use])
-    notes.append(f"Kept as cores: {kept}." if kept else "No stairs, lifts or WCs were found, so the floor has no core.")
-    notes.append(
-        "Existing walls are kept."
-        if keep_walls
-        else "Furniture and walls that do not seem to bear load are stripped; --keep-walls keeps the walls."
-    )
+    if kept := ", ".join(name for use, name in _USES.items() if uses[use]):
+        said.append(("cores_found", f"Kept as cores: {kept}.", "layers"))
+    else:
+        said.append(("no_core", "No stairs, lifts or WCs were found, so the floor has no core.", "layers"))
+    if keep_walls:
+        said.append(("walls_kept", "Existing walls are kept.", None))
+    else:
+        said.append(("walls_stripped", "Furniture and walls that do not seem to bear load are stripped.", "keep_walls"))
     if not windows:
-        notes.append("Few windows or none are drawn, so all of the outline is presumed glazed.")
-    return notes
+        glazed = "Few windows or none are drawn, so all of the outline is presumed glazed."
+        said.append(("glazing_assumed", glazed, "layers"))
+    return [Finding("assumption", code, sentence, setting=setting) for code, sentence, setting in said]

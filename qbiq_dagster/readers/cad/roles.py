@@ -7,6 +7,7 @@ from functools import cache
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
 UNKNOWN = ""
+PATTERN = "pattern"  # tiles or hatching, known by shape
 WALLS = ("wall", "partition", "structure")
 _BLOCK_ROLES = ("door", "window", "column", "stair", "lift", "wc", "railing", "furniture")
 # The roles by which a block's name may overrule its layer's: windows are often on the door layer, and so on.

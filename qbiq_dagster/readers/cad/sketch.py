@@ -10,15 +10,19 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.readers.cad import symbols
+from qbiq_dagster.model.errors import question
+from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.readers.cad import patterns, symbols
 from qbiq_dagster.readers.cad.linework import Linework
-from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, mapped_role, role_of
+from qbiq_dagster.readers.cad.omissions import listing
+from qbiq_dagster.readers.cad.roles import PATTERN, UNKNOWN, WALLS, mapped_role, role_of
+from qbiq_dagster.readers.cad.segments import Segments
 from qbiq_dagster.readers.cad.shapes import inked
 from qbiq_dagster.readers.files import unknown
 
 GOING_M = (0.21, 0.37)
 FARTHEST = 1e11  # coordinates beyond this are damage
+_SOLID = (*WALLS, "column", "window", UNKNOWN)  # the roles of what a polyline's width may be the thickness of
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,11 @@ class Sketch:
     text_points: NDArray[Any]
     swings: symbols.Swings
     flights: list[symbols.Flight]
+    findings: tuple[Finding, ...] = ()
 
     @classmethod
-    def read(cls, linework: Linework, mapping: Mapping[str, str]) -> Self:
+    def read(cls, linework: Linework, mapping: Mapping[str, str], least_width: float = np.inf) -> Self:
+        """A polyline narrower than `least_width` is only a bold line."""
         _check_names(linework, mapping)
 
         @cache
@@ -42,7 +48,13 @@ class Sketch:
             role = role_of(layer, blocks)
             return ("ignore" if dashed and role in (UNKNOWN, *WALLS) else role), False  # a grid, or overhead
 
-        marks = linework.marks
+        marks = [
+            mark
+            for mark in linework.marks
+            if not mark.width
+            or mark.is_edge
+            == (mark.width >= least_width and role_for(mark.layer, mark.blocks, mark.dashed)[0] in _SOLID)
+        ]
         points = np.concatenate([mark.points for mark in marks])
         owner = np.repeat(np.arange(len(marks)), [len(mark.points) for mark in marks])
         is_sound = np.all(np.abs(points) < FARTHEST, axis=1)
@@ -50,11 +62,11 @@ class Sketch:
         keep = (np.bincount(owner, ~is_sound) == 0) & (shapely.length(lines) > 0)
         roles, is_given = map(np.array, zip(*(role_for(mark.layer, mark.blocks, mark.dashed) for mark in marks)))
         lines, roles = lines[keep], roles[keep].astype("U16")
+        layers = np.array([mark.layer for mark in marks], dtype=object)[keep]
         if not np.isin(roles, (*WALLS, "outline", "slab", "window", UNKNOWN)).any():
-            layers = ", ".join(sorted({mark.layer for mark in marks})[:40])
-            raise InputError(
-                " ".join([f"it shows no walls. Name them with --layer NAME=wall: {layers}.", *linework.notes])
-            )
+            cause = f"it shows no walls. Which layer holds them? It has: {', '.join(sorted(set(layers))[:40])}."
+            raise linework.question("no_walls", cause, "layers")
+        roles, findings = _with_patterns(lines, roles, layers)
         labels = [label for label in linework.labels if abs(label.x) + abs(label.y) < FARTHEST]
         named, bare = (
             symbols.swings(lines[roles == "door"]),
@@ -65,9 +77,10 @@ class Sketch:
             roles,
             is_given[keep],
             np.array([label.text for label in labels], dtype=object),
-            shapely.points(np.array([label[1:] for label in labels]).reshape(-1, 2)),
+            shapely.points(np.array([(label.x, label.y) for label in labels]).reshape(-1, 2)),
             symbols.Swings._make(map(np.concatenate, zip(named, bare.where(bare.has_leaf.any(axis=1))))),
             symbols.flights(lines[np.isin(roles, (UNKNOWN, "stair", "slab"))]),
+            findings,
         )
 
     def of(self, *roles: str) -> NDArray[Any]:
@@ -112,9 +125,29 @@ class Sketch:
         )
 
 
+def _with_patterns(lines: NDArray[Any], roles: NDArray[Any], layers: NDArray[Any]) -> tuple[Any, tuple[Finding, ...]]:
+    """The roles with tiles and hatching set apart. Raises if lines that may be walls are too dense to read."""
+    is_crowded = np.zeros(len(lines), dtype=bool)
+    for role in set(roles) - {"ignore", "furniture"}:
+        is_crowded[roles == role] = patterns.crowded(lines[roles == role])
+    findings: tuple[Finding, ...] = ()
+    if is_crowded.any():
+        what = f"{len(Segments.of(lines[is_crowded])):,} lines on layer {listing(set(layers[is_crowded]))}"
+        if np.any(roles[is_crowded] != UNKNOWN) or not np.isin(roles, (*WALLS, "outline")).any():
+            cause = f"{what} lie too densely to be read. If they are hatching, delete them or have the layer ignored."
+            raise question("lines_too_dense", cause, "layers")
+        findings = (
+            Finding("unused", "dense_lines", f"{what} are taken for hatching, and left out.", setting="layers"),
+        )
+    roles = np.where(is_crowded, PATTERN, roles)
+    unnamed = np.flatnonzero(np.isin(roles, (UNKNOWN, "slab")))
+    roles[unnamed[patterns.tiling(lines[unnamed])]] = PATTERN
+    return roles, findings
+
+
 def _check_names(linework: Linework, mapping: Mapping[str, str]) -> None:
     layers = {mark.layer for mark in linework.marks}
     names = (*layers, *{block for mark in linework.marks for block in mark.blocks})
     for pattern, role in mapping.items():
         if not mapped_role(names, {pattern: role}):
-            raise InputError(unknown("layer", pattern, sorted(layers)))
+            raise question("unknown_layer", unknown("layer", pattern, sorted(layers)), "layers")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.errors import question
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.readers.cad.plans import Plan
 from qbiq_dagster.readers.cad.shapes import grown
 from qbiq_dagster.readers.cad.sketch import Sketch
@@ -18,17 +19,22 @@ def named_storey(wanted: str, names: Sequence[str], listing: str) -> int:
     exact = [index for index, name in enumerate(names) if plain(name) == plain(wanted)]
     partly = [index for index, name in enumerate(names) if f" {plain(wanted)} " in f" {plain(name)} "]
     if not exact and len(partly) != 1:
-        raise InputError(f"no one storey is called {wanted!r}. Give --storey one of: {listing}.")
+        raise question("unknown_storey", f"no one storey is called {wanted!r}. There are: {listing}.", "storey")
     return (exact or partly)[0]
 
 
-def chosen_plan(plans: list[Plan], sketch: Sketch, wanted: str | None) -> tuple[list[Plan], list[str]]:
+def storey_chosen(sentence: str, is_guess: bool) -> Finding:
+    return Finding("assumption", "storey_chosen", sentence, setting="storey" if is_guess else None)
+
+
+def chosen_plan(plans: list[Plan], sketch: Sketch, wanted: str | None) -> tuple[list[Plan], list[Finding]]:
     """The plan that is asked for, or the only one there is, with a note on the choice."""
     row_m = min(plan.envelope.bounds[3] - plan.envelope.bounds[1] for plan in plans)
     top = max(plan.envelope.centroid.y for plan in plans)
     plans = sorted(plans, key=lambda plan: (round((top - plan.envelope.centroid.y) / row_m), plan.envelope.centroid.x))
     if len(plans) == 1:
-        return plans, [f"The drawing holds one plan, so the storey {wanted!r} was not looked for."] * bool(wanted)
+        unused = f"The drawing holds one plan, so the storey {wanted!r} was not looked for."
+        return plans, [Finding("unused", "storey_unused", unused)] * bool(wanted)
     titles = _titles(plans, sketch)
     listing = "; ".join(
         f"{number}"
@@ -39,10 +45,14 @@ def chosen_plan(plans: list[Plan], sketch: Sketch, wanted: str | None) -> tuple[
     if wanted:
         by_number = wanted.isdecimal() and 1 <= int(wanted) <= len(plans)
         index = int(wanted) - 1 if by_number else named_storey(wanted, titles, listing)
-        return [plans[index]], [f"This is plan {index + 1} of {len(plans)}: {listing}."]
+        return [plans[index]], [storey_chosen(f"This is plan {index + 1} of {len(plans)}: {listing}.", False)]
     if not all(_is_copy(plan, plans[0]) for plan in plans[1:]):
-        raise InputError(f"it holds {len(plans)} plans. Choose one with --storey, by number or title: {listing}.")
-    return plans[:1], [f"The drawing holds {len(plans)} copies of one plan, and the first is used."]
+        raise question(
+            "which_storey", f"it holds {len(plans)} plans. Choose one, by number or title: {listing}.", "storey"
+        )
+    return plans[:1], [
+        storey_chosen(f"The drawing holds {len(plans)} copies of one plan, and the first is used.", True)
+    ]
 
 
 def _titles(plans: list[Plan], sketch: Sketch) -> list[str]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from shapely import Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
+from qbiq_dagster.readers.cad.roles import PATTERN, UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
 from qbiq_dagster.readers.cad.shapes import grown
 from qbiq_dagster.readers.cad.sketch import Sketch
@@ -34,8 +34,9 @@ class Survey:
 
     @cached_property
     def trees(self) -> dict[str, shapely.STRtree]:
-        roles = ("furniture", "partition", "structure", "window", UNKNOWN)
-        return {role: shapely.STRtree(self.sketch.of(role)) for role in roles} | {"door": shapely.STRtree(self.doors)}
+        lines = {role: self.sketch.of(role) for role in ("furniture", "partition", "structure", "window")}
+        lines |= {UNKNOWN: self.sketch.of(UNKNOWN, PATTERN), "door": self.doors}
+        return {role: shapely.STRtree(each) for role, each in lines.items()}
 
     def holds(self, room: Polygon, role: str) -> bool:
         return len(self.trees[role].query(grown(room, -0.1), predicate="contains")) > 1

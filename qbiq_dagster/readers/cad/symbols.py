@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
-from qbiq_dagster.readers.cad.segments import Segments
+from qbiq_dagster.readers.cad.segments import PARALLEL, Segments
 from qbiq_dagster.readers.cad.shapes import cross, hull, linked
 
 LEAST_TREADS = 6
@@ -89,11 +89,23 @@ def flights(lines: NDArray[Any]) -> list[Flight]:
     return found
 
 
-def crossed_boxes(lines: NDArray[Any]) -> list[Polygon]:
+def crossed_boxes(lines: NDArray[Any], among: NDArray[Any]) -> list[Polygon]:
     """The boxes spanned by two equal lines that halve each other: the sign for a lift, a shaft or a void."""
     segments = Segments.of(lines).longest(MOST_SEGMENTS)
     middles = shapely.points(segments.middles)
     first, second = shapely.STRtree(middles).query(middles, predicate="dwithin", distance=0.02 * segments.lengths)
     equal = np.abs(segments.lengths[first] / segments.lengths[second] - 1) < 0.04
     crossing = (first < second) & equal & (np.abs(cross(segments.along[first], segments.along[second])) > 0.4)
-    return [hull(segments.lines[[one, other]]) for one, other in zip(first[crossing], second[crossing])]
+    boxes = [hull(segments.lines[[one, other]]) for one, other in zip(first[crossing], second[crossing])]
+    tree = shapely.STRtree(among)
+    return [box for box in boxes if not _is_plus(box, tree)]
+
+
+def _is_plus(box: Polygon, tree: shapely.STRtree) -> bool:
+    """Whether the two lines are square to each other with no box around them, as axes and the joints of tiles are."""
+    edges = Segments.of(box.exterior)
+    if np.ptp(edges.lengths) > 0.05 * edges.lengths.max():
+        return False
+    nearby = Segments.of(tree.geometries[tree.query(box.buffer(edges.lengths[0] / 4))])
+    is_along = np.abs(cross(nearby.along[:, None], edges.along)).min(axis=1) < PARALLEL
+    return not np.any(is_along & (nearby.lengths > edges.lengths[0] / 3))

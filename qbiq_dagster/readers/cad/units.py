@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.errors import question
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
 from qbiq_dagster.readers.cad.shapes import clusters, hull, sides
@@ -41,57 +41,65 @@ class Clue:
 
     def said(self, unit: str) -> str:
         likely = self.measures[self.fits(unit) >= self.fits(unit).max() / 10]
-        metres = np.median(likely) * METRES_PER_UNIT[unit]
-        return self.saying.format(f"{metres:,.0f} m" if metres >= 10 else f"{metres:.2g} m")
+        return self.saying.format(_metres(float(np.median(likely)), unit))
 
 
 def true_units(sketch: Sketch, declared: str | None) -> tuple[str, str]:
-    """The units, and a sentence on why. Raises when the evidence is not clear."""
-    clues = _clues(sketch)
-    doubts = {unit: sum(clue.doubt(unit) for clue in clues) for unit in {*CANDIDATES, declared or "m"}}
+    """The units, and a clause on why. Raises when the evidence is not clear."""
+    (short, long), clues = _clues(sketch)
+    size = Clue("", np.array([math.sqrt(max(short, long / 10) * long)]), 38, 0.7, 12)  # the side of as large a square
+    doubts = {unit: sum(clue.doubt(unit) for clue in (size, *clues)) for unit in {*CANDIDATES, declared or "m"}}
 
     def odds_against(unit: str) -> float:
         same_system = declared is not None and (unit in IMPERIAL) == (declared in IMPERIAL)
         for_declared = FOR_DECLARED_INCHES if unit == "in" else FOR_DECLARED
         return doubts[unit] - for_declared * (unit == declared) - FOR_DECLARED_SYSTEM * same_system
 
-    def sizes(unit: str, most_doubt: float = math.inf) -> str:
-        return ", ".join(clue.said(unit) for clue in clues if clue is clues[0] or clue.doubt(unit) < most_doubt)
+    def reading(unit: str) -> str:
+        plan = f"the plan is about {_metres(long, unit)} by {_metres(short, unit)}"
+        return f"In {UNIT_NAMES[unit]}: {', '.join([plan, *(clue.said(unit) for clue in clues)])}."
 
     best, second = sorted(sorted(doubts), key=odds_against)[:2]
     declares = f"declares {UNIT_NAMES[declared]}" if declared else "declares none"
     if odds_against(second) - odds_against(best) < CLEAR_MARGIN or doubts[best] > MOST_DOUBT:
-        readings = " ".join(f"In {UNIT_NAMES[unit]}: {sizes(unit)}." for unit in (best, second))
-        raise InputError(f"its units are not clear (it {declares}). {readings} Give --units: {', '.join(CANDIDATES)}.")
+        cause = f"its units are not clear (it {declares}). {reading(best)} {reading(second)}"
+        raise question("units_unclear", f"{cause} Which of {', '.join(CANDIDATES)} are they?", "units")
     why = "as declared" if best == declared else f"although the file {declares}"
-    return best, f"Units are {UNIT_NAMES[best]}, {why}: {sizes(best, 2)}."
+    sizes = ", ".join(clue.said(best) for clue in clues if clue.doubt(best) < 2)
+    return best, f"{why}: {sizes}" if sizes else why
 
 
-def _clues(sketch: Sketch) -> list[Clue]:
+def _metres(length: float, unit: str) -> str:
+    metres = length * METRES_PER_UNIT[unit]
+    return f"{metres:,.0f} m" if metres >= 10 else f"{metres:.2g} m"
+
+
+def _clues(sketch: Sketch) -> tuple[tuple[float, float], list[Clue]]:
+    """The short and long sides of the plan, and the other clues."""
     named = sketch.of(*WALLS, "outline", "window")
     lines = named if len(named) else sketch.of(UNKNOWN, "slab")
     walls = Segments.of(sketch.of(*WALLS) if len(sketch.of(*WALLS)) else lines).longest(1500)
     goings = np.array([flight.going for flight in sketch.flights])
-    size = _size(Segments.of(lines))
-    doors = sketch.swings.widths[sketch.swings.widths > size / 500]  # smaller arcs are hinges and handles
+    short, long = _extent(Segments.of(lines))
+    doors = sketch.swings.widths[
+        sketch.swings.widths > math.sqrt(short * long) / 500
+    ]  # smaller arcs are hinges and handles
     clues = [
-        Clue("the plan is about {} across", np.array([size]), 38, 0.7, 12),
         Clue("doors are {} wide", doors, 0.9, 0.2, min(7, 3 + len(doors))),
         Clue("walls are {} thick", _thicknesses(walls), 0.19, 0.55, 4),
         Clue("stair treads are {} deep", goings, 0.28, 0.12, 2.5),
     ]
-    return [clue for clue in clues if len(clue.measures)]
+    return (short, long), [clue for clue in clues if len(clue.measures)]
 
 
-def _size(segments: Segments) -> float:
-    """The side of a square as large as the main cluster of lines, which leaves out strays and other plans."""
+def _extent(segments: Segments) -> tuple[float, float]:
+    """The sides of the main cluster of lines, which leaves out strays and other plans."""
     main = segments.longest(1500)
     main = main[main.lengths < 1000 * np.median(main.lengths)]
     group = max(
         clusters(main.lines, float(np.percentile(main.lengths, 75))), key=lambda each: shapely.length(each).sum()
     )
-    short, long = sides(hull(group))
-    return math.sqrt(max(short, long / 10) * long)
+    return sides(hull(group))
 
 
 def _thicknesses(walls: Segments) -> np.ndarray:

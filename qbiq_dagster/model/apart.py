@@ -1,4 +1,4 @@
-"""Makes one call in another process, so that it has a core to itself."""
+"""Makes one call in another process, where it has a core to itself and a native crash harms nothing else."""
 
 import gc
 import os
@@ -13,12 +13,15 @@ Answer = TypeVar("Answer")
 
 
 @contextmanager
-def running_apart(call: Callable[[], Answer]) -> Iterator[Callable[[], Answer]]:
+def running_apart(
+    call: Callable[[], Answer], instead: Callable[[], Answer] | None = None
+) -> Iterator[Callable[[], Answer]]:
     """Gives a function that waits for the answer. The call must pickle, and must change nothing.
 
-    If the process fails or is killed, the call is made here, where any error is raised as usual.
+    If the process fails or is killed, `instead` answers. By default the call is made here, and raises as usual.
     """
-    # Not multiprocessing, whose workers outlive a parent that is killed, and print a traceback at Ctrl-C.
+    # Not multiprocessing, whose workers run the caller's script again, outlive a parent that is killed, and print a
+    # traceback at Ctrl-C.
     with subprocess.Popen(
         [sys.executable, "-P", __file__],
         stdin=subprocess.PIPE,
@@ -30,7 +33,7 @@ def running_apart(call: Callable[[], Answer]) -> Iterator[Callable[[], Answer]]:
         def answer() -> Answer:
             assert process.stdout
             pickled = process.stdout.read()
-            return call() if process.wait() else pickle.loads(pickled)
+            return (instead or call)() if process.wait() else pickle.loads(pickled)
 
         try:
             assert process.stdin

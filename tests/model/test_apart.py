@@ -6,7 +6,7 @@ from functools import partial
 import psutil
 import pytest
 
-from qbiq_dagster.writers.apart import running_apart
+from qbiq_dagster.model.apart import running_apart
 
 
 def test_the_answer_comes_from_another_process():
