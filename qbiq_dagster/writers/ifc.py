@@ -1,15 +1,16 @@
 """One alternative as an IFC4 model, in metres on the origin of the drawing that the floor came from."""
 
 from collections.abc import Iterable, Sequence
-from math import cos, sin
+from math import atan2, cos, sin
 from typing import Any
 
 import ifcopenshell
 import ifcopenshell.guid
 import numpy as np
 import shapely
-from shapely import LineString, Polygon
+from shapely import LineString, Point, Polygon
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Piece, footprints
 from qbiq_dagster.model.results import Entry
@@ -17,11 +18,14 @@ from qbiq_dagster.model.standards import PARTITION_M, SPACES
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.marks import Door
 from qbiq_dagster.writers.drawing.plan import Drawing, wall_bodies
+from qbiq_dagster.writers.drawing.shell import CORE_WALL_M, OPENING_M, OUTER_WALL_M, on_edge
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.symbols import Symbol, symbol_of
 from qbiq_dagster.writers.names import legible, piece_name, space_names
 from qbiq_dagster.writers.units import Units
 
+# Not the Reference View, in which an opening is no longer cut from its wall.
+VIEW = "ViewDefinition [DesignTransferView_V1.0]"
 # A plan has no heights, so these are conventions.
 CEILING_M, DOOR_HEIGHT_M, LEAF_M, SLAB_M, SEAT_M, TOP_M = 2.7, 2.1, 0.04, 0.2, 0.45, 0.04
 FURNITURE = {  # IFC's name for each type of piece where it has one, and the piece's height
@@ -53,15 +57,7 @@ def ifc(floor: Floor, entry: Entry, drawing: Drawing, units: Units) -> bytes:
     names = space_names(alternative.layout)
 
     model.element("IfcSlab", "Floor", floor.outline, style.OPEN_PLAN, -SLAB_M, 0, PredefinedType="FLOOR")
-    existing = {
-        style.CORE: ("IfcBuildingElementProxy", "Core"),
-        style.STRUCTURE: ("IfcWall", "Existing wall"),
-        style.COLUMN: ("IfcColumn", "Column"),
-        style.WINDOW: ("IfcCurtainWall", "Existing glazing"),
-    }
-    for look, geometry in (*drawing.shell.under, *drawing.shell.over):
-        for part in _polygons(geometry) if look in existing else ():
-            model.element(*existing[look], part, style.GLAZED if look == style.WINDOW else style.CORE)
+    _add_shell(model, floor, drawing)
     for partition, body in zip(alternative.partitions, wall_bodies(alternative.partitions, drawing.doors)):
         model.partition(body, partition.glazed)
     for door in drawing.doors:
@@ -72,18 +68,39 @@ def ifc(floor: Floor, entry: Entry, drawing: Drawing, units: Units) -> bytes:
         model.space(name.tag, legible(space.label), space.type, space.polygon, style.USE_OF_TYPE[space.type])
         for space, name in zip(alternative.layout.spaces, names)
     ]
-    for number, corridor in enumerate(_polygons(shapely.union_all(alternative.layout.corridors)), 1):
+    for number, corridor in enumerate(polygons_of(shapely.union_all(alternative.layout.corridors)), 1):
         spaces.append(model.space(f"CO{number}", "Corridor", "corridor", corridor, style.CORRIDOR))
     return model.finish(spaces).encode()
 
 
-def _polygons(geometry: Any) -> list[Polygon]:
-    return [part for part in shapely.get_parts(shapely.get_parts(geometry)) if part.area > 1e-6]
+def _add_shell(model: "_Model", floor: Floor, drawing: Drawing) -> None:
+    """What stands already. Guesses are not written as windows or doors, which any reader would take for facts."""
+    glazing = ("IfcWall", "Outer wall, not surveyed") if floor.glass_assumed else ("IfcCurtainWall", "Existing glazing")
+    existing = {
+        style.CORE: ("IfcBuildingElementProxy", "Core"),
+        style.STRUCTURE: ("IfcWall", "Existing wall"),
+        style.COLUMN: ("IfcColumn", "Column"),
+        style.WINDOW: glazing,
+    }
+    kept = shapely.union_all(floor.walls)
+    for look, geometry in (*drawing.shell.under, *drawing.shell.over):
+        if look == style.STRUCTURE:
+            for part in polygons_of(geometry.intersection(kept)):
+                model.element("IfcWall", "Existing structure", part, style.CORE)
+            geometry = geometry.difference(kept)
+        for part in polygons_of(geometry) if look in existing else ():
+            model.element(*existing[look], part, style.GLAZED if look == style.WINDOW else style.CORE)
+    names = dict.fromkeys(floor.core_doors, "Core door") | dict.fromkeys(floor.exits, "Exit")
+    names |= dict.fromkeys(floor.entrances, "Entrance") | dict.fromkeys(floor.lift_doors, "Lift door")
+    for point, name in names.items():
+        if point not in floor.assumed:
+            model.existing_door(floor, point, name)
 
 
 class _Model:
     def __init__(self, floor: Floor, name: str) -> None:
         self.file = ifcopenshell.file(schema="IFC4")
+        self.file.header.file_description.description = (VIEW,)
         self.make: Any = self.file.create_entity
         self.elements: list[Any] = []
         self.styles: dict[Style, Any] = {}
@@ -168,7 +185,7 @@ class _Model:
 
     def prism(self, geometry: Any, look: Style | None, low: float, high: float) -> Any:
         local = shapely.transform(geometry, lambda points: points - self.corner)
-        return self.shape(self.solid(part, low, high, look) for part in _polygons(local))
+        return self.shape(self.solid(part, low, high, look) for part in polygons_of(local))
 
     def element(
         self, kind: str, name: str, geometry: Any, look: Style, low: float = 0, high: float = CEILING_M, **more: Any
@@ -182,28 +199,36 @@ class _Model:
 
     def door(self, door: Door, tag: str, glazed: bool) -> None:
         """The partitions stop at a door, so it gets a short wall of its own to stand in."""
-        line = LineString(door[:2])
-        host, void, leaf = shapely.buffer(line, [PARTITION_M / 2, PARTITION_M, LEAF_M / 2], cap_style="flat")
-        wall = self.partition(host, glazed, "Wall over door")
-        opening = self.product(
-            "IfcOpeningElement",
-            "Opening",
-            self.prism(void, None, 0, DOOR_HEIGHT_M),
-            self.level,
-            PredefinedType="OPENING",
+        # An IFC door opens toward its own y axis. Looking that way, a left-hand door has its hinge on the left.
+        is_left = door.opens_anticlockwise
+        line = LineString(door[:2] if is_left else door[1::-1])
+        wall = self.partition(line.buffer(PARTITION_M / 2, cap_style="flat"), glazed, "Wall over door")
+        name, look = (f"Glass door, {tag}", style.GLAZED) if glazed else (f"Solid door, {tag}", style.BACK)
+        self._hang(name, line, wall, PARTITION_M, look, "SINGLE_SWING_LEFT" if is_left else "SINGLE_SWING_RIGHT")
+
+    def existing_door(self, floor: Floor, point: Point, name: str) -> None:
+        """A floor gives a door's middle, and nothing of its swing."""
+        at, out = on_edge(floor.free, point)
+        thickness = OUTER_WALL_M if floor.outline.boundary.dwithin(Point(at), LEAF_M) else CORE_WALL_M
+        middle, half = at + out * thickness / 2, out[::-1] * (-1, 1) * OPENING_M / 2
+        line = LineString([middle - half, middle + half])
+        wall = self.element("IfcWall", "Existing wall", line.buffer(thickness / 2, cap_style="flat"), style.CORE)
+        self._hang(name, line, wall, thickness, style.BACK, "NOTDEFINED")
+
+    def _hang(self, name: str, line: LineString, wall: Any, thickness: float, look: Style, operation: str) -> None:
+        """A door in an opening of the wall, with its x axis along the line."""
+        start, end = shapely.get_coordinates(line) - self.corner
+        axes = self.axes(start[0], start[1], 0, atan2(*(end - start)[::-1]))
+        void, leaf = (
+            self.shape([self.solid(shapely.box(0, -half, line.length, half), 0, DOOR_HEIGHT_M, its_look)])
+            for half, its_look in ((thickness, None), (LEAF_M / 2, look))
         )
-        filling = self.element(
-            "IfcDoor",
-            f"{'Glass' if glazed else 'Solid'} door, {tag}",
-            leaf,
-            style.GLAZED if glazed else style.BACK,
-            high=DOOR_HEIGHT_M,
-            OverallHeight=DOOR_HEIGHT_M,
-            OverallWidth=line.length,
-            PredefinedType="DOOR",
-        )
+        opening = self.product("IfcOpeningElement", "Opening", void, axes, PredefinedType="OPENING")
+        size = {"OverallHeight": DOOR_HEIGHT_M, "OverallWidth": line.length}
+        door = self.product("IfcDoor", name, leaf, axes, PredefinedType="DOOR", OperationType=operation, **size)
+        self.elements.append(door)
         self.rooted("IfcRelVoidsElement", RelatingBuildingElement=wall, RelatedOpeningElement=opening)
-        self.rooted("IfcRelFillsElement", RelatingOpeningElement=opening, RelatedBuildingElement=filling)
+        self.rooted("IfcRelFillsElement", RelatingOpeningElement=opening, RelatedBuildingElement=door)
 
     def furnish(self, pieces: Sequence[Piece], units: Units) -> None:
         """Pieces of one type and size share their shape."""

@@ -255,7 +255,8 @@ def test_the_ifc_is_valid_and_holds_what_the_layout_does(exported, job):
     assert model.schema == "IFC4"
     assert model.by_type("IfcBuildingStorey")[0].Name == NAME
     assert len(model.by_type("IfcFurniture")) == len(features(job, 4, "desk", "chair", "furniture"))
-    assert [len(door.FillsVoids) for door in model.by_type("IfcDoor")] == [1] * len(features(job, 4, "room_door"))
+    doors = features(job, 4, "room_door", "entrance", "exit", "core_door")
+    assert [len(door.FillsVoids) for door in model.by_type("IfcDoor")] == [1] * len(doors)
     partitions = [wall for wall in model.by_type("IfcWall") if wall.Name.endswith("partition")]
     assert len(partitions) == len(features(job, 4, "partition"))
 

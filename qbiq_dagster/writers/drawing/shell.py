@@ -51,7 +51,7 @@ def draw_shell(floor: Floor) -> Shell:
     walls = shapely.union_all([outer.difference(_grown(windows, 1e-4)), core_walls, *floor.walls])
 
     doors = [
-        (marker, name and name + _caveat(floor, door), *_on_edge(floor.free, door))
+        (marker, name and name + _caveat(floor, door), *on_edge(floor.free, door))
         for marker, name, points in (
             (style.WAY_IN, "Entrance", floor.entrances),
             (style.WAY_OUT, "Exit", floor.exits),
@@ -107,7 +107,7 @@ def _lines(shape: BaseGeometry) -> list[LineString]:
     return [part for part in shapely.get_parts(shape) if part.length]
 
 
-def _on_edge(free: BaseGeometry, door: Point) -> tuple[NDArray[Any], NDArray[Any]]:
+def on_edge(free: BaseGeometry, door: Point) -> tuple[NDArray[Any], NDArray[Any]]:
     """The door's place on the edge of the free floor, and the way that leads out through it."""
     ring = min(shapely.get_rings(shapely.get_parts(free)), key=door.distance)
     station = ring.project(door)
