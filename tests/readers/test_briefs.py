@@ -207,3 +207,33 @@ def test_a_price_book_overrides_only_what_it_names(prices):
 def test_bad_price_books(prices, text, cause):
     with pytest.raises(InputError, match=cause):
         prices(text)
+
+
+@pytest.mark.parametrize(
+    ("item", "text", "price"),
+    [
+        ("solid_partition", "$400/m", 400),
+        ("solid_partition", "1.2k per linear metre", 1200),
+        ("solid_partition", "120 per LF", 393.7),
+        ("finishes", "12/sf", 129.17),
+        ("finishes", "USD 145 per m²", 145),
+        ("workstation", "2,100 each", 2100),
+    ],
+)
+def test_a_rate_is_read_in_its_own_unit(prices, item, text, price):
+    assert prices(f"rates:\n  {item}: {text}").rates[item].likely == pytest.approx(price, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("rates: {finishes: 145 m}", "priced by the square metre"),
+        ("rates: {solid_partition: 40/sf}", "priced by the metre"),
+        ("rates: {av: €9000}", "a book in EUR must also price"),
+        ("currency: USD\nrates: {av: £9000}", "both USD and GBP"),
+        ("rates: {storage: {low: 90/ft, likely: 600/m}}", "different units"),
+    ],
+)
+def test_a_rate_in_another_unit_or_currency_is_a_question(prices, text, cause):
+    with pytest.raises(InputError, match=cause):
+        prices(text)

@@ -13,6 +13,9 @@ from qbiq_dagster.readers.briefs.rooms import find_type
 from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Cell, Sheet
 from qbiq_dagster.readers.words import plain, says, vocabulary
 
+_BUDGET = re.compile(
+    r"(?i)[$£€] ?\d|\d ?[km]\b|million|\d{5}|\d[,.]\d{3}|(?:\bper\b|/).*\d"
+)  # beside the word, a sum or a rate
 _FIGURES = ("headcount", "max_cost", "max_weeks", "desk_size", "level")
 
 
@@ -64,10 +67,11 @@ class Facts:
                         self._take(label, cell, beside, sheet)
                     if (
                         cell.column in row
-                        and re.search(r"(?i)budget", cell.text)
-                        and re.search(r"\d", cell.text + (beside.text if beside else ""))
+                        and _BUDGET.search(f"{cell.text} {beside.text if beside else ''}")
+                        and "budget" in cell.text.lower()
                     ):
-                        self._doubtful.append(cell)
+                        self._doubtful.append(row.pop(cell.column))
+                        row.pop(beside.column if beside else 0, None)
 
     def _take(self, label: str, name: Cell, cell: Cell | None, sheet: Sheet, value: str | None = None) -> None:
         if not (key := _key(label)) or not cell:

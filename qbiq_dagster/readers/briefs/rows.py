@@ -30,6 +30,17 @@ class Entry:
     is_total: bool = False  # "Total desks": a line only where no other gives them
 
 
+def _count(cells: dict[str, Cell]) -> float:
+    """The count beside a name, or in it."""
+    if (count := cells.get("count")) and not is_one_of("one", count.text):
+        return figure(count) or 0
+    return int(("name" in cells and count_in_name(cells["name"].text)[1]) or 1)
+
+
+def _names_a_scope(text: str) -> bool:
+    return len(text.split()) < 6 and any(says(each, text) for each in ("existing", "proposed", "alternative"))
+
+
 class Rows:
     def __init__(self, columns: Columns, scope: str) -> None:
         self.columns, self.table, self.ledger, self.scope = columns, columns.table, columns.ledger, scope
@@ -42,6 +53,8 @@ class Rows:
     def read(self) -> list[Entry]:
         if self.table.caption:
             self._open_section(self.table.caption)
+        if _names_a_scope(heading := self.columns.heading(self.columns.of["name"])):  # "Existing" over the table
+            self.scope = heading
         for at, row in self.table.rows.items():
             with naming(self.table.sheet.source(at)):
                 try:
@@ -91,19 +104,19 @@ class Rows:
     def _open_section(self, cell: Cell) -> None:
         self._section, self._above = cell, None
         self._starts.add(len(self._counted))
-        if len(cell.text.split()) < 6 and any(
-            says(each, cell.text) for each in ("existing", "proposed", "alternative")
-        ):
+        if _names_a_scope(cell.text):
             self.scope = cell.text
         self.ledger.pass_over([cell], "no_count", "no count stands beside the text")
 
     def _heads_its_sum(self, at: int, name: Cell, cells: dict[str, Cell]) -> bool:
         """Whether the row heads a section, and gives the sum of the rows under it."""
-        if find_type(name.text) and not re.search(r"(?i)\b(spaces|areas)$", name.text) and not name.text.isupper():
-            return False
         role = next((role for role in ("count", "total_size", "size") if role in cells), None)
         under = [self._cells(self.table.rows.get(each, {})) for each in range(at + 1, at + MOST_IN_A_SECTION)]
-        if not role or "name" not in under[0] or (name.text.isupper() and under[0]["name"].text.isupper()):
+        if not role or any("name" not in row for row in under[:2]):
+            return False
+        kind, names = find_type(name.text), [row["name"].text for row in under[:2]]
+        stands_out = name.text.isupper() and not names[0].isupper() and kind in map(find_type, names)
+        if kind and not stands_out and not re.search(r"(?i)(spaces|areas|workspace)$", name.text):
             return False
         sums = accumulate(figure(row.get(role)) or 0 for row in under)
         return figure(under[1].get(role)) is not None and figure(cells[role]) in islice(sums, 1, None)
@@ -137,8 +150,7 @@ class Rows:
             ):
                 chosen = [cells for kind, cells in rows if kinds is None or kind in kinds]
                 yield sum(figure(cells.get(role)) or 0 for cells in chosen)
-                if role != "count":
-                    yield sum((figure(cells.get(role)) or 0) * (figure(cells.get("count")) or 1) for cells in chosen)
+                yield sum(_count(cells) * (1 if role == "count" else figure(cells.get(role)) or 0) for cells in chosen)
 
     def _adds_up(self, role: str, cell: Cell) -> bool:
         stated = figure(cell) or 0
@@ -149,6 +161,8 @@ class Rows:
         text = label.text if label else ""
         subject = re.sub(r"(?i)\b(sub|grand)?[ -]?totals?\b|\b(number|no\.?) of\b", "", text).strip(" :-–")
         count, kind = cells.get("count"), find_type(subject)
+        if not count and len(row) == 2 and kind == DESKS and all(each != kind for each, _ in self._counted):
+            count = row[max(row)]  # under whatever heading
         self.ledger.use(label, *(cell for cell in row.values() if cell.text == UNCALCULATED))
         if (
             count
@@ -215,10 +229,14 @@ class Rows:
         name = cells.get("name") or cells["type"]
         type_ = self._type(name.text, cells.get("type"))
         kind, source = find_type(type_), self.table.sheet.source(at)
-        if not kind and not any(
-            is_figure(cell.text) and not re.search(r"\d-\d\d-|/.*/|%", cell.text)
-            for role, cell in cells.items()
-            if role in FIGURES
+        if (
+            not kind
+            and not is_one_of("undecided", cells.get("count", name).text)
+            and not any(
+                is_figure(cell.text) and not re.search(r"\d-\d\d-|/.*/|%", cell.text)
+                for role, cell in cells.items()
+                if role in FIGURES
+            )
         ):
             return  # such as "Prepared by, the agent"
         self._counted.append((kind, row))

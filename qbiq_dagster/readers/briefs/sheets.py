@@ -120,9 +120,10 @@ def _sheet(page: Any, name: str, xml: IO[bytes]) -> Sheet:
     sheet = Sheet(name)
     page.reset_dimensions()  # the size that a file declares may be wrong
     for number, row in enumerate(page.iter_rows(), 1):
+        is_struck = next((cell.font.strike for cell in row if cell.data_type == "s" and cell.value), False)  # its name
         for column, cell in enumerate(row, 1):
             if cell.value is not None or (number, column) in unsaved:
-                out_of_sight = number in hidden_rows or any(column in each for each in hidden_columns)
+                out_of_sight = is_struck or number in hidden_rows or any(column in each for each in hidden_columns)
                 sheet.add(
                     number, column, _text(cell), out_of_sight or page.sheet_state != "visible" or bool(cell.font.strike)
                 )

@@ -19,13 +19,16 @@ from qbiq_dagster.readers.words import says
 
 
 def read_table(sheets: list[Sheet]) -> BriefDocument:
-    ledger, entries = Ledger(sheets), []
+    ledger = Ledger(sheets)
+    entries: list[Entry] = []
     facts, visible = Facts(ledger), _in_sight(sheets, ledger)
     for sheet in visible:
         facts.take_from(sheet)
     tables = [table for sheet in visible for table in find_tables(sheet)]
+    has_header = any(table.headings for table in tables)
     for table in tables:
-        entries += _entries(table, ledger, facts, may_be_stray=any(each.headings for each in tables))
+        continues = entries and entries[-1].cells[0].sheet == table.sheet.name
+        entries += _entries(table, ledger, facts, entries[-1].scope if continues else table.sheet.name, has_header)
     lines = _without_totals(_one_brief(entries, ledger))
     if not lines and not facts.settings.keys() - {"title"}:
         raise InputError("no rooms or headcount were found. Give a table with headings such as Room and Count.")
@@ -42,7 +45,7 @@ def _in_sight(sheets: list[Sheet], ledger: Ledger) -> list[Sheet]:
                 what = f"cells in {sheet.source(cell.row)}"
                 ledger.pass_over([row.pop(cell.column)], "hidden_unused", "they are hidden or struck through", what)
     filled = [sheet for sheet in sheets if any(sheet.rows.values())]
-    old = [sheet for sheet in filled if says("existing", sheet.name)]
+    old = [sheet for sheet in filled if _is_old(sheet.name, [each.name for each in filled])]
     if not any(find_tables(sheet) for sheet in filled if old and sheet not in old):
         return filled
     for sheet in old:
@@ -53,6 +56,11 @@ def _in_sight(sheets: list[Sheet], ledger: Ledger) -> list[Sheet]:
     return [sheet for sheet in filled if sheet not in old]
 
 
+def _is_old(name: str, names: list[str]) -> bool:
+    """Whether a sheet or a section holds what exists. "Current" may as well mean the latest."""
+    return says("existing", name) and (name.lower() == "existing" or any(says("proposed", each) for each in names))
+
+
 def _title(sheets: list[Sheet]) -> Cell | None:
     """The text that stands alone at the top."""
     cells = next((list(row.values()) for sheet in sheets for row in sheet.rows.values() if row), [])
@@ -61,7 +69,7 @@ def _title(sheets: list[Sheet]) -> Cell | None:
     return None if find_type(cells[0].text) and len(cells[0].text.split()) < 3 else cells[0]
 
 
-def _entries(table: Table, ledger: Ledger, facts: Facts, *, may_be_stray: bool) -> list[Entry]:
+def _entries(table: Table, ledger: Ledger, facts: Facts, scope: str, may_be_stray: bool) -> list[Entry]:
     if not table.headings and may_be_stray:  # above a table or on a cover, only a room with a count is a line
         table.rows = {
             at: row for at, row in table.rows.items() if len(row) < 4 and find_type(next(iter(row.values())).text)
@@ -77,7 +85,7 @@ def _entries(table: Table, ledger: Ledger, facts: Facts, *, may_be_stray: bool) 
         return []
     with naming(table.sheet.source(min((cell.row for cell in table.header), default=min(table.rows)))):
         columns.find_figures()
-    return Rows(columns, table.sheet.name).read()
+    return Rows(columns, scope).read()
 
 
 def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
@@ -139,7 +147,7 @@ def _one_brief(entries: list[Entry], ledger: Ledger) -> list[Entry]:
 
     for scope in list(scopes):
         others = [entry for other in scopes if other != scope for entry in scopes[other]]
-        if others and says("existing", scope):
+        if others and _is_old(scope, list(scopes)):
             drop(scope, "existing_unused", "the brief is what is proposed, and not what exists")
         elif "summary" in scope.lower() and _counts(scopes[scope]) == _counts(others):
             drop(scope, "summary_unused", "they only sum up the others")
