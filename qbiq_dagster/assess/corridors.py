@@ -71,7 +71,9 @@ class Network:
                 continue
             across = shapely.linestrings(np.stack([arc, arc + leaf * WIDEST_M / norm(leaf)], axis=1))
             beyond = shapely.difference(across, scene.corridor_clear)
-            widths += np.nan_to_num(shapely.distance(shapely.points(arc), beyond), nan=WIDEST_M).tolist()
+            left_m = np.nan_to_num(shapely.distance(shapely.points(arc), beyond), nan=WIDEST_M)
+            taken_m = dot(arc - shapely.get_coordinates(swing)[0], leaf) / norm(leaf)
+            widths += left_m[taken_m + left_m > 2 * CORRIDOR_RADIUS_M].tolist()  # what is narrower is only a nook
             widths += shapely.distance(swing, swings[dot(leaves, leaf) < -FACING * dot(leaf, leaf)]).tolist()
         return round(min(widths), 2) if widths else None
 

@@ -23,6 +23,7 @@ from qbiq_dagster.model.standards import MEETING_TYPES
 
 MOST_CORE_PER_M2 = 1 / 3  # of free floor, so a quarter of the gross; a larger "core" holds other people's floor
 BY_CORE_M = 0.6
+THROUGH_WALL_M = 1.0  # from a door to the floor on the other side of its wall
 
 
 def measure_escape(scene: Scene, network: Network) -> Escape:
@@ -97,6 +98,7 @@ def _suite(scene: Scene, network: Network, part: BaseGeometry, exits: Array) -> 
         core_left_out=core_per_m2 > MOST_CORE_PER_M2,
         on_common_corridor=_on_common_corridor(floor, exits),
         level=floor.level,
+        inner_exits=len(np.unique(doorway[_lead_within(floor, part, exits)])),
     )
 
 
@@ -116,6 +118,14 @@ def _on_common_corridor(floor: Floor, exits: Array) -> bool | None:
     if np.any(by_core & ~by_neighbour):
         return False
     return True if floor.neighbours else False if floor.lift_doors else None
+
+
+def _lead_within(floor: Floor, part: BaseGeometry, exits: Array) -> Array:
+    """Which doors have another part of the floor behind them, and not the outer wall or a core."""
+    doors = shapely.points(exits)
+    to_other_part = shapely.distance(floor.free.difference(part), doors)
+    to_outside = shapely.distance(shapely.GeometryCollection([floor.outline.boundary, *floor.cores]), doors)
+    return to_other_part < np.minimum(to_outside, THROUGH_WALL_M)
 
 
 def _large_rooms(scene: Scene) -> Iterator[LargeRoom]:

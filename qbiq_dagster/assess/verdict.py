@@ -1,6 +1,6 @@
 """How a rule set judges what was measured for escape."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Literal
@@ -62,6 +62,7 @@ def _with_guess(check: EscapeCheck, by_read_doors: EscapeCheck | None) -> Escape
 def _worst(escape: Escape, rules: RuleSet) -> dict[Rule, EscapeCheck]:
     checks = [
         *_walk_checks(escape, rules),
+        *_shared_exit_checks(escape.suites, rules),
         *(check for suite in escape.suites for check in (*_exit_checks(suite, rules), *_width_checks(suite, rules))),
         *(check for room in escape.large_rooms for check in _room_checks(room, rules)),
     ]
@@ -127,6 +128,18 @@ def _exit_checks(suite: Suite, rules: RuleSet) -> Iterator[EscapeCheck]:
     if rules.exits_apart is not None and suite.exits > 1:
         limit = rules.exits_apart * suite.diagonal_m
         yield _check("exits_apart", suite.exits_apart_m, limit, None if doubt else "building", doubt)
+
+
+def _shared_exit_checks(suites: Sequence[Suite], rules: RuleSet) -> Iterator[EscapeCheck]:
+    """Where one part is left through another, the exits that lead outside must serve everyone."""
+    if any(suite.inner_exits for suite in suites):
+        whole = replace(
+            max(suites, key=lambda suite: suite.exits - suite.inner_exits),
+            exits=sum(suite.exits - suite.inner_exits for suite in suites),
+            uses=tuple(use for suite in suites for use in suite.uses),
+            asked_uses=tuple(use for suite in suites for use in suite.asked_uses),
+        )
+        yield from (check for check in _exit_checks(whole, rules) if check.rule == "exits")
 
 
 def _width_checks(suite: Suite, rules: RuleSet) -> Iterator[EscapeCheck]:

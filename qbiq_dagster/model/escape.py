@@ -144,6 +144,7 @@ class Suite:
     core_left_out: bool = False  # whether some of its cores were taken for other people's floor
     on_common_corridor: bool | None = None  # False for a whole storey; None where nothing tells
     level: int | None = None
+    inner_exits: int = 0  # those of its exits that lead only into another part of the floor
 
 
 @dataclass(frozen=True)

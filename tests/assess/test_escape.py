@@ -191,6 +191,15 @@ def test_an_exit_across_a_thin_wall_is_not_this_parts():
     assert [suite.exits for suite in found.suites] == [1, 1]
 
 
+def test_parts_that_are_left_through_one_another_share_the_real_exits():
+    doors = Point(0, 10), Point(20.1, 10)
+    floor = Floor(box(0, 0, 40, 20), walls=(box(20, 0, 20.1, 20),), entrances=doors, level=0)
+    corridors = [box(0, 9, 20, 11), box(20.1, 9, 40, 11)]
+    check = checked(escape(floor, corridors, chair(5, 15)), "exits")  # 29 people in each
+    assert (check.value, check.limit, check.fault) == (1, 2, "building")
+    assert checked(escape(replace(floor, entrances=(doors[0], Point(40, 10))), corridors, chair(5, 15)), "exits").passed
+
+
 def test_only_an_outcome_that_rests_on_a_guessed_door_is_in_doubt():
     assert judge(office(level=3), IBC_SPRINKLERED).passed
     guessed = office(level=3, assumed=FLOOR.exits)
@@ -214,6 +223,12 @@ def test_an_open_door_must_leave_half_of_the_required_width(south, left, fault, 
     found = replace(found, suites=(replace(found.suites[0], uses=people(50)),))
     check = checked(found, "open_doors")
     assert (check.value, check.limit, check.fault) == (approx(left, abs=0.011), 0.559, fault)
+
+
+def test_a_door_that_opens_by_a_nook_at_a_blind_end_is_in_nobodys_way():
+    booth = Space("booth", "phone_booth", box(0, 6, 1.2, 7.5), True, "", None, (door(0.15, "out"),))
+    layout = Layout((box(0, 4.4, 20, 6) - box(0, 4, 0.3, 5.05),), (booth,), (Piece("stool", 0.6, 6.9, 0.42, 0.42),))
+    assert checked(office(layout=layout, entrances=FLOOR.exits, exits=()), "open_doors").value > 0.7
 
 
 def test_doors_that_face_each_other_are_open_together():
