@@ -64,9 +64,6 @@ class Floor:
         """Every door that a corridor must reach."""
         return self.entrances + self.exits + self.core_doors
 
-    def assuming(self, *assumptions: str) -> "Floor":
-        return self.noting(*(Finding("assumption", "assumed", each) for each in assumptions))
-
     def noting(self, *findings: Finding) -> "Floor":
         """The same floor, with these among its findings."""
         return replace(self, findings=tuple(dict.fromkeys((*self.findings, *findings))))

@@ -26,7 +26,7 @@ from qbiq_dagster.readers.doors import (
 )
 from qbiq_dagster.readers.files import check_file, naming
 from qbiq_dagster.readers.gis import read_geojson
-from qbiq_dagster.readers.indoor import cues_of_map
+from qbiq_dagster.readers.indoor import DOORS, cues_of_map
 from qbiq_dagster.readers.scraps import without_scraps
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
             sentence = f"The {what} not used: a GeoJSON file has no layers, and only its features of kind 'wall' stay."
             floor = floor.noting(Finding("unused", "option_unused", sentence))
     # A file that marks its own doors is taken at its word.
-    is_map = bool(mapped) and not floor.entrances
+    is_map = any(each.kind in DOORS or not whole.entrances for each in mapped)
     floor = _with_given_doors(_rounded(without_scraps(floor)) if corrections.region or is_map else floor, corrections)
     if is_map:
         from qbiq_dagster.readers.cad.ways_out import with_ways_out

@@ -197,7 +197,7 @@ def _in_metres(
     else:
         return shapes, None, []
     shapes = [each._replace(geometry=geometry) for each, geometry in zip(shapes, geometries)]
-    return shapes, source, [Finding("assumption", "units", sentence, setting=None if given else "units")]
+    return shapes, source, [Finding("assumption", "units", sentence, setting="units" if source and not given else None)]
 
 
 def _check_side_by_side(outlines: list[BaseGeometry]) -> None:

@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.geojson import KINDS, Shape
-from qbiq_dagster.readers.cad.shapes import closed, filled, polygons
+from qbiq_dagster.readers.cad.shapes import closed, filled, grown, polygons
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ EXTENTS = ("map level", "map building")
 AREAS = (*EXTENTS, *CORES, "map room")
 WALL_M = 0.6  # the widest gap that maps leave between rooms
 AT_WALL_M = 1.0
+MOST_GAP_M2 = 1.0  # a larger gap between rooms is a hole in the floor
 _NAMING_KEYS = ("room", "category", "type", "class", "use", "usage", "layer", "amenity", "name", "label")
 
 
@@ -88,24 +89,38 @@ def floor_of_map(shapes: Sequence[Shape]) -> tuple[list[Shape], list[Finding]]:
         return [each.geometry for each in shapes if each.kind in kinds]
 
     made, findings = [Shape("core", core) for core in of(*CORES)], []
-    extent = "outline" if of("outline") else next((kind for kind in EXTENTS if of(kind)), "")
-    if extent != "outline" and of(*AREAS) and (extent or not any(of(""))):
-        outline = shapely.union_all(of(extent)) if extent else filled(closed(shapely.union_all(of(*AREAS)), WALL_M), 4)
-        made += [Shape("outline", part) for part in polygons(outline if extent else outline.simplify(0.02))]
-        source = (
-            f"that of the {extent.removeprefix('map ')}, outer wall included"
-            if extent
-            else "that of its rooms together"
+    rooms = shapely.union_all(of(*CORES, "map room"))
+    extents: list[BaseGeometry] = []
+    if not of("outline"):
+        # An extract of a map holds the buildings next door too.
+        holding = (
+            [each for each in of(kind) if rooms.is_empty or each.intersection(rooms).area > 1] for kind in EXTENTS
         )
-        findings.append(Finding("assumption", "outline_from_map", f"The floor's outline is taken to be {source}."))
+        extents = next(filter(None, holding), [])
+        if extents or (rooms.area and not any(each.intersection(rooms).area > rooms.area / 2 for each in of(""))):
+            outline, source = _outline(shapely.union_all(extents), rooms)
+            made += [Shape("outline", part) for part in polygons(outline)]
+            findings.append(Finding("assumption", "outline_from_map", f"The floor's outline is taken to be {source}."))
     if uses := Counter(each.kind.removeprefix("map ") for each in shapes if each.kind in CORES):
         counts = ", ".join(f"{use} ({count})" for use, count in uses.items())
         findings.append(Finding("assumption", "cores_kept", f"Kept as cores, by their tags or names: {counts}."))
-    if rooms := len(of("map room")):
-        sentence = f"{rooms} rooms and corridors of the map are stripped, with their doors, and planned as open floor."
+    if count := len(of("map room")):
+        sentence = f"{count} rooms and corridors of the map are stripped, and planned as open floor."
         findings.append(Finding("unused", "rooms_stripped", sentence))
-    spare = [kind for kind in EXTENTS if kind != extent]
-    return [each for each in shapes if each.kind not in (*AREAS, *DOORS) or each.kind in spare] + made, findings
+    if of(*DOORS):
+        sentence = "Of the map's doors, only those in the outer wall and those of stairs, lifts and WCs are used."
+        findings.append(Finding("unused", "doors_stripped", sentence, setting="exits"))
+    spare = [each for each in shapes if each.kind in EXTENTS and each.geometry not in extents]
+    return [each for each in shapes if each.kind not in (*AREAS, *DOORS)] + spare + made, findings
+
+
+def _outline(extent: BaseGeometry, rooms: BaseGeometry) -> tuple[BaseGeometry, str]:
+    """The inner face of the outer wall, as nearly as the map shows it, and what that is in words."""
+    if extent.is_empty:
+        return filled(closed(rooms, WALL_M), MOST_GAP_M2).simplify(0.02), "that of its rooms together"
+    if 0.01 < (wall_m := extent.boundary.distance(rooms)) <= WALL_M:
+        return grown(extent, -wall_m), f"that of the level or building, less an outer wall of {wall_m:.2f} m"
+    return extent, "that of the level or building, which may include its outer wall"
 
 
 def cues_of_map(shapes: Sequence[Shape], outline: BaseGeometry) -> list["Cue"]:

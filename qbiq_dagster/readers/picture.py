@@ -94,7 +94,11 @@ def _draw(axes: Axes, floor: Floor, linework: Any) -> list[Any]:
             (True, f"{label}, assumed", "white", colour),
         ):
             if shown := [door for door in doors if (door in floor.assumed) == is_assumed]:
-                look = {"markerfacecolor": face, "markeredgecolor": edge, "markeredgewidth": 1 + is_assumed}
+                look: dict[str, Any] = {
+                    "markerfacecolor": face,
+                    "markeredgecolor": edge,
+                    "markeredgewidth": 1 + is_assumed,
+                }
                 legend += axes.plot(
                     *shapely.get_coordinates(shown).T, marker, markersize=size, zorder=9, label=name, **look
                 )

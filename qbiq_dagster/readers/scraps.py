@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import shapely
-from shapely import Polygon
+from shapely import MultiPoint, Polygon
 
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.cad.shapes import closed, filled, grown, opened, polygons, sides
@@ -16,6 +16,9 @@ OVERLAP_M = 0.02  # a core runs this far into the outer wall, so that rounding l
 
 def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2) -> Floor:
     bounds = grown(floor.outline, OVERLAP_M)
+    guesses = MultiPoint(
+        [each.representative_point() for each in (*floor.cores, *floor.walls) if each in floor.assumed]
+    )
     solid = shapely.union_all(floor.cores)
     # Walls that line a core, or leave only a slot beside it, are part of it.
     massive = polygons(opened(closed(shapely.union_all([solid, *floor.walls]), PASSAGE_M), 0.9))
@@ -38,7 +41,10 @@ def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2) -> Floor:
     main, *others = parts_worth_planning(floor)
     kept = [main, *(part for part in others if part.area >= least_part_m2)]
     lost = [part for part in polygons(floor.free) if part not in kept]
-    return _with_neighbours_apart(_with_cores(floor, [*floor.cores, *grown(lost, OVERLAP_M)], bounds))
+    floor = _with_neighbours_apart(_with_cores(floor, [*floor.cores, *grown(lost, OVERLAP_M)], bounds))
+    # What was made from a guess is a guess.
+    remade = [each for each in (*floor.cores, *floor.walls) if each not in floor.assumed and each.intersects(guesses)]
+    return replace(floor, assumed=(*floor.assumed, *remade))
 
 
 def _with_neighbours_apart(floor: Floor) -> Floor:

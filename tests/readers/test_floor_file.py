@@ -94,3 +94,10 @@ def test_marks_survive_a_region_and_a_move_to_the_edge(tmp_path):
     assert set(floor.neighbours) < set(floor.cores)
     assert sum(each.area for each in floor.neighbours) == pytest.approx(22 * 20, rel=0.01)
     assert "way_out_unreached" in [finding.code for finding in floor.findings]
+
+
+def test_a_guessed_core_is_still_one_in_a_region(tmp_path):
+    path = tmp_path / "floor.geojson"
+    path.write_text(json.dumps(floor_to_geojson(replace(FLOOR, assumed=FLOOR.cores[:1]))))
+    floor, _ = read_inputs(path, None, Corrections.checked(region="-1,-1,22,21"))
+    assert [each.area for each in floor.assumed] == [pytest.approx(16, rel=0.02)]

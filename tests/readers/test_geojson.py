@@ -284,3 +284,16 @@ def test_a_window_off_the_outline(read, y, glass_m, code):
     floor = read(collection(OUTLINE, feature(shapely.LineString([(5, y), (35, y)]), "window")))
     assert (floor.glass.length, codes(floor)[0]) == (pytest.approx(glass_m), code)
     assert floor.glass_assumed == ("glazing_assumed" in codes(floor)) == (glass_m == 120)
+
+
+@pytest.mark.parametrize("building", [[], [bare(shapely.box(-0.3, -0.3, 40.3, 20.3), building="office")]])
+def test_the_outline_of_a_map_is_inside_the_outer_wall_and_of_its_own_building(read, building):
+    rooms = [bare(room, indoor="room") for room in (OFFICE, STAIR, WC)]
+    around = [
+        bare(shapely.box(50, 0, 90, 40), building="yes"),
+        bare(shapely.Point(3, 3)),
+        bare(shapely.box(0, 30, 45, 70)),
+    ]
+    floor = read(collection(*rooms, *building, *around))
+    assert (floor.outline.area, floor.free.area) == pytest.approx((800, 800), rel=0.002)
+    assert any("building (1), no kind (2)" in finding.sentence for finding in floor.findings)
