@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from qbiq_dagster.assess.arrays import clashes, shapes
-from qbiq_dagster.assess.boxes import Boxes
 from qbiq_dagster.assess.scene import LEAST_PIECE_M2, NO_DESK, Scene
 from qbiq_dagster.assess.site import AISLE_RADIUS_M, SLACK_M, at
+from qbiq_dagster.geometry.arrays import clashes, shapes
+from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import cross, norm
 from qbiq_dagster.geometry.shapes import Array, grown
+from qbiq_dagster.model.catalogue import BOOTH, MEETING_TYPES, RECEPTION, SPACES
 from qbiq_dagster.model.layout import PIECE_KINDS, Door
 from qbiq_dagster.model.standards import (
     DESK_M,
@@ -19,12 +20,10 @@ from qbiq_dagster.model.standards import (
     LEAST_CHAIR_ZONE_M,
     LEAST_CORRIDOR_M,
     LEAST_ROOM_FILL,
-    MEETING_TYPES,
     MOST_ROOM_ASPECT,
     MOST_WALK_TO_CORRIDOR_M,
     MOST_WALK_TO_EXIT_M,
     PARTITION_M,
-    SPACES,
 )
 
 AREA_SLACK_M2 = 0.03
@@ -220,9 +219,9 @@ def _doors(scene: Scene) -> Iterator[str]:
     inside, outside = (side.grown(-PARTITION_M / 2 - SLACK_M).polygons for side in _landings(scene))
     anything = np.ones(len(scene.pieces), dtype=bool)
     through = np.zeros(len(rooms), dtype=bool)
-    through[clashes(outside, scene.spaces[scene.enclosed & ~scene.spaces_of("reception")])[0]] = True
+    through[clashes(outside, scene.spaces[scene.enclosed & ~scene.spaces_of(RECEPTION)])[0]] = True
     # A booth is too small for a landing: its door needs only to clear the furniture, or to open outward.
-    in_booth = scene.space_type[rooms] == "phone_booth"
+    in_booth = scene.space_type[rooms] == BOOTH
     hits = np.zeros(len(rooms), dtype=bool)
     hits[scene.piece_tree.query(scene.swings, predicate="intersects")[0]] = True
     for faulty, fault in (

@@ -4,23 +4,24 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from qbiq_dagster.assess.arrays import clashes, groups, share
-from qbiq_dagster.assess.boxes import Boxes
 from qbiq_dagster.assess.extras import extra_furniture, extra_spaces
 from qbiq_dagster.assess.scene import BENCH_GAP_M, LEAST_PIECE_M2, NO_DESK, SEAM_M, Scene
 from qbiq_dagster.assess.symmetry import lopsidedness
+from qbiq_dagster.geometry.arrays import clashes, groups, share
+from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import dot, edges_of, norm, segments_of
 from qbiq_dagster.geometry.shapes import Array, grown, narrow_parts
 from qbiq_dagster.model.alternative import Design
 from qbiq_dagster.model.brief import SIZE_TOLERANCE
-from qbiq_dagster.model.standards import OFFICE_TYPES, SHARP_TURN, SPARE_TYPES, TEAM_DESKS
+from qbiq_dagster.model.catalogue import LOUNGE, OFFICE_TYPES, PANTRY, RECEPTION, SPACES, SPARE_TYPES, STORE
+from qbiq_dagster.model.standards import SHARP_TURN, TEAM_DESKS
 
 USED_WITHIN_M = 1.0  # of a piece of furniture
 LEAST_STEP_M = 1.0  # a shorter wall is a jog, and a narrower strip a sliver
 LEAST_SLIVER_M2 = 0.4
 COLUMN_IN_WALL_M = 0.6
 STRAIGHT_M = 0.04  # a smaller kink is not seen
-SPREAD_TYPES = ("phone_booth", "huddle")
+SPREAD_TYPES = tuple(name for name, each in SPACES.items() if each.enclosed and each.siting.spread_loss)
 LEAST_PANTRY_M2_A_HEAD = 0.4
 SEALED_STRIDE = 7
 BY_GLASS_M = 2.6
@@ -31,10 +32,10 @@ def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: flo
     idle, loose = _unassigned_cells(scene)
     free_m2, brief = scene.site.free.area, scene.brief
     cell_share = scene.site.area_grid.cell_m**2 / free_m2
-    lounge_m2 = float(shapely.area(scene.spaces[scene.spaces_of("lounge")]).sum())
+    lounge_m2 = float(shapely.area(scene.spaces[scene.spaces_of(LOUNGE)]).sum())
     blocks, lone = room_blocks(scene)
     benches = np.bincount(scene.bench)
-    receptions = scene.spaces[scene.spaces_of("reception")]
+    receptions = scene.spaces[scene.spaces_of(RECEPTION)]
     types, counts = np.unique(scene.space_type[~scene.spaces_of(*SPARE_TYPES)], return_counts=True)
     asked, turns, use_grid = brief.counts, _corridor_turns(scene), scene.site.use_grid
     on_corridor = use_grid.centres(np.flatnonzero(use_grid.fill(scene.corridor_edges)))
@@ -103,7 +104,7 @@ def _unassigned_cells(scene: Scene) -> tuple[Array, Array]:
 
 def _rooms_on_size(scene: Scene) -> float:
     """Stores take up what is left over, so they have no size to miss."""
-    sized = np.array([standard.enclosed for standard in scene.standards], dtype=bool) & ~scene.spaces_of("storage")
+    sized = np.array([standard.enclosed for standard in scene.standards], dtype=bool) & ~scene.spaces_of(STORE)
     ratio = shapely.area(scene.spaces) / [standard.area_m2 for standard in scene.standards]
     return share(np.abs(ratio[sized] - 1) <= SIZE_TOLERANCE, 1.0)
 
@@ -166,7 +167,7 @@ def _bunching(scene: Scene) -> float:
 def _open_space_shortfall(scene: Scene) -> float:
     """How far the pantries and receptions fall below the sizes that suit the staff."""
     staff = len(scene.bench) + int(scene.spaces_of(*OFFICE_TYPES).sum())
-    aims = {"pantry": LEAST_PANTRY_M2_A_HEAD * staff, "reception": min(14 + staff / 20, 25)}
+    aims = {PANTRY: LEAST_PANTRY_M2_A_HEAD * staff, RECEPTION: min(14 + staff / 20, 25)}
     areas = {name: shapely.area(scene.spaces[scene.spaces_of(name)]).sum() for name in aims}
     return float(sum(max(1 - areas[name] / aim, 0) for name, aim in aims.items() if areas[name] and aim))
 

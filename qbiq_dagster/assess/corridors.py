@@ -7,12 +7,12 @@ import shapely
 from shapely import LinearRing, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.arrays import prepared
 from qbiq_dagster.assess.scene import JOINT_M, Scene
 from qbiq_dagster.assess.site import CORRIDOR_RADIUS_M
-from qbiq_dagster.assess.walks import Walkways, route
+from qbiq_dagster.geometry.arrays import prepared
 from qbiq_dagster.geometry.segments import dot, edges_of, norm, segments_of
 from qbiq_dagster.geometry.shapes import Array, span_m
+from qbiq_dagster.geometry.walks import Walkways, route
 
 LEAST_LOOP_M2 = 4.0  # a way round less than this, such as a column, is no loop
 ONE_DOORWAY_M = 2.0  # an entrance is often marked as an exit as well, and a double door twice
@@ -20,7 +20,7 @@ FACING = 0.5  # the cosine within which two doors open towards each other
 WIDEST_M = 3.0  # a wider corridor is reported as this
 
 
-class Network:
+class Circulation:
     def __init__(self, scene: Scene, ways_out: Array | None = None) -> None:
         """With the floor's ways out, unless others are given."""
         self._scene, site = scene, scene.site

@@ -8,35 +8,35 @@ import shapely
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.arrays import groups
-from qbiq_dagster.assess.corridors import ONE_DOORWAY_M, Network
+from qbiq_dagster.assess.corridors import ONE_DOORWAY_M, Circulation
 from qbiq_dagster.assess.extras import extra_furniture, extra_spaces
 from qbiq_dagster.assess.figures import seats_on
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.site import AISLE_RADIUS_M
-from qbiq_dagster.assess.walks import CELL_M, route
+from qbiq_dagster.geometry.arrays import groups
 from qbiq_dagster.geometry.segments import norm
 from qbiq_dagster.geometry.shapes import Array, diagonal_m, largest_part, span_m
+from qbiq_dagster.geometry.walks import CELL_M, route
+from qbiq_dagster.model.catalogue import MEETING_TYPES
 from qbiq_dagster.model.escape import RULE_SETS, TABLE_TYPES, Escape, LargeRoom, Suite, Use
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.standards import MEETING_TYPES
 
 MOST_CORE_PER_M2 = 1 / 3  # of free floor, so a quarter of the gross; a larger "core" holds other people's floor
 BY_CORE_M = 0.6
 THROUGH_WALL_M = 1.0  # from a door to the floor on the other side of its wall
 
 
-def measure_escape(scene: Scene, network: Network) -> Escape:
+def measure_escape(scene: Scene, circulation: Circulation) -> Escape:
     site = scene.site
-    escape = _by_doors(scene, network, site.ways_out)
+    escape = _by_doors(scene, circulation, site.ways_out)
     if len(site.read_ways_out) == len(site.ways_out):
         return escape
-    return replace(escape, by_read_doors=_by_doors(scene, Network(scene, site.read_ways_out), site.read_ways_out))
+    return replace(escape, by_read_doors=_by_doors(scene, Circulation(scene, site.read_ways_out), site.read_ways_out))
 
 
-def _by_doors(scene: Scene, network: Network, ways_out: Array) -> Escape:
+def _by_doors(scene: Scene, circulation: Circulation, ways_out: Array) -> Escape:
     site, ways = scene.site, scene.walkways
-    suites = tuple(_suite(scene, network, part, site.doors_of(part, ways_out)) for part, _ in site.suites)
+    suites = tuple(_suite(scene, circulation, part, site.doors_of(part, ways_out)) for part, _ in site.suites)
     rooms = tuple(_large_rooms(scene))
     if not all(suite.exits for suite in suites):
         return Escape(None, None, None, suites, None, None, rooms)
@@ -64,7 +64,7 @@ def _longest(walks: Array) -> float:
     return float(walks[np.isfinite(walks)].max(initial=0))
 
 
-def _suite(scene: Scene, network: Network, part: BaseGeometry, exits: Array) -> Suite:
+def _suite(scene: Scene, circulation: Circulation, part: BaseGeometry, exits: Array) -> Suite:
     floor = scene.site.floor
     core_per_m2 = _core_per_m2(floor)
     core_m2 = part.area * min(core_per_m2, MOST_CORE_PER_M2)
@@ -88,9 +88,9 @@ def _suite(scene: Scene, network: Network, part: BaseGeometry, exits: Array) -> 
         exits=len(np.unique(doorway)),
         exits_apart_m=span_m(exits),
         diagonal_m=diagonal_m(part),
-        corridor_m=network.least_width_m(part),
-        past_doors_m=network.width_past_doors_m(part),
-        dead_end_m=network.dead_end_m(part),
+        corridor_m=circulation.least_width_m(part),
+        past_doors_m=circulation.width_past_doors_m(part),
+        dead_end_m=circulation.dead_end_m(part),
         uses=uses(at_tables, in_spaces, int(seats[elsewhere].sum())),
         asked_uses=uses(
             at_tables & ~extra_spaces(scene), asked_in_spaces, int(asked_seats[elsewhere].sum()) - extra_desks

@@ -8,8 +8,8 @@ import numpy as np
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.segments import dot
 from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.catalogue import MEETING_TYPES
 from qbiq_dagster.model.layout import Layout
-from qbiq_dagster.model.standards import MEETING_TYPES
 
 
 def extra_spaces(scene: Scene) -> Array:

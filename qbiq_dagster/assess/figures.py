@@ -3,15 +3,15 @@
 import numpy as np
 import shapely
 
-from qbiq_dagster.assess.arrays import share
 from qbiq_dagster.assess.scene import Scene
+from qbiq_dagster.geometry.arrays import share
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.alternative import Design, Figures
+from qbiq_dagster.model.catalogue import MEETING_TYPES, OFFICE_TYPES, PANTRY, SPACES
 from qbiq_dagster.model.prices import Quantities
-from qbiq_dagster.model.standards import MEETING_TYPES, OFFICE_TYPES
 
 SOFA_M_PER_SEAT = 0.65
-RETREAT_TYPES = ("focus", "phone_booth")
+RETREAT_TYPES = tuple(name for name, each in SPACES.items() if each.private)
 
 
 def seats_on(scene: Scene) -> Array:
@@ -40,7 +40,7 @@ def measure_figures(scene: Scene, design: Design, daylit: Array, on_glass: Array
         daylight=share((daylit | np.r_[on_glass, False][scene.home])[scene.is_seat], 0.0),
         privacy=(seats - desks + retreats) / max(1, seats + retreats),
         meeting_seats_per_desk=meeting_seats / seats if seats else None,
-        pantry_walk_m=_mean_walk(scene, scene.spaces_of("pantry")),
+        pantry_walk_m=_mean_walk(scene, scene.spaces_of(PANTRY)),
         meeting_walk_m=_mean_walk(scene, scene.spaces_of(*MEETING_TYPES)),
         glass_assumed=floor.glass_assumed,
     )

@@ -10,8 +10,8 @@ from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.alternative import Contender, Placed
 from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.catalogue import SHARED_DESK_TYPES
 from qbiq_dagster.model.results import BriefLine
-from qbiq_dagster.model.standards import SHARED_DESK_TYPES
 
 AREA_ROUNDING_M2 = 0.03
 PRESUMED_GLASS = "the floor shows no windows, so its glazing is presumed"
@@ -26,8 +26,8 @@ def count_placed(scene: Scene, on_glass: Array) -> tuple[Placed, ...]:
     def placed(line: SpaceRequest, its: Array) -> Placed:
         least, most = line.size_range_m2 or (0, np.inf)
         on_size = (areas > least - AREA_ROUNDING_M2) & (areas < most + AREA_ROUNDING_M2)
-        as_wished = on_glass == (line.wish == "window") if line.wish in ("window", "inside") else True
-        return Placed(*(int(np.sum(its & has)) for has in (True, on_size, as_wished, seats >= (line.seats or 0))))
+        window_as_asked = on_glass == (line.window == "window") if line.window in ("window", "inside") else True
+        return Placed(*(int(np.sum(its & has)) for has in (True, on_size, window_as_asked, seats >= (line.seats or 0))))
 
     return tuple(placed(line, answers == number) for number, line in enumerate(scene.brief.spaces))
 
@@ -48,11 +48,13 @@ def _lines_of(request: SpaceRequest, placed: Placed, glass_assumed: bool) -> Ite
     if request.seats:
         seats = f"{request.seats} seat{'s' * (request.seats > 1)}"
         yield BriefLine("seats", f"{label}, with {seats}", asked, placed.seated, placed.seated >= asked)
-    if request.wish in ("window", "inside"):
+    if request.window in ("window", "inside"):
         # A room away from presumed glazing is away from the real windows too.
-        doubt = PRESUMED_GLASS if request.wish == "window" and glass_assumed else None
-        where = "with a window" if request.wish == "window" else "with no window"
-        yield BriefLine("window", f"{label}, {where}", asked, placed.as_wished, placed.as_wished >= asked, doubt)
+        doubt = PRESUMED_GLASS if request.window == "window" and glass_assumed else None
+        where = "with a window" if request.window == "window" else "with no window"
+        yield BriefLine(
+            "window", f"{label}, {where}", asked, placed.window_as_asked, placed.window_as_asked >= asked, doubt
+        )
 
 
 def limit_lines(brief: Brief, cost: float, weeks: float) -> list[BriefLine]:

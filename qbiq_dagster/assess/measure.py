@@ -2,7 +2,7 @@
 
 from qbiq_dagster.assess.check import find_faults
 from qbiq_dagster.assess.composition import measure_design, unused_share
-from qbiq_dagster.assess.corridors import Network
+from qbiq_dagster.assess.corridors import Circulation
 from qbiq_dagster.assess.daylight import daylit_desks, spaces_on_glass
 from qbiq_dagster.assess.escape import measure_escape
 from qbiq_dagster.assess.figures import measure_figures, measure_quantities, seats_on
@@ -25,10 +25,10 @@ def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Contend
     scene = Scene(floor, brief, layout)
     if any(find_faults(scene)):
         return None
-    network, daylit, on_glass = Network(scene), daylit_desks(scene), spaces_on_glass(scene)
-    design = measure_design(scene, daylit, on_glass, network.dead_end_m(scene.site.bounds))
+    circulation, daylit, on_glass = Circulation(scene), daylit_desks(scene), spaces_on_glass(scene)
+    design = measure_design(scene, daylit, on_glass, circulation.dead_end_m(scene.site.bounds))
     walls = zip(scene.partitions.ends.tolist(), scene.partitions.glazed.tolist())
-    escape = measure_escape(scene, network)
+    escape = measure_escape(scene, circulation)
     return Contender(
         layout=layout,
         scheme=scheme,

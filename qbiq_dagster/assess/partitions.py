@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.arrays import groups
-from qbiq_dagster.assess.boxes import Boxes
+from qbiq_dagster.geometry.arrays import groups
+from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import cross, dot, edges_of_each, norm, segments_of
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import PARTITION_M

@@ -6,18 +6,19 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.arrays import clashes, dissolve, groups, prepared, shapes
-from qbiq_dagster.assess.boxes import Boxes
 from qbiq_dagster.assess.partitions import Partitions, partitions
 from qbiq_dagster.assess.site import AISLE_RADIUS_M, CORRIDOR_RADIUS_M, SLACK_M, at, site_of
-from qbiq_dagster.assess.walks import Spots, Walkways
+from qbiq_dagster.geometry.arrays import clashes, dissolve, groups, prepared, shapes
+from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import edges_of
 from qbiq_dagster.geometry.shapes import Array, grown, swept
+from qbiq_dagster.geometry.walks import Spots, Walkways
 from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.catalogue import OFFICE_TYPES, RECEPTION, SPACES, SpaceType
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, footprints
 from qbiq_dagster.model.plan import BENCH_GAP_M
-from qbiq_dagster.model.standards import OFFICE_TYPES, PARTITION_M, SPACES, SpaceStandard
+from qbiq_dagster.model.standards import PARTITION_M
 
 LEAST_PIECE_M2 = 0.12  # less than this neither seats anyone nor furnishes anything
 JOINT_M = 0.004  # closes the hairlines between corridors that abut
@@ -65,7 +66,7 @@ class Scene:
         return at(self.space_type[space], self.spaces[space].centroid.coords[0])
 
     @cached_property
-    def standards(self) -> list[SpaceStandard]:
+    def standards(self) -> list[SpaceType]:
         """That of each space: its line's in the brief, or the usual one for a spare space."""
         lines = [request.standard for request in self.brief.spaces]
         return [SPACES[s.type] if s.request is None else lines[s.request] for s in self.layout.spaces]
@@ -207,7 +208,7 @@ class Scene:
     @cached_property
     def corridor_clear(self) -> BaseGeometry:
         """The corridors and open receptions, less all that stands in them."""
-        lobbies = self.spaces[self.spaces_of("reception") & ~self.enclosed]
+        lobbies = self.spaces[self.spaces_of(RECEPTION) & ~self.enclosed]
         network = shapely.union_all(grown(np.r_[self.corridors, lobbies], JOINT_M))
         walls = self.walls.polygons[self.wall_tree.query(network, predicate="intersects")]
         solids = np.unique(self.piece_tree.query(lobbies, predicate="intersects")[1])

@@ -1,19 +1,20 @@
-"""What is worked out once for a floor and shared by all of its layouts."""
+"""What is worked out once for a floor, and shared by every stage and all of its layouts."""
 
 from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 from shapely import MultiPolygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.arrays import prepared, shapes
-from qbiq_dagster.assess.grid import Grid
-from qbiq_dagster.assess.walks import CELL_M, Walkways
-from qbiq_dagster.geometry.shapes import Array, grown
-from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.geometry.arrays import prepared, shapes
+from qbiq_dagster.geometry.grid import Grid
+from qbiq_dagster.geometry.segments import edges_of
+from qbiq_dagster.geometry.shapes import Array, Frame, grown
+from qbiq_dagster.geometry.walks import CELL_M, Walkways
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.standards import LEAST_AISLE_M, LEAST_CORRIDOR_M, MOST_WALK_TO_EXIT_M
+from qbiq_dagster.model.standards import DAYLIGHT_REACH_M, LEAST_AISLE_M, LEAST_CORRIDOR_M
 
 SLACK_M = 0.008  # allowed for rounding
 AISLE_RADIUS_M = LEAST_AISLE_M / 2 - SLACK_M
@@ -23,7 +24,12 @@ ON_EXISTING_M = 0.02  # a room's edge this near to what is built needs no partit
 AREA_CELL_M = 0.19  # in step with no usual dimension, so that errors of sampling cancel
 USE_CELL_M = 1.0
 TWO_WAYS_M = 6.0  # empty floor this wide has room for two corridors, and something between them
-MOST_SHARE_OUT_OF_REACH = 0.01
+SAMPLE_M = 2.0  # between the points that stand for the floor while corridors are chosen
+ON_GLASS_M = 0.4  # takes in a window drawn in the thickness of its wall
+PANE_M = 0.25  # between the points that stand for the glass
+INLAND_M = 0.03  # nearer than this to the edge of the floor is on it
+ROOM_SLACK_M = 0.006  # what the engine allows itself of SLACK_M
+FIT_SLACK_M = 0.01  # forgives rounding when the engine tries whether something fits
 
 
 class Site:
@@ -31,7 +37,9 @@ class Site:
         self.floor = floor
         self.free = floor.free
         self.columns = shapes(floor.columns)
-        self.open_floor = prepared(self.free.difference(shapely.union_all(self.columns)))
+        self.all_columns = shapely.union_all([shapely.Polygon(), *floor.columns])
+        self.column_tree = shapely.STRtree(self.columns)
+        self.open_floor = prepared(self.free.difference(self.all_columns))
         self.doors = shapes(floor.doors)
         self.ways_out = shapely.get_coordinates(shapes(floor.ways_out))
         self.read_ways_out = self.ways_out[[door not in floor.assumed for door in floor.ways_out]]
@@ -114,6 +122,98 @@ class Site:
     def bare_before_choice_m(self) -> Array:
         return self.bare.before_choice(self.bare_to_exit_m, self.bare.snap(self.walk_ends), TWO_WAYS_M)
 
+    @cached_property
+    def _entered_parts(self) -> tuple[Array, Array]:
+        parts = shapely.get_parts(self.free)
+        part_of = shapely.distance(shapes(self.floor.entrances)[:, None], parts).argmin(axis=1)
+        entered, first = np.unique(part_of, return_index=True)
+        return parts[entered], first
+
+    @cached_property
+    def planned(self) -> MultiPolygon:
+        """The free floor, less any part that has no entrance."""
+        return prepared(MultiPolygon(list(self._entered_parts[0])))
+
+    @property
+    def main_entrances(self) -> Array:
+        """The first of each planned part, by its place among the doors."""
+        return self._entered_parts[1]
+
+    @cached_property
+    def way_out_doors(self) -> Array:
+        """By their places among the doors."""
+        return np.flatnonzero([door in self.floor.ways_out for door in self.floor.doors])
+
+    @cached_property
+    def segments(self) -> Array:
+        return edges_of(self.planned)
+
+    @cached_property
+    def room_bounds(self) -> BaseGeometry:
+        return prepared(grown(self.planned, ROOM_SLACK_M))
+
+    @cached_property
+    def clear(self) -> BaseGeometry:
+        """The planned floor less its columns."""
+        return self.planned.difference(self.all_columns)
+
+    @cached_property
+    def roomy(self) -> BaseGeometry:
+        return prepared(grown(self.clear, FIT_SLACK_M))
+
+    @cached_property
+    def column_segments(self) -> Array:
+        return edges_of(grown(self.all_columns, INLAND_M))
+
+    def column_boxes(self, region: BaseGeometry, frame: Frame) -> Array:
+        """The bounds, in a frame, of the columns that touch a region."""
+        touching = self.columns[self.column_tree.query(region, predicate="intersects")]
+        return shapely.bounds(frame.localised(touching)) if len(touching) else np.empty((0, 4))
+
+    @cached_property
+    def jambs(self) -> Array:
+        """The ends of the windows."""
+        return shapely.get_parts(shapely.line_merge(self.floor.glass).boundary) if self.floor.windows else shapes([])
+
+    @cached_property
+    def samples(self) -> Array:
+        """Points spread evenly over the planned floor."""
+        x0, y0, x1, y1 = self.planned.bounds
+        points = np.mgrid[x0 + SAMPLE_M / 2 : x1 : SAMPLE_M, y0 + SAMPLE_M / 2 : y1 : SAMPLE_M].reshape(2, -1).T
+        return points[shapely.contains_xy(self.planned, *points.T)]
+
+    @cached_property
+    def sample_tree(self) -> shapely.STRtree:
+        return shapely.STRtree(shapely.points(self.samples))
+
+    @cached_property
+    def _glass_points(self) -> KDTree:
+        points = shapely.get_coordinates(shapely.segmentize(self.floor.glass, PANE_M))
+        return KDTree(points[shapely.dwithin(self.planned, shapely.points(points), ON_GLASS_M)])
+
+    def on_glass(self, points: Array, within: float = ON_GLASS_M) -> Array:
+        return np.isfinite(self._glass_points.query(points, distance_upper_bound=within)[0])
+
+    @cached_property
+    def _inland(self) -> BaseGeometry:
+        return prepared(grown(self.planned, -INLAND_M))
+
+    def on_edge(self, points: Array) -> Array:
+        return ~shapely.contains_xy(self._inland, *points.T)
+
+    @cached_property
+    def _daylit_cells(self) -> Array:
+        centres = self.use_grid.centres(np.arange(self.use_grid.size))
+        distance, pane = self._glass_points.query(centres, distance_upper_bound=DAYLIGHT_REACH_M)
+        lit = np.isfinite(distance)
+        sight = shapely.linestrings(np.stack([centres[lit], self._glass_points.data[pane[lit]]], axis=1))
+        lit[lit] = ~shapely.intersects(prepared(grown(self.opaque, -INLAND_M)), sight)
+        return lit
+
+    def lit(self, points: Array) -> Array:
+        """Whether each point of the empty floor is within daylight's reach of a window."""
+        return self._daylit_cells[self.use_grid.cells(points.reshape(-1, 2))].reshape(points.shape[:-1])
+
     def entered(self, room: BaseGeometry, radius_m: float) -> BaseGeometry:
         """Of the `room` that the centre of a body of this radius has, the parts that it gets to from the entrances."""
         parts = shapely.get_parts(room)
@@ -139,23 +239,3 @@ def site_of(floor: Floor) -> Site:
 
 def at(name: str, point: Array | tuple[float, ...]) -> str:
     return f"the {name.replace('_', ' ')} at ({point[0]:.1f}, {point[1]:.1f})"
-
-
-def check_plannable(floor: Floor) -> None:
-    """Refuse a floor on which no layout could be valid, or that is too large for its ways out."""
-    site = site_of(floor)
-    if not site.suites:
-        raise InputError(f"{floor.name}: no entrance is on the edge of the free floor. Add one, or move it there.")
-    widest = site.entered(site.open_floor.buffer(-CORRIDOR_RADIUS_M, quad_segs=4), CORRIDOR_RADIUS_M)
-    if cut_off := site.doors_off(widest):
-        raise InputError(
-            f"{floor.name}: no corridor of {LEAST_CORRIDOR_M} m can be laid from an entrance to {cut_off[0]}. "
-            "Move that door, clear what blocks it, or give its part of the floor an entrance."
-        )
-    walks = site.bare_to_exit_m
-    if np.mean(walks > MOST_WALK_TO_EXIT_M) > MOST_SHARE_OUT_OF_REACH:
-        raise InputError(
-            f"{floor.name}: the floor is too large for its ways out. Even when it is empty, "
-            f"{at('point', site.bare.points(walks.argmax()))} is a {walks.max():.0f} m walk from the nearest, and "
-            f"{MOST_WALK_TO_EXIT_M} m is the most allowed. Add the exits to the floor file, as points of kind 'exit'."
-        )

@@ -7,7 +7,7 @@ import numpy as np
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.segments import edges_of_each
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.standards import SPACES
+from qbiq_dagster.model.catalogue import SPACES
 
 CORRIDOR, DESKS = 1, 2
 ROOM_CODES = {name: code for code, name in enumerate(SPACES, 3)}

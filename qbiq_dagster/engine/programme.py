@@ -1,4 +1,4 @@
-"""The brief as the search works with it: one need for each line, sized for this floor."""
+"""The brief as the search works with it: one requirement for each line, sized for this floor."""
 
 import math
 from collections.abc import Iterator
@@ -9,21 +9,22 @@ import numpy as np
 
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.brief import SIZE_TOLERANCE, SpaceRequest
-from qbiq_dagster.model.layout import Space
-from qbiq_dagster.model.standards import (
-    DESK_M,
-    LEAST_CHAIR_ZONE_M,
+from qbiq_dagster.model.catalogue import (
+    LOUNGE,
     MEETING_TYPES,
     OFFICE_TYPES,
+    PANTRY,
+    RECEPTION,
     SHARED_DESK_TYPES,
     SPACES,
     STORE,
-    SpaceStandard,
+    SpaceType,
 )
+from qbiq_dagster.model.layout import Space
+from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M
 
 CHAIR_PITCH_M = 0.66
 BESIDE_DOOR_M = 1.05  # of wall that a door and its jambs keep clear
-FREE_SIZED = ("storage", "print", "reception", "pantry", "lounge")
 ON_SIZE = SIZE_TOLERANCE - 0.015
 PANTRY_M2_A_HEAD = 0.45
 KITCHEN_M2 = 11  # of even the smallest pantry, before its tables
@@ -36,33 +37,21 @@ ROOM_EASE = (-0.04, 0.08, 0.2), (0.86, 1.03, 1.1)  # a room's size over its stan
 DESK_AISLE_M = 0.95  # half the gap between two benches, at the closest usual spacing
 PACKING = 1.35  # floor that a desk takes in a real plan, over what it takes in an endless bench
 
-# The clear floor, short side by long side, that each type's furniture needs.
-FURNISHABLE_M = {
-    "phone_booth": (1.05, 1.15),
-    "focus": (1.8, 2.15),
-    "office": (2.45, 2.65),
-    "executive": (3.0, 3.2),
-    "huddle": (2.58, 2.58),
-    "wellness": (1.8, 2.1),
-    "it": (1.5, 1.9),
-    "storage": (1.2, 1.6),
-    "print": (1.2, 1.6),
-    "reception": (3.0, 3.2),
-    "pantry": (2.6, 3.2),
-    "lounge": (2.5, 3.0),
-}
-
 
 @dataclass(frozen=True)
-class Need:
+class Requirement:
     type: str
     count: int
-    standard: SpaceStandard
+    standard: SpaceType
     request: int | None  # its line in the brief; None for the stores that fill a gap
     seats_stated: bool = False
     size_stated: bool = False
-    wish_stated: bool = False
+    window_stated: bool = False
     ease: float = 1.0  # rooms are a little larger where floor is spare, and smaller where it is short
+
+    @property
+    def is_free_sized(self) -> bool:
+        return self.standard.siting.size_loss is not None
 
     @property
     def is_filler(self) -> bool:
@@ -81,7 +70,7 @@ class Need:
     @property
     def most_m2(self) -> float:
         """How large it may grow to shut a gap."""
-        if self.type in FREE_SIZED:
+        if self.is_free_sized:
             return self.standard.most_m2 - 0.3
         return min(self.standard.most_m2 - 0.2, (1 + ON_SIZE) * self.standard.area_m2)
 
@@ -92,7 +81,7 @@ class Need:
             return 2.7, 1.9 + CHAIR_PITCH_M * math.ceil(seats / 2 - 1)
         if self.type in SHARED_DESK_TYPES and seats > 1:
             return _shared_office_m(seats)
-        short, long = FURNISHABLE_M["huddle" if self.type in MEETING_TYPES else self.type]
+        short, long = self.standard.clear_m
         side = math.sqrt(self.standard.least_m2) - 0.1
         return (short, long) if self.standard.least_m2 >= SPACES[self.type].least_m2 else (min(short, side), long)
 
@@ -109,20 +98,24 @@ def _shared_office_m(desks: int) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Programme:
-    needs: tuple[Need, ...]
+    requirements: tuple[Requirement, ...]
     desks: int | None
     desk_size_m: tuple[float, float]
     area_m2: float  # of the free floor
 
     @property
     def store(self) -> int:
-        """The need that a store made to fill a gap counts toward."""
-        return len(self.needs) - 1
+        """The requirement that a store made to fill a gap counts toward."""
+        return len(self.requirements) - 1
 
-    def need_for(self, space: Space) -> Need:
+    def requirement_for(self, space: Space) -> Requirement:
         """That of the line which it answers, or else the usual one for its type."""
-        its = (need for need in self.needs if need.type == space.type and need.request == space.request is not None)
-        return next(its, Need(space.type, 0, SPACES[space.type], None))
+        its = (
+            required
+            for required in self.requirements
+            if required.type == space.type and required.request == space.request is not None
+        )
+        return next(its, Requirement(space.type, 0, SPACES[space.type], None))
 
     @property
     def row_m(self) -> float:
@@ -135,11 +128,11 @@ class Programme:
 
     @property
     def rooms(self) -> int:
-        return sum(need.count for need in self.needs if need.standard.enclosed)
+        return sum(required.count for required in self.requirements if required.standard.enclosed)
 
     @property
     def spaces_m2(self) -> float:
-        return sum(need.count * need.standard.area_m2 for need in self.needs)
+        return sum(required.count * required.standard.area_m2 for required in self.requirements)
 
     @property
     def cellular_share(self) -> float:
@@ -158,61 +151,67 @@ class Programme:
         return 1 - CORRIDOR_SHARE - needed - CELLULAR_OVERHEAD * self.cellular_share
 
 
-def _sharing_glass(search: Search, needs: list[Need]) -> Iterator[Need]:
+def _sharing_glass(search: Search, requirements: list[Requirement]) -> Iterator[Requirement]:
     """Where the glass is too short for both, offices that asked for no window give way until most desks have one."""
     brief, floor = search.brief, search.floor
     spare_m = floor.free.boundary.intersection(floor.glass.buffer(0.7)).length
     spare_m -= LIT_SHARE * (brief.desks or 0) * brief.desk_size_m[0] * GLASS_A_DESK
     on_glass = {}
-    for need in sorted(needs, key=lambda need: (not need.wish_stated, -need.standard.area_m2)):
-        if need.standard.wish == "window":
-            width = 0.9 * need.standard.area_m2**0.5
-            on_glass[need] = need.count if need.wish_stated else min(max(int(spare_m / width), 0), need.count)
-            spare_m -= on_glass[need] * width
-    for need in needs:
-        count = on_glass.get(need, need.count)
-        if count or not need.count:
-            yield replace(need, count=count)
-        if count < need.count:
-            yield replace(need, count=need.count - count, standard=replace(need.standard, wish="any"))
+    for required in sorted(requirements, key=lambda required: (not required.window_stated, -required.standard.area_m2)):
+        if required.standard.window == "window":
+            width = 0.9 * required.standard.area_m2**0.5
+            on_glass[required] = (
+                required.count if required.window_stated else min(max(int(spare_m / width), 0), required.count)
+            )
+            spare_m -= on_glass[required] * width
+    for required in requirements:
+        count = on_glass.get(required, required.count)
+        if count or not required.count:
+            yield replace(required, count=count)
+        if count < required.count:
+            yield replace(required, count=required.count - count, standard=replace(required.standard, window="any"))
 
 
-def _need(line: int, request: SpaceRequest) -> Need:
+def _requirement(line: int, request: SpaceRequest) -> Requirement:
     standard = request.standard
     if size_range := request.size_range_m2:
         standard = replace(standard, least_m2=size_range[0], most_m2=size_range[1])
-    stated = (each is not None for each in (request.seats, request.area_m2, request.wish))
-    return Need(request.type, request.count, standard, line, *stated)
+    stated = (each is not None for each in (request.seats, request.area_m2, request.window))
+    return Requirement(request.type, request.count, standard, line, *stated)
 
 
 @lru_cache(maxsize=2)
 def programme_of(search: Search) -> Programme:
     brief = search.brief
-    needs = [_need(line, request) for line, request in enumerate(brief.spaces) if request.count]
-    plain_stores = [need for need in needs if need.standard == SPACES["storage"]]
-    store = plain_stores[0] if plain_stores else Need("storage", 0, SPACES["storage"], None)
-    needs = [need for need in needs if need is not store] + [store]
-    plain = Programme(tuple(needs), brief.desks, brief.desk_size_m, search.floor.free.area)
+    requirements = [_requirement(line, request) for line, request in enumerate(brief.spaces) if request.count]
+    plain_stores = [required for required in requirements if required.standard == SPACES[STORE]]
+    store = plain_stores[0] if plain_stores else Requirement(STORE, 0, SPACES[STORE], None)
+    requirements = [required for required in requirements if required is not store] + [store]
+    plain = Programme(tuple(requirements), brief.desks, brief.desk_size_m, search.floor.free.area)
     heads = min(plain.desks_sought, plain.area_m2 / 7) + sum(
-        need.count * (need.standard.seats if need.type in SHARED_DESK_TYPES else 1)
-        for need in needs
-        if need.type in OFFICE_TYPES
+        required.count * (required.standard.seats if required.type in SHARED_DESK_TYPES else 1)
+        for required in requirements
+        if required.type in OFFICE_TYPES
     )
-    diners = heads / max(brief.counts["pantry"], 1)
+    diners = heads / max(brief.counts[PANTRY], 1)
     ease = min(max(0.7 + 2 * plain.spare_share, 0.6), 1.2)
 
-    def sized(need: Need) -> Need:
+    def sized(required: Requirement) -> Requirement:
         """Open spaces with no stated size grow with the staff that they serve and with the floor to spare."""
         area = {
-            "pantry": max(PANTRY_M2_A_HEAD * diners, KITCHEN_M2 + 0.3 * diners),
-            "reception": min(18 + heads / 14, 40),
-            "lounge": 17,
-        }.get(need.type)
-        if need.size_stated or need.standard.area_m2 != SPACES[need.type].area_m2:
-            return need
+            PANTRY: max(PANTRY_M2_A_HEAD * diners, KITCHEN_M2 + 0.3 * diners),
+            RECEPTION: min(18 + heads / 14, 40),
+            LOUNGE: 17,
+        }.get(required.type)
+        if required.size_stated or required.standard.area_m2 != SPACES[required.type].area_m2:
+            return required
         if area is None:
-            return need if brief.desks is None else replace(need, ease=float(np.interp(plain.spare_share, *ROOM_EASE)))
-        area = min(max(area * ease, 1.15 * need.standard.least_m2), 0.65 * need.standard.most_m2)
-        return replace(need, standard=replace(need.standard, area_m2=area))
+            return (
+                required
+                if brief.desks is None
+                else replace(required, ease=float(np.interp(plain.spare_share, *ROOM_EASE)))
+            )
+        area = min(max(area * ease, 1.15 * required.standard.least_m2), 0.65 * required.standard.most_m2)
+        return replace(required, standard=replace(required.standard, area_m2=area))
 
-    return replace(plain, needs=tuple(_sharing_glass(search, list(map(sized, needs)))))
+    return replace(plain, requirements=tuple(_sharing_glass(search, list(map(sized, requirements)))))

@@ -89,9 +89,9 @@ def grown(geometry: Any, by: float) -> Any:
     return shapely.buffer(geometry, by, join_style="mitre")
 
 
-def opened(geometry: BaseGeometry, by: float) -> BaseGeometry:
-    """Without the parts narrower than twice `by`."""
-    return grown(grown(geometry, -by), by)
+def opened(geometry: BaseGeometry, width: float) -> BaseGeometry:
+    """Without the parts that are narrower than this."""
+    return grown(grown(geometry, -width / 2), width / 2)
 
 
 def narrow_parts(region: BaseGeometry, width: float, margin: float) -> BaseGeometry:

@@ -24,7 +24,7 @@ class Placed(NamedTuple):
 
     spaces: int
     on_size: int
-    as_wished: int
+    window_as_asked: int
     seated: int
 
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from qbiq_dagster.model.catalogue import SPACES, SpaceType, Window
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.standards import DESK_M, SPACES, SpaceStandard, Wish
+from qbiq_dagster.model.standards import DESK_M
 
 SIZE_TOLERANCE = 0.25  # of a valid room
 STATED_SIZE = (0.95, 1.10)  # of a room that meets the size that its brief states
@@ -25,7 +26,7 @@ class SpaceRequest:
     count: int
     area_m2: float | None = None
     seats: int | None = None
-    wish: Wish | None = None
+    window: Window | None = None
     label: str | None = None  # the user's own name for it
     source: str | None = None  # where the brief says so: "row 5"
 
@@ -38,12 +39,12 @@ class SpaceRequest:
         return least, min(max(most, self.area_m2 + STATED_SIZE_SLACK_M2), self.standard.most_m2)
 
     @property
-    def standard(self) -> SpaceStandard:
+    def standard(self) -> SpaceType:
         """The type's standard, with this line's own figures in place of the defaults."""
         usual = SPACES[self.type]
         seats = self.seats or usual.seats
         fewest = seats if usual.enclosed else usual.seats  # an open space that is short of seats is better than none
-        standard = replace(usual, label=self.label or usual.label, seats=fewest, wish=self.wish or usual.wish)
+        standard = replace(usual, label=self.label or usual.label, seats=fewest, window=self.window or usual.window)
         if self.area_m2 is None and seats == usual.seats:
             return standard
         for_seats = usual.area_m2 + usual.m2_per_seat * (seats - usual.seats)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from shapely import LineString
 
-from qbiq_dagster.model.standards import MEETING_TYPES
+from qbiq_dagster.model.catalogue import types_for
 
 Outcome = Literal["passes", "fails", "unverified"]
 Fault = Literal["layout", "building"]
@@ -22,7 +22,7 @@ Rule = Literal[
     "room_doors_apart",
 ]
 
-TABLE_TYPES = (*MEETING_TYPES, "pantry", "lounge")  # where people sit at tables
+TABLE_TYPES = types_for("meeting", "social")  # where people sit at tables
 DOORS_APART = 1 / 3  # of the diagonal of a floor or a large room, with sprinklers
 LEFT_BY_DOORS = 0.5  # of a corridor's required width
 

@@ -11,7 +11,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely import LineString, Polygon
 
-from qbiq_dagster.model.standards import SPACES
+from qbiq_dagster.model.catalogue import SPACES
 
 PieceKind = Literal["desk", "chair", "furniture"]
 

@@ -15,13 +15,13 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.segments import cross, norm
 from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import MEMBER, floor_from_geojson
 from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Door, Layout, Piece, Space
 from qbiq_dagster.model.plan import Plan
-from qbiq_dagster.model.standards import SPACES
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.files import check_file, naming, unknown
 

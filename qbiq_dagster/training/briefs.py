@@ -3,8 +3,9 @@
 import numpy as np
 
 from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.catalogue import OFFICE_TYPES
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.standards import DESK_M, OFFICE_TYPES
+from qbiq_dagster.model.standards import DESK_M
 from qbiq_dagster.readers.briefs.headcount import Style, people_for, spaces_for
 
 STYLES: tuple[Style, ...] = (*("open",) * 6, "mixed", "mixed", "cellular", "cellular")

@@ -95,7 +95,7 @@ def _cores(outline: Polygon, random: Random) -> list[Polygon]:
 def _doors(outline: Polygon, cores: list[Polygon], random: Random) -> list[Point]:
     """The entrance, then exits as far from each other as a sample of spots allows."""
     free = outline.difference(shapely.union_all([Polygon(), *cores]))
-    edges = edges_of(opened(free, 2.5))
+    edges = edges_of(opened(free, 5))
     edges = edges[lengths_of(edges) > 2]
     picks = edges[random.choice(len(edges), 60, p=lengths_of(edges) / lengths_of(edges).sum())]
     spots = shapely.points(picks[:, 0] + (picks[:, 1] - picks[:, 0]) * random.uniform(0.3, 0.7, (60, 1)))

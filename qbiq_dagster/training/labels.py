@@ -11,6 +11,7 @@ from qbiq_dagster.assess.composition import idle_points, jogs, room_blocks, sliv
 from qbiq_dagster.assess.design import FLAW_LOSS, LONE_ROOM_LOSS, ROOM_BLOCK_LOSS, design_loss
 from qbiq_dagster.assess.fit import shortfall
 from qbiq_dagster.assess.scene import Scene
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise import STAGE
 from qbiq_dagster.engine.optimise.build import Built, build
 from qbiq_dagster.engine.optimise.desks import capacity
@@ -20,9 +21,8 @@ from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored, score
 from qbiq_dagster.engine.score.features import Features
+from qbiq_dagster.engine.score.frontage import Frontage
 from qbiq_dagster.engine.score.model import Predictor
-from qbiq_dagster.engine.score.survey import Survey
-from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.model.results import Entry
@@ -59,7 +59,7 @@ def _outcomes(search: Search, scored: Scored, built: Built, layout: Layout) -> A
         point, subplan = tree.query_nearest(shapely.points(np.reshape(points, (-1, 2))), all_matches=False)
         return np.bincount(subplan, np.broadcast_to(weights, len(point))[point], minlength=len(tree))
 
-    seating = capacity(site_of(search.floor), programme_of(search), built.open_floor, built.rails)
+    seating = capacity(site_of(search.floor), programme_of(search), built.open_floor, built.baselines)
     spacing, benches = seating.spacing, seating.benches
     desks = np.array([piece[1:3] for bench in benches for piece in bench.built(spacing).desks])
     lit = np.array([bench.lit / bench.desks for bench in benches for _ in range(bench.desks)])
@@ -81,7 +81,7 @@ def _example(search: Search, scored: Scored) -> Example | None:
     if not alternative:
         return None
     loss = layout_loss(rank(search.floor, search.brief, [alternative], count=1).entries[0])
-    features = Features(Survey(site, scored.scheme), programme)
+    features = Features(Frontage(site, scored.scheme), programme)
     candidates = np.array([features.of(*each) for each in enumerate(scored.assembly.candidates)])
     scheme, assembly = np.array(scored.scheme.summary.features), np.array(scored.features)
     return Example(scheme, assembly, loss, candidates, _outcomes(search, scored, built, alternative.layout))

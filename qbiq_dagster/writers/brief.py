@@ -1,7 +1,7 @@
 """The brief as it was understood, for the user to check against what they wrote."""
 
 from qbiq_dagster.model.brief import Brief, SpaceRequest
-from qbiq_dagster.model.standards import SPACES
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
@@ -30,6 +30,6 @@ def _read_as(line: SpaceRequest, units: Units) -> str:
         line.label and SPACES[line.type].label,
         line.area_m2 and units.text("m2_fine", line.area_m2),
         line.seats and f"{line.seats} seat{'s' * (line.seats != 1)}",
-        _WISHES.get(line.wish or ""),
+        _WISHES.get(line.window or ""),
     )
     return ", ".join(str(each) for each in stated if each)

@@ -11,10 +11,11 @@ import shapely
 from shapely import LineString, Point, Polygon
 
 from qbiq_dagster.geometry.shapes import polygons_of
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Piece, footprints
 from qbiq_dagster.model.results import Entry
-from qbiq_dagster.model.standards import PARTITION_M, SPACES
+from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.marks import Door
 from qbiq_dagster.writers.drawing.plan import Drawing, wall_bodies

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from qbiq_dagster.model.alternative import Alternative
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.layout import Layout, Space
-from qbiq_dagster.model.standards import SPACES
 
 SHORT_LABELS = {standard.label: standard.label.split()[0] for standard in SPACES.values()} | {"Phone booth": "Booth"}
 

@@ -8,9 +8,9 @@ from pytest import approx
 from shapely import LineString, Point, Polygon, box, union_all
 
 from qbiq_dagster.assess import evaluate, rank
-from qbiq_dagster.assess.arrays import DISSOLVE_BATCH, dissolve
 from qbiq_dagster.assess.composition import idle_points, jogs, slivers
 from qbiq_dagster.assess.scene import Scene
+from qbiq_dagster.geometry.arrays import DISSOLVE_BATCH, dissolve
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Door, Layout, Piece, Space
@@ -143,10 +143,10 @@ def test_a_stated_size_window_or_number_of_seats_is_part_of_the_brief():
     north, south = (replace(FLOOR, windows=(LineString([(0, y), (20, y)]),)) for y in (10, 0))
     assert lines_missed(0, SpaceRequest("office", 1, area_m2=12.5)) == ("met", [])
     assert lines_missed(0, SpaceRequest("office", 1, area_m2=14)) == ("missed", ["size"])
-    assert lines_missed(0, SpaceRequest("office", 1, wish="window"), north) == ("met", [])
-    assert lines_missed(0, SpaceRequest("office", 1, wish="window"), south) == ("missed", ["window"])
-    assert lines_missed(0, SpaceRequest("office", 1, wish="inside"), north) == ("missed", ["window"])
-    assert lines_missed(0, SpaceRequest("office", 1, wish="window")) == ("unverified", [])
+    assert lines_missed(0, SpaceRequest("office", 1, window="window"), north) == ("met", [])
+    assert lines_missed(0, SpaceRequest("office", 1, window="window"), south) == ("missed", ["window"])
+    assert lines_missed(0, SpaceRequest("office", 1, window="inside"), north) == ("missed", ["window"])
+    assert lines_missed(0, SpaceRequest("office", 1, window="window")) == ("unverified", [])
     assert lines_missed(3, SpaceRequest("pantry", 1, area_m2=22, seats=3)) == ("missed", ["seats"])
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-from qbiq_dagster.model.standards import OFFICE_TYPES
+from qbiq_dagster.model.catalogue import OFFICE_TYPES
 from qbiq_dagster.readers import read_inputs
 from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, people_for, spaces_for
 from tests.benchmarks.tables import head, row

@@ -2,9 +2,9 @@ import numpy as np
 import shapely
 from shapely import box
 
-from qbiq_dagster.assess.grid import Grid
-from qbiq_dagster.assess.walks import CELL_M
 from qbiq_dagster.engine.optimise.access import OpenFloor
+from qbiq_dagster.geometry.grid import Grid
+from qbiq_dagster.geometry.walks import CELL_M
 
 HALL, CORRIDOR = box(0, 0, 30, 8), box(0, 0, 30, 1.5)
 FLOOR = OpenFloor(HALL, HALL, CORRIDOR, shapely.Polygon(), np.empty((0, 2)), Grid.over(HALL, CELL_M))

@@ -7,9 +7,9 @@ import pytest
 import shapely
 from shapely import Point, box
 
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise.rooms import furnish_room
-from qbiq_dagster.engine.programme import Need
-from qbiq_dagster.engine.site import site_of
+from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
@@ -23,8 +23,8 @@ SLAB = Floor(box(0, 0, 40, 18), entrances=(Point(0, 9),), exits=(Point(40, 9),))
 
 def furnished(request, width, depth, frontage=20):
     site = site_of(Floor(box(-5, -5, 20, 20), entrances=(Point(-5, 0),)))
-    need = Need(request.type, 1, request.standard, 0)
-    return furnish_room(site, need, Frame(0, 0, 0), box(0, 0, width, depth), (0, frontage))
+    required = Requirement(request.type, 1, request.standard, 0)
+    return furnish_room(site, required, Frame(0, 0, 0), box(0, 0, width, depth), (0, frontage))
 
 
 @pytest.mark.parametrize(("width", "depth"), [(1.2, 1.5), (1.5, 1.2), (1.3, 1.3), (1.5, 1.5), (1.2, 2.4)])
@@ -45,8 +45,8 @@ def test_a_large_room_gets_two_outward_doors_a_third_of_its_diagonal_apart(room,
 
 def test_a_door_opens_on_the_floor_wherever_that_lies():
     floor = Floor(box(100, 0, 110, 4) | box(101.5, -2, 110, 0), entrances=(Point(110, -1),))
-    need = Need("office", 1, SpaceRequest("office", 1).standard, 0)
-    (door,), _ = furnish_room(site_of(floor), need, Frame(100, 0, 0), box(0, 0, 3, 4), (0, 20))
+    required = Requirement("office", 1, SpaceRequest("office", 1).standard, 0)
+    (door,), _ = furnish_room(site_of(floor), required, Frame(100, 0, 0), box(0, 0, 3, 4), (0, 20))
     assert door.opening.bounds[0] > 101.5
 
 

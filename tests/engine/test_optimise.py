@@ -5,16 +5,16 @@ import pytest
 import shapely
 from shapely import LineString, Point, box
 
-from qbiq_dagster.engine.optimise.chains import Chains
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise.extras import named_extras
+from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
 from qbiq_dagster.engine.optimise.rooms import furnish_room
-from qbiq_dagster.engine.programme import Need, programme_of
-from qbiq_dagster.engine.site import site_of
+from qbiq_dagster.engine.programme import Requirement, programme_of
 from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Space, footprints
-from qbiq_dagster.model.standards import SPACES
 from tests.support.solve import Brisk, solve
 
 SLAB = Floor(box(0, 0, 44, 15), entrances=(Point(0, 7.5),), exits=(Point(44, 7.5),))
@@ -31,15 +31,15 @@ def best(floor, brief):
 
 
 def test_the_programme_shares_slack_evenly_within_its_limits():
-    chains = Chains()
+    quadratic = QuadraticProgramme()
     for at, least, most in ((0, 0, 0), (2, 0, 12), (4, 0, 7), (12, 12, 12)):
-        chains.add(at, least, most)
+        quadratic.add(at, least, most)
     for step in range(3):
-        chains.steps[step] = (1, 20)
-        chains.pull_apart(step, step + 1, 3, 100)
-    assert chains.solve() == pytest.approx([0, 3.5, 7, 12], abs=0.01)
-    chains.steps[2] = (1, 4)
-    assert not chains.feasible(0, 3)
+        quadratic.steps[step] = (1, 20)
+        quadratic.pull_apart(step, step + 1, 3, 100)
+    assert quadratic.solve() == pytest.approx([0, 3.5, 7, 12], abs=0.01)
+    quadratic.steps[2] = (1, 4)
+    assert not quadratic.feasible(0, 3)
 
 
 @pytest.mark.parametrize("name", [name for name, standard in SPACES.items() if standard.enclosed])
@@ -49,7 +49,7 @@ def test_each_room_is_furnished_at_its_usual_size_round_a_pier(name):
     outline = box(0, 0, width, standard.area_m2 / width)
     pier = box(-0.3, outline.bounds[3] - 0.1, 0.1, outline.bounds[3] + 0.3)
     floor = Floor(box(-5, -5, 20, 20), columns=(pier,), entrances=(Point(-5, 0),))
-    (door,), pieces = furnish_room(site_of(floor), Need(name, 1, standard, 0), Frame(0, 0, 0), outline, (0, 20))
+    (door,), pieces = furnish_room(site_of(floor), Requirement(name, 1, standard, 0), Frame(0, 0, 0), outline, (0, 20))
     assert door.opening.length >= 0.9 and door.opening.bounds[1] == door.opening.bounds[3] == 0
     assert sum(piece.kind == "chair" for piece in pieces) >= standard.seats
     assert pieces and shapely.contains(outline.difference(pier), footprints(pieces)).all()
@@ -106,7 +106,7 @@ def test_stated_sizes_and_seats_override_the_standard():
 
 def test_rooms_that_ask_for_a_window_get_the_glass_first():
     floor = replace(SLAB, windows=(LineString([(0, 15), (44, 15)]),))
-    lines = (SpaceRequest("office", 8, wish="window", label="Partner"), SpaceRequest("executive", 5), *ROOMS[1:])
+    lines = (SpaceRequest("office", 8, window="window", label="Partner"), SpaceRequest("executive", 5), *ROOMS[1:])
     layout = best(floor, Brief(20, lines)).alternative.layout
     assert [space.polygon.bounds[3] for space in layout.spaces if space.label == "Partner"] == [pytest.approx(15)] * 8
 

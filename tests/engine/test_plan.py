@@ -10,9 +10,9 @@ from shapely import Point, box
 
 from qbiq_dagster import readers
 from qbiq_dagster.assess import faults
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.programme import programme_of
-from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.jobs.finished import load
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.plan import Plan

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from shapely import Point, box
 
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import score, screened
 from qbiq_dagster.engine.score.model import packaged_model
 from qbiq_dagster.engine.score.repair import repaired
-from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
 
@@ -21,7 +21,7 @@ SEARCH = Search(
 
 
 def counts(candidates):
-    return [sum(each.rooms for row in candidates for each in row if each.need == need) for need in range(3)]
+    return [sum(each.rooms for row in candidates for each in row if each.required == required) for required in range(3)]
 
 
 def test_the_assembly_holds_the_brief_and_nothing_overlaps():
@@ -59,7 +59,8 @@ def test_the_model_screens_schemes_unless_only_the_count_of_desks_matters():
 
 def test_rooms_shrink_within_their_tolerance_when_floor_is_short():
     roomy, crowded = (
-        programme_of(Search(FLOOR, Brief(20, (SpaceRequest("office", count),)))).needs[0].aim_m2 for count in (4, 28)
+        programme_of(Search(FLOOR, Brief(20, (SpaceRequest("office", count),)))).requirements[0].aim_m2
+        for count in (4, 28)
     )
     assert 9 < crowded < 12 < roomy < 15
 
@@ -67,7 +68,7 @@ def test_rooms_shrink_within_their_tolerance_when_floor_is_short():
 def test_a_space_that_failed_is_put_somewhere_else():
     scheme = partition(SEARCH, 0)
     candidates = score(SEARCH, scheme, packaged_model()).assembly.candidates
-    failed = next(each for row in candidates for each in row if each.need == 2)
+    failed = next(each for row in candidates for each in row if each.required == 2)
     mended = repaired(site_of(FLOOR), programme_of(SEARCH), scheme, candidates, {failed})
     assert counts(mended) == [4, 4, 2]
     assert all(failed not in row for row in mended)
@@ -79,6 +80,6 @@ def test_offices_give_up_scarce_glass_to_the_desks():
         windows=(box(0, 0, 30, 30).exterior.intersection(box(0, -1, 30, 0)),),
         entrances=(Point(0, 15),),
     )
-    needs = programme_of(Search(floor, Brief(60, (SpaceRequest("office", 8),)))).needs
-    wishes = {need.standard.wish: need.count for need in needs if need.type == "office"}
+    requirements = programme_of(Search(floor, Brief(60, (SpaceRequest("office", 8),)))).requirements
+    wishes = {required.standard.window: required.count for required in requirements if required.type == "office"}
     assert wishes == {"window": 3, "any": 5}

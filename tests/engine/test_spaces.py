@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from shapely import Point, box
 
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise.spaces import cut_spaces
 from qbiq_dagster.engine.partition.subplans import Subplan
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score.placement import Form, Placement
-from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor

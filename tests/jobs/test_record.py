@@ -14,9 +14,9 @@ from shapely import box
 from qbiq_dagster.jobs.finished import load
 from qbiq_dagster.jobs.record import json_schema, read_record, write_record
 from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.layout import PIECE_KINDS, Layout, Piece, Space
-from qbiq_dagster.model.standards import SPACES
 from qbiq_dagster.writers import FORMATS
 
 VERSION_1 = Path(__file__).parent / "version1"

@@ -18,7 +18,7 @@ CELLS = [
     *NAMES, "Room", "Qty", "No.", "Area", "Total", "Total m2", "Seats", "Headcount", "Window", "Team", "Type", "Width",
     "Depth", "Unit", "Budget", "Existing", "Proposed", "Desks", "Total desks", "Lockers", "WC", "3 offices", "Notes",
     "max",
-    "", "", "", "0", "1", "2", "3", "12", "24", "-1", "2.5", "1.200", "6-8", "10 pax", "3 x 4", "120 sf", 
+    "", "", "", "0", "1", "2", "3", "12", "24", "-1", "2.5", "1.200", "6-8", "10 pax", "3 x 4", "120 sf",
     "TBC", "yes", "£5",
 ]  # fmt: skip
 

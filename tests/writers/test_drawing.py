@@ -7,9 +7,9 @@ import pytest
 import shapely
 from shapely import LineString, Point, Polygon, box
 
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, Door, Layout, Piece, Space
-from qbiq_dagster.model.standards import SPACES
 from qbiq_dagster.writers import Units, plan_svg, scheme_svg
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.labels import label_box

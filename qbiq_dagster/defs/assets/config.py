@@ -11,10 +11,10 @@ from pydantic import Field, create_model
 
 from qbiq_dagster import readers
 from qbiq_dagster.defs.environment import usual_alternatives
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RULE_SETS
 from qbiq_dagster.model.results import Weights
-from qbiq_dagster.model.standards import SPACES
 
 MOST_ALTERNATIVES = 500
 ALL = "all"

@@ -3,12 +3,12 @@
 from shapely.errors import GEOSException
 
 from qbiq_dagster.assess import evaluate
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise.build import build
 from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored
-from qbiq_dagster.engine.site import site_of
 from qbiq_dagster.model.alternative import Contender
 
 STAGE = 3

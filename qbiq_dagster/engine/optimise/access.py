@@ -8,11 +8,11 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.grid import Grid
-from qbiq_dagster.assess.walks import CELL_M, Walkways, route
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.rooms import FACE_M
-from qbiq_dagster.engine.site import Site
+from qbiq_dagster.geometry.grid import Grid
 from qbiq_dagster.geometry.shapes import Array, grown, opened
+from qbiq_dagster.geometry.walks import CELL_M, Walkways, route
 from qbiq_dagster.model.layout import footprints
 from qbiq_dagster.model.plan import Plan
 from qbiq_dagster.model.standards import DOOR_M, LEAST_AISLE_M, MOST_WALK_TO_CORRIDOR_M
@@ -76,11 +76,11 @@ def open_floor(site: Site, plan: Plan, approaches: Sequence[Polygon]) -> OpenFlo
         [*grown([corridors, *(zone.polygon for zone in zones)], HAIR_M), *approaches, *at_doors]
     )
     in_zones = footprints([piece for zone in zones for piece in plan.furniture[zone.id] if piece.kind != "chair"])
-    public = site.free.difference(rooms)
+    public = site.planned.difference(rooms)
     shapely.prepare([corridors, rooms])
     return OpenFloor(
-        for_furniture=opened(public.difference(kept_clear), THINNEST_M / 2).simplify(HAIR_M),
-        for_walking=public.difference(shapely.union_all([site.columns, *in_zones])),
+        for_furniture=opened(public.difference(kept_clear), THINNEST_M).simplify(HAIR_M),
+        for_walking=public.difference(shapely.union_all([site.all_columns, *in_zones])),
         corridors=corridors,
         rooms=rooms,
         doorsteps=shapely.get_coordinates(shapely.centroid(approaches)),

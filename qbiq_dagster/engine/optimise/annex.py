@@ -9,9 +9,9 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.optimise.cells import Cell
+from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.optimise.plots import Plot
 from qbiq_dagster.engine.optimise.rooms import well_shaped
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import edges_of, lengths_of
 from qbiq_dagster.geometry.shapes import Box, grown, largest_part, narrow_parts, opened, polygons_of
 
@@ -20,12 +20,12 @@ LEAST_STRIP_M2 = 0.25
 LEAST_TAKEN = 0.85
 HAIR_M = 0.002
 
-Annex = dict[int, Cell]  # cells that have grown, by their numbers
+Annex = dict[int, Plot]  # plots that have grown, by their numbers
 
 
 def narrow_strips(site: Site, taken: Sequence[BaseGeometry]) -> list[Polygon]:
-    rest = site.free.difference(shapely.union_all(grown(taken, HAIR_M)))
-    return polygons_of(opened(narrow_parts(rest, NARROW_M, HAIR_M), 5 * HAIR_M), LEAST_STRIP_M2)
+    rest = site.planned.difference(shapely.union_all(grown(taken, HAIR_M)))
+    return polygons_of(opened(narrow_parts(rest, NARROW_M, HAIR_M), 10 * HAIR_M), LEAST_STRIP_M2)
 
 
 def _short_walls(site: Site, polygon: Polygon) -> int:
@@ -33,36 +33,36 @@ def _short_walls(site: Site, polygon: Polygon) -> int:
     return int(np.sum((lengths_of(edges) < 1) & ~site.on_edge(edges.mean(axis=1))))
 
 
-def _grown_into(site: Site, cell: Cell, strip: Polygon) -> Iterator[tuple[float, Cell, float]]:
-    """The direction, the new cell and the area gained, for each side but the front on which it can grow."""
-    (x0, y0, x1, y1), local = cell.outline.bounds, cell.frame.localised(grown(strip, HAIR_M))
+def _grown_into(site: Site, plot: Plot, strip: Polygon) -> Iterator[tuple[float, Plot, float]]:
+    """The direction, the new plot and the area gained, for each side but the front on which it can grow."""
+    (x0, y0, x1, y1), local = plot.outline.bounds, plot.frame.localised(grown(strip, HAIR_M))
     reaches = Box(x0, y0, x1 + NARROW_M, y1), Box(x0, y0, x1, y1 + NARROW_M), Box(x0 - NARROW_M, y0, x1, y1)
     for quarter, reach in enumerate(reaches):
         gained = largest_part(local.intersection(shapely.box(*reach)))
         if gained.area < LEAST_STRIP_M2 / 4:
             continue
-        joined = grown(shapely.union_all(grown([cell.outline, gained], 3 * HAIR_M)), -3 * HAIR_M)
-        larger = cell._replace(outline=largest_part(joined).simplify(4 * HAIR_M))
+        joined = grown(shapely.union_all(grown([plot.outline, gained], 3 * HAIR_M)), -3 * HAIR_M)
+        larger = plot._replace(outline=largest_part(joined).simplify(4 * HAIR_M))
         if (
-            larger.outline.area > cell.outline.area + gained.area / 2
-            and well_shaped(cell.need, larger.outline)
-            and site.bounds.contains(larger.polygon)
+            larger.outline.area > plot.outline.area + gained.area / 2
+            and well_shaped(plot.required, larger.outline)
+            and site.room_bounds.contains(larger.polygon)
             and (
-                not cell.need.standard.enclosed
-                or _short_walls(site, larger.polygon) <= _short_walls(site, cell.polygon)
+                not plot.required.standard.enclosed
+                or _short_walls(site, larger.polygon) <= _short_walls(site, plot.polygon)
             )
         ):
-            yield cell.frame.angle + quarter * math.pi / 2, larger, gained.area
+            yield plot.frame.angle + quarter * math.pi / 2, larger, gained.area
 
 
-def annexes(site: Site, cells: dict[int, Cell], strip: Polygon) -> list[Annex]:
-    """The ways that the cells on one side of a strip could share it, those that keep best to their sizes first."""
+def annexes(site: Site, plots: dict[int, Plot], strip: Polygon) -> list[Annex]:
+    """The ways that the plots on one side of a strip could share it, those that keep best to their sizes first."""
     sides: dict[int, Annex] = defaultdict(dict)
     taken: dict[int, float] = defaultdict(float)
-    for number, cell in cells.items():
-        for direction, larger, area in _grown_into(site, cell, strip):
+    for number, plot in plots.items():
+        for direction, larger, area in _grown_into(site, plot, strip):
             side = round(math.degrees(direction)) % 360
             sides[side][number] = larger
             taken[side] += area
     whole = [annex for side, annex in sides.items() if taken[side] > LEAST_TAKEN * strip.area]
-    return sorted(whole, key=lambda annex: max(cell.outline.area / cell.need.most_m2 for cell in annex.values()))
+    return sorted(whole, key=lambda annex: max(plot.outline.area / plot.required.most_m2 for plot in annex.values()))

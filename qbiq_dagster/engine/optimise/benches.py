@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from qbiq_dagster.engine.optimise.chains import Chains
+from qbiq_dagster.engine.optimise.baselines import STEP_M
 from qbiq_dagster.engine.optimise.fields import MOST_SLOTS, SETBACKS_M, Field, Spacing
 from qbiq_dagster.engine.optimise.pieces import EAST, WEST, placed, workstation
-from qbiq_dagster.engine.optimise.rails import STEP_M
+from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
 from qbiq_dagster.geometry.shapes import Array, Frame, runs_of
 from qbiq_dagster.model.plan import Bench
 
@@ -20,7 +20,7 @@ WIDEST_PITCH_STEPS = 46
 
 @dataclass(frozen=True)
 class TrialBench:
-    """A bench that may yet slide or lose desks. In its frame the spine is the y axis, and the rail the x axis."""
+    """A bench that may yet slide or lose desks. In its frame the spine is the y axis, and the baseline the x axis."""
 
     field: Field
     step: float  # within the field
@@ -30,7 +30,7 @@ class TrialBench:
 
     @cached_property
     def frame(self) -> Frame:
-        return self.field.rail.frame(self.field.first + self.step).nested(0, SETBACKS_M[self.setback])
+        return self.field.baseline.frame(self.field.first + self.step).nested(0, SETBACKS_M[self.setback])
 
     @cached_property
     def desks(self) -> int:
@@ -66,7 +66,7 @@ def _in_company(row: Any, opposite: Any) -> Any:
     return row & (row << 1 | row >> 1 | opposite)
 
 
-def _worth(before: Array, after: Array, lit: Array) -> Array:
+def _merit(before: Array, after: Array, lit: Array) -> Array:
     """Desks, less a little for being dark, and for each bench, hole and ragged end."""
 
     def count(mask: Array) -> Array:
@@ -76,8 +76,8 @@ def _worth(before: Array, after: Array, lit: Array) -> Array:
     either = before | after
     holes = sum(np.maximum(count(row & ~(row << 1)) - 1, 0) for row in (before, after, either))
     ragged = count(before ^ after) * (before > 0) * (after > 0)
-    worth = 0.7 * desks + 0.3 * (count(before & lit) + count(after & lit)) - 1.2 - 0.4 * holes - 0.15 * ragged
-    return np.where(desks >= 2, worth - 0.02 * np.arange(len(SETBACKS_M))[:, None], -1)
+    merit = 0.7 * desks + 0.3 * (count(before & lit) + count(after & lit)) - 1.2 - 0.4 * holes - 0.15 * ragged
+    return np.where(desks >= 2, merit - 0.02 * np.arange(len(SETBACKS_M))[:, None], -1)
 
 
 class Choices:
@@ -89,22 +89,22 @@ class Choices:
         self._kinds = []
         for before, after in ((field.before, field.after), (field.before, none), (none, field.after)):
             before, after = _in_company(before, after), _in_company(after, before)
-            worth = _worth(before, after, field.lit)
-            setback = worth.argmax(axis=0)
-            self._kinds.append((setback, before[setback, steps], after[setback, steps], worth[setback, steps]))
+            merit = _merit(before, after, field.lit)
+            setback = merit.argmax(axis=0)
+            self._kinds.append((setback, before[setback, steps], after[setback, steps], merit[setback, steps]))
 
     def best(self, row_m: float) -> list[TrialBench]:
         """By dynamic programming, where each row of desks has `row_m` to itself."""
         row, steps = math.ceil(row_m / STEP_M - 1e-6), self.field.before.shape[1]
         # Positions are shifted by a row, so that a bench's share may hang over either end of the field.
-        worths = np.full((3, steps + 2 * row), -1.0)
+        merits = np.full((3, steps + 2 * row), -1.0)
         for kind, shift in enumerate((2 * row, row, 2 * row)):
-            worths[kind, shift : shift + steps] = self._kinds[kind][3]
+            merits[kind, shift : shift + steps] = self._kinds[kind][3]
         lengths = np.array([2 * row, row, row])[:, None]
         total, ending = np.zeros(steps + 4 * row), np.empty((3, steps + 2 * row))
         for start in range(0, steps + 2 * row, row):
             span = np.arange(start, min(start + row, steps + 2 * row))
-            ending[:, span] = worths[:, span] + total[span + 2 * row - lengths]
+            ending[:, span] = merits[:, span] + total[span + 2 * row - lengths]
             total[span + 2 * row] = np.maximum(
                 np.maximum.accumulate(ending[:, span].max(axis=0)), total[start + 2 * row - 1]
             )
@@ -129,24 +129,24 @@ def _slide(bench: TrialBench) -> tuple[int, int]:
 
 def spread(rows: Sequence[Sequence[TrialBench]], row_m: float) -> list[list[TrialBench]]:
     """Shares each field's slack evenly between its benches, which stay clear of the columns."""
-    chains, row = Chains(), math.ceil(row_m / STEP_M - 1e-6)
+    quadratic, row = QuadraticProgramme(), math.ceil(row_m / STEP_M - 1e-6)
     for benches in rows:
         for order, bench in enumerate(benches):
-            position = chains.add(bench.step, *_slide(bench))
+            position = quadratic.add(bench.step, *_slide(bench))
             if order:
                 last = benches[order - 1]
                 least = row * (bool(last.after) + bool(bench.before))
                 widest = WIDEST_PITCH_STEPS if least > row else least + 6
-                chains.steps[position - 1] = (
+                quadratic.steps[position - 1] = (
                     least,
                     max(bench.step - last.step, widest) if least else bench.step - last.step,
                 )
-                chains.pull_apart(position - 1, position, least, 1.0 if least > row else 4.0)
+                quadratic.pull_apart(position - 1, position, least, 1.0 if least > row else 4.0)
             else:
-                chains.pull_to(position, row * bool(bench.before), 2.0 if bench.before else 50.0)
+                quadratic.pull_to(position, row * bool(bench.before), 2.0 if bench.before else 50.0)
             if order == len(benches) - 1:
-                chains.pull_to(
+                quadratic.pull_to(
                     position, bench.field.before.shape[1] - row * bool(bench.after), 2.0 if bench.after else 50.0
                 )
-    positions = iter(chains.solve().tolist())
+    positions = iter(quadratic.solve().tolist())
     return [[replace(bench, step=next(positions)) for bench in benches] for benches in rows]

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import OpenFloor, open_floor
+from qbiq_dagster.engine.optimise.baselines import Baseline, baselines_of
 from qbiq_dagster.engine.optimise.desks import seat
-from qbiq_dagster.engine.optimise.rails import Rail, rails_of
 from qbiq_dagster.engine.optimise.spaces import Cut, cut_spaces
 from qbiq_dagster.engine.optimise.walls import refined, unrefined
 from qbiq_dagster.engine.partition.strips import slice_subplans
@@ -17,7 +18,6 @@ from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score import Scored
 from qbiq_dagster.engine.score.placement import Placement
 from qbiq_dagster.engine.score.repair import repaired
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import grown, polygons_of, welded
 from qbiq_dagster.model.layout import Piece, Space, footprints
 from qbiq_dagster.model.plan import Plan
@@ -31,7 +31,7 @@ JOINT_M = 0.004  # closes the hairline between a corridor and a side aisle
 class Built(NamedTuple):
     plan: Plan
     open_floor: OpenFloor
-    rails: list[Rail]
+    baselines: list[Baseline]
 
 
 def _clear_of_doors(site: Site, pieces: list[Piece]) -> tuple[Piece, ...]:
@@ -44,10 +44,18 @@ def _spaces(cut: Cut) -> Iterator[Space]:
     placed: Counter[int | None] = Counter()
     polygons = welded([space.polygon for space in cut.spaces], WELD_M)
     for number, (space, polygon) in enumerate(zip(cut.spaces, polygons), 1):
-        need = space.cell.need
-        placed[need.request] += 1
-        request = None if need.is_filler and placed[need.request] > need.count else need.request
-        yield Space(f"S{number}", need.type, polygon, need.standard.enclosed, need.standard.label, request, space.doors)
+        required = space.plot.required
+        placed[required.request] += 1
+        request = None if required.is_filler and placed[required.request] > required.count else required.request
+        yield Space(
+            f"S{number}",
+            required.type,
+            polygon,
+            required.standard.enclosed,
+            required.standard.label,
+            request,
+            space.doors,
+        )
 
 
 def _cut(site: Site, programme: Programme, scored: Scored, refine: bool) -> Cut:
@@ -77,7 +85,7 @@ def build(site: Site, programme: Programme, scored: Scored, random: np.random.Ge
     corridors, spaces = tuple(polygons_of(joined.simplify(0.001))), tuple(_spaces(cut))
     furniture = {space.id: _clear_of_doors(site, list(its.pieces)) for space, its in zip(spaces, cut.spaces)}
     floor = open_floor(site, Plan(corridors, spaces, (), furniture), cut.approaches)
-    rails = rails_of(site, scored.scheme.subplans, random)
-    seating = seat(site, programme, floor, rails, refine)
+    baselines = baselines_of(site, scored.scheme.subplans, random)
+    seating = seat(site, programme, floor, baselines, refine)
     benches = tuple(bench.built(seating.spacing) for bench in seating.benches)
-    return Built(Plan(corridors, spaces, benches, furniture), floor, rails[0])
+    return Built(Plan(corridors, spaces, benches, furniture), floor, baselines[0])

@@ -8,13 +8,13 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import ARM_M, OpenFloor
+from qbiq_dagster.engine.optimise.baselines import Baseline
 from qbiq_dagster.engine.optimise.benches import Choices, TrialBench, spread
 from qbiq_dagster.engine.optimise.fields import Spacing, share_out
 from qbiq_dagster.engine.optimise.pieces import SEATED_M
-from qbiq_dagster.engine.optimise.rails import Rail
 from qbiq_dagster.engine.programme import DESK_AISLE_M, Programme
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import Box
 from qbiq_dagster.model.layout import Piece, footprints
 from qbiq_dagster.model.plan import Bench
@@ -102,13 +102,13 @@ def _thinned(rows: list[list[TrialBench]], wanted: int) -> list[TrialBench]:
             for order, bench in enumerate(team):
                 if bench.desks <= surplus:
                     split = min(before, size - before - bench.desks, TEAM_DESKS) + size / 4
-                    worth = (
+                    merit = (
                         4 * (1 - bench.lit / bench.desks)
                         + 2 * (bench.desks < 4)
                         + 1.5 * (not bench.before or not bench.after)
                         + split / 14
                     )
-                    options.append((worth, number, order))
+                    options.append((merit, number, order))
                 before += bench.desks
         if not options:
             break
@@ -150,11 +150,15 @@ def _spacings(programme: Programme) -> Iterator[tuple[Spacing, Sequence[float]]]
     )
 
 
-def seat(site: Site, programme: Programme, floor: OpenFloor, orders: Sequence[Sequence[Rail]], refine: bool) -> Seating:
-    """Tries each spacing with each order of the rails until the desks fit, or else returns the fullest."""
+def seat(
+    site: Site, programme: Programme, floor: OpenFloor, orders: Sequence[Sequence[Baseline]], refine: bool
+) -> Seating:
+    """Tries each spacing with each order of the baselines until the desks fit, or else returns the fullest."""
     wanted, fullest = programme.desks, []
-    for (spacing, aisles), rails in product(_spacings(programme), orders):
-        choices = [Choices(field) for field in share_out(site, rails, floor.for_furniture, floor.corridors, spacing)]
+    for (spacing, aisles), baselines in product(_spacings(programme), orders):
+        choices = [
+            Choices(field) for field in share_out(site, baselines, floor.for_furniture, floor.corridors, spacing)
+        ]
         rows_m = {aisle: spacing.desk_depth_m + aisle for aisle in aisles}
         plans = {aisle: [each.best(row_m) for each in choices] for aisle, row_m in rows_m.items()}
         for aisle in _by_preference(programme, floor.for_furniture.area, plans):
@@ -167,9 +171,9 @@ def seat(site: Site, programme: Programme, floor: OpenFloor, orders: Sequence[Se
     return max(fullest, key=lambda seating: _desks([seating.benches]))
 
 
-def capacity(site: Site, programme: Programme, floor: OpenFloor, rails: Sequence[Rail]) -> Seating:
+def capacity(site: Site, programme: Programme, floor: OpenFloor, baselines: Sequence[Baseline]) -> Seating:
     """All that the open floor would hold at the closest spacing that this brief should use."""
     spacing, aisles = next(_spacings(programme))
-    fields = share_out(site, rails, floor.for_furniture, floor.corridors, spacing)
+    fields = share_out(site, baselines, floor.for_furniture, floor.corridors, spacing)
     rows = [Choices(field).best(spacing.desk_depth_m + min(aisles)) for field in fields]
     return Seating(spacing, [bench for row in _usable(site, floor, rows, spacing) for bench in row])

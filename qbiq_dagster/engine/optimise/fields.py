@@ -1,6 +1,6 @@
-"""Shares the open floor out among the rails, and finds where on each a row of desks could stand.
+"""Shares the open floor out among the baselines, and finds where on each a row of desks could stand.
 
-A row is a bit mask: bit k is set if the k-th desk from the rail fits.
+A row is a bit mask: bit k is set if the k-th desk from the baseline fits.
 """
 
 import math
@@ -12,13 +12,13 @@ import shapely
 from numpy.lib.stride_tricks import sliding_window_view
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.optimise.rails import STEP_M, Rail
-from qbiq_dagster.engine.site import Site
+from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.optimise.baselines import STEP_M, Baseline
 from qbiq_dagster.geometry.segments import crossings, edges_of, near, nearest_beyond
 from qbiq_dagster.geometry.shapes import Array, runs_of
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
-SETBACKS_M = (0.05, 0.3, 0.72)  # of the first desk from its rail; the larger clear curves and piers
+SETBACKS_M = (0.05, 0.3, 0.72)  # of the first desk from its baseline; the larger clear curves and piers
 PROBE_M = 0.9
 MOST_SLOTS = 6
 CORNER_STEPS = 95
@@ -39,19 +39,19 @@ class Spacing:
 
 @dataclass(frozen=True)
 class Field:
-    """An unbroken stretch of one rail. The masks are by setback and step, for a bench with its spine on that step."""
+    """An unbroken stretch of a baseline. The masks are by setback and step, for a bench with its spine there."""
 
-    rail: Rail
+    baseline: Baseline
     first: int
-    before: Array  # desks on the side toward the rail's start
+    before: Array  # desks on the side toward the baseline's start
     after: Array
     lit: Array  # by setback and step: the slots that have daylight
 
 
-def _view(rail: Rail, open_floor: BaseGeometry, edges: Array) -> tuple[Array, Array]:
-    """Where the open floor starts and ends, square from each step of a rail."""
-    normals = rail.normals
-    probes = rail.points + PROBE_M * normals
+def _view(baseline: Baseline, open_floor: BaseGeometry, edges: Array) -> tuple[Array, Array]:
+    """Where the open floor starts and ends, square from each step of a baseline."""
+    normals = baseline.normals
+    probes = baseline.points + PROBE_M * normals
     inside = shapely.contains_xy(open_floor, *probes.T)
     start, end = np.zeros(len(probes)), np.zeros(len(probes))
     for first, stop in runs_of(inside):
@@ -85,13 +85,13 @@ def _rows(clear: Array, points: Array, normals: Array, spacing: Spacing) -> tupl
     return _bits(before), _bits(after)
 
 
-def _limits(rail: Rail, end: Array, corridors: BaseGeometry, spacing: Spacing) -> tuple[Array, Array]:
+def _limits(baseline: Baseline, end: Array, corridors: BaseGeometry, spacing: Spacing) -> tuple[Array, Array]:
     """How far desks may reach from each step, and the aisle that they need beyond that."""
-    on_corridor = shapely.intersects_xy(corridors, *(rail.points + rail.normals * (end[:, None] + 0.08)).T)
-    aisle = np.where(on_corridor | rail.on_corridor, 0.02, spacing.end_aisle_m)
+    on_corridor = shapely.intersects_xy(corridors, *(baseline.points + baseline.normals * (end[:, None] + 0.08)).T)
+    aisle = np.where(on_corridor | baseline.on_corridor, 0.02, spacing.end_aisle_m)
     limit = end - aisle
     served = np.flatnonzero(on_corridor & (end > 4))
-    if len(served) and not rail.on_corridor:
+    if len(served) and not baseline.on_corridor:
         # In a corner, benches keep the length of those beside them.
         if served[0] < CORNER_STEPS:
             limit[: served[0]] = np.minimum(limit[: served[0]], limit[served[0]])
@@ -105,33 +105,33 @@ def _bits(flags: Array) -> Array:
 
 
 def _fields_on(
-    site: Site, rail: Rail, open_floor: BaseGeometry, edges: Array, corridors: BaseGeometry, spacing: Spacing
+    site: Site, baseline: Baseline, open_floor: BaseGeometry, edges: Array, corridors: BaseGeometry, spacing: Spacing
 ) -> Iterator[tuple[Field, BaseGeometry]]:
-    """Each field of a rail, with the floor that it takes."""
-    start, end = _view(rail, open_floor, edges)
+    """Each field of a baseline, with the floor that it takes."""
+    start, end = _view(baseline, open_floor, edges)
     desk = spacing.desk_width_m
     if end.max(initial=0) < 2 * desk:
         return
-    if rail.curved:
+    if baseline.curved:
         length = np.minimum((end - SETBACKS_M[1]) // desk, DAYLIGHT_REACH_M // desk) * desk + SETBACKS_M[1]
-        rail = rail.tightened(np.maximum(*_window(length, 8, np.maximum)))
-        start, end = _view(rail, open_floor, edges)
-    limit, aisle = _limits(rail, end, corridors, spacing)
+        baseline = baseline.tightened(np.maximum(*_window(length, 8, np.maximum)))
+        start, end = _view(baseline, open_floor, edges)
+    limit, aisle = _limits(baseline, end, corridors, spacing)
     near_edges = np.array(SETBACKS_M)[:, None, None] + desk * np.arange(MOST_SLOTS)
-    lit = rail.glazed[:, None] & (near_edges + desk / 2 < DAYLIGHT_REACH_M - 0.1)
+    lit = baseline.glazed[:, None] & (near_edges + desk / 2 < DAYLIGHT_REACH_M - 0.1)
     fits = (near_edges >= start[:, None] - 0.005) & (near_edges + desk <= limit[:, None])
-    fits[0] &= not rail.curved
+    fits[0] &= not baseline.curved
     if spacing.only_daylit:
-        fits &= np.where(rail.glazed[:, None], lit, np.arange(MOST_SLOTS) < 5)
+        fits &= np.where(baseline.glazed[:, None], lit, np.arange(MOST_SLOTS) < 5)
     ends_on_glass = np.zeros(len(end), dtype=bool)
-    ends_on_glass[end > 0] = site.on_glass((rail.points + rail.normals * end[:, None])[end > 0], 1.0)
+    ends_on_glass[end > 0] = site.on_glass((baseline.points + baseline.normals * end[:, None])[end > 0], 1.0)
     lit |= ends_on_glass[:, None] & (end[:, None] - near_edges - desk / 2 < DAYLIGHT_REACH_M - 0.1)
-    steps, normals = spacing.row_steps, rail.normals
+    steps, normals = spacing.row_steps, baseline.normals
     for first, stop in runs_of((fits.sum(axis=2) >= 2).any(axis=0)):
         if stop - first <= steps:
             continue
         span = slice(first, stop)
-        points = rail.points[span]
+        points = baseline.points[span]
         columns = site.column_segments[near(site.column_segments, points, 10)]
         hits = crossings(points, normals[span], columns)
         hits = np.sort(hits, axis=1)[:, None, : np.isfinite(hits).sum(axis=1).max(initial=0)]
@@ -140,21 +140,21 @@ def _fields_on(
         if not ((before | after) & ((before | after) >> 1)).any():
             continue
         reach = np.where(fits[:, span], near_edges + desk, 0).max(axis=(0, 2)) + np.maximum(aisle[span], 0.3)
-        # A narrow glimpse further in holds no desks, so it is left for another rail.
+        # A narrow glimpse further in holds no desks, so it is left for another baseline.
         widest = _window(_window(reach, steps, np.minimum)[1], steps, np.maximum)[0]
         taken = np.concatenate([points - 0.3 * normals[span], (points + normals[span] * widest[:, None])[::-1]])
         claim = shapely.make_valid(shapely.Polygon(taken).simplify(0.02), method="structure")
-        yield Field(rail, first, before, after, _bits(lit[:, span])), claim
+        yield Field(baseline, first, before, after, _bits(lit[:, span])), claim
 
 
 def share_out(
-    site: Site, rails: Sequence[Rail], open_floor: BaseGeometry, corridors: BaseGeometry, spacing: Spacing
+    site: Site, baselines: Sequence[Baseline], open_floor: BaseGeometry, corridors: BaseGeometry, spacing: Spacing
 ) -> list[Field]:
     fields: list[Field] = []
     edges = edges_of(open_floor)
-    for rail in rails:
+    for baseline in baselines:
         shapely.prepare(open_floor)
-        if found := list(_fields_on(site, rail, open_floor, edges, corridors, spacing)):
+        if found := list(_fields_on(site, baseline, open_floor, edges, corridors, spacing)):
             fields += [field for field, _ in found]
             open_floor = open_floor.difference(shapely.union_all([claim for _, claim in found]))
             edges = edges_of(open_floor)

@@ -9,6 +9,7 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import OpenFloor, open_floor
 from qbiq_dagster.engine.optimise.extras import named_extras
 from qbiq_dagster.engine.optimise.rooms import JAMB_M, furnish_room, well_shaped
@@ -16,14 +17,14 @@ from qbiq_dagster.engine.optimise.spaces import APPROACH_M
 from qbiq_dagster.engine.optimise.spare import use_spare_floor
 from qbiq_dagster.engine.optimise.zones import Surroundings, furnish_zone
 from qbiq_dagster.engine.programme import Programme
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import edges_of, lengths_of, rectangles_along
 from qbiq_dagster.geometry.shapes import Array, Frame, grown
+from qbiq_dagster.model.catalogue import LOUNGE
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.layout import UNNUMBERED, Layout, Piece, Space
 from qbiq_dagster.model.plan import Bench, Plan
-from qbiq_dagster.model.standards import DOOR_M, LOUNGE
+from qbiq_dagster.model.standards import DOOR_M
 
 ON_WALL_M = 0.02  # a door or a corridor this near a space's edge is on it
 
@@ -67,15 +68,15 @@ def _fronts(space: Space, corridors: BaseGeometry) -> Iterator[tuple[Frame, tupl
 
 
 def _furnished(around: Surroundings, programme: Programme, space: Space) -> tuple[Space, list[Piece]]:
-    need = programme.need_for(space)
+    required = programme.requirement_for(space)
     for frame, reach in _fronts(space, around.corridors):
         outline = frame.localised(space.polygon)
-        if not well_shaped(need, outline):
+        if not well_shaped(required, outline):
             continue
         if not space.enclosed:
-            if pieces := furnish_zone(around, need, frame, outline, []):
+            if pieces := furnish_zone(around, required, frame, outline, []):
                 return space, pieces
-        elif room := furnish_room(around.site, need, frame, outline, reach):
+        elif room := furnish_room(around.site, required, frame, outline, reach):
             doors, pieces = room
             if not any(shapely.contains_properly(around.rooms, door.opening.centroid) for door in doors):
                 return replace(space, doors=doors), pieces

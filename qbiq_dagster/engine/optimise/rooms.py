@@ -8,12 +8,13 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.pieces import box_of, mirrored, moved, placed
 from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.templates import arrangements
-from qbiq_dagster.engine.programme import Need
-from qbiq_dagster.engine.site import Site
+from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, diagonal_m, grown, largest_part
+from qbiq_dagster.model.catalogue import BOOTH
 from qbiq_dagster.model.escape import DEFAULT_RULES, DOORS_APART, RULE_SETS
 from qbiq_dagster.model.layout import Door, Piece
 from qbiq_dagster.model.standards import DOOR_M, LEAST_ROOM_FILL, MOST_ROOM_ASPECT, PARTITION_M
@@ -38,8 +39,8 @@ def clear_box(outline: Polygon, columns: Array, least_side: float) -> Box | None
     return next(largest_rectangles(inside, columns, cell, least_side), None) if inside else None
 
 
-def well_shaped(need: Need, outline: Polygon) -> bool:
-    standard = need.standard
+def well_shaped(required: Requirement, outline: Polygon) -> bool:
+    standard = required.standard
     if not standard.least_m2 <= outline.area <= standard.most_m2:
         return False
     x0, y0, x1, y1 = outline.bounds
@@ -75,18 +76,18 @@ def _door(doorway: Doorway, swing: Literal["in", "out"], frame: Frame) -> Door:
     return Door(LineString(ends[::-1] if from_right else ends), swing)
 
 
-def _arranged(need: Need, clear: Box, from_right: bool) -> Iterator[list[Piece]]:
-    for pieces in arrangements(need, clear.width, clear.depth):
+def _arranged(required: Requirement, clear: Box, from_right: bool) -> Iterator[list[Piece]]:
+    for pieces in arrangements(required, clear.width, clear.depth):
         yield moved(mirrored(pieces, clear.width) if from_right else pieces, clear.x0, clear.y0)
 
 
-def _with_landings(need: Need, clear: Box, doorways: Sequence[Doorway]) -> list[Piece] | None:
+def _with_landings(required: Requirement, clear: Box, doorways: Sequence[Doorway]) -> list[Piece] | None:
     """The best furniture that leaves the floor inside each door clear, if need be for the loss of a spare chair."""
     landings = [Box(x + 0.04, 0, x + DOOR_M - 0.04, DOOR_M - 0.04) for x, _ in doorways]
-    for pieces in _arranged(need, clear, doorways[0][1]):
+    for pieces in _arranged(required, clear, doorways[0][1]):
         in_the_way = [piece for piece in pieces if any(landing.overlaps(box_of(piece)) for landing in landings)]
         pieces = [piece for piece in pieces if piece not in in_the_way]
-        if _seats(pieces) >= need.standard.seats and all(piece.type == "meeting_chair" for piece in in_the_way):
+        if _seats(pieces) >= required.standard.seats and all(piece.type == "meeting_chair" for piece in in_the_way):
             return pieces
     return None
 
@@ -113,13 +114,13 @@ def _clear_of_leaf(pieces: list[Piece], doorway: Doorway) -> list[Piece] | None:
     return None
 
 
-def _booth(need: Need, clear: Box, doorways: Sequence[Doorway]) -> Furnished | None:
+def _booth(required: Requirement, clear: Box, doorways: Sequence[Doorway]) -> Furnished | None:
     """Its door opens inward, like a cubicle's, and so narrows no corridor; outward only where that cannot be."""
     options = [
         (doorway, pieces)
         for doorway in doorways
-        for pieces in _arranged(need, clear, doorway[1])
-        if _seats(pieces) >= need.standard.seats
+        for pieces in _arranged(required, clear, doorway[1])
+        if _seats(pieces) >= required.standard.seats
     ]
     for doorway, pieces in options:
         if cleared := _clear_of_leaf(pieces, doorway):
@@ -127,48 +128,54 @@ def _booth(need: Need, clear: Box, doorways: Sequence[Doorway]) -> Furnished | N
     return next((([doorway], "out", pieces) for doorway, pieces in options), None)
 
 
-def _with_two_doors(need: Need, outline: Polygon, clear: Box, doorways: Sequence[Doorway]) -> Furnished | None:
+def _with_two_doors(
+    required: Requirement, outline: Polygon, clear: Box, doorways: Sequence[Doorway]
+) -> Furnished | None:
     """As far apart as the furniture allows."""
     least_m = DOORS_APART * diagonal_m(outline) + DOOR_M
     pairs = [(one, other) for one in doorways for other in doorways if one[1] != other[1]]
     gaps_m = [(other[0] - one[0]) * (1 if other[1] else -1) for one, other in pairs]
     for gap_m, pair in sorted(zip(gaps_m, pairs), reverse=True)[:MOST_DOOR_PAIRS]:
-        if gap_m >= least_m and (pieces := _with_landings(need, clear, pair)):
+        if gap_m >= least_m and (pieces := _with_landings(required, clear, pair)):
             return pair, "out", pieces
     return None
 
 
-def _room(need: Need, outline: Polygon, clear: Box, doorways: Sequence[Doorway]) -> Furnished | None:
+def _room(required: Requirement, outline: Polygon, clear: Box, doorways: Sequence[Doorway]) -> Furnished | None:
     """A room that is large only under another rule set gets two doors where it can."""
-    size = need.type, outline.area, need.standard.seats
+    size = required.type, outline.area, required.standard.seats
     if any(rules.needs_two_doors(*size) for rules in RULE_SETS.values()):
-        furnished = _with_two_doors(need, outline, clear, doorways)
+        furnished = _with_two_doors(required, outline, clear, doorways)
         if furnished or DEFAULT_RULES.needs_two_doors(*size):
             return furnished
     for doorway in doorways:
-        if pieces := _with_landings(need, clear, [doorway]):
+        if pieces := _with_landings(required, clear, [doorway]):
             return [doorway], "in", pieces
     return None
 
 
 def furnish_room(
-    site: Site, need: Need, frame: Frame, outline: Polygon, reach: tuple[float, float]
+    site: Site, required: Requirement, frame: Frame, outline: Polygon, reach: tuple[float, float]
 ) -> tuple[tuple[Door, ...], list[Piece]] | None:
     """The outline is in a frame whose x axis is the doors' wall; `reach` is the part of it that can be walked to."""
     x0, _, x1, y1 = outline.bounds
     nearby = site.column_boxes(frame.rectangle(Box(x0, -DOOR_M, x1, y1)), frame)
     inside = nearby[(nearby[:, 3] > 0) & (nearby[:, 1] < y1) & (nearby[:, 2] > x0) & (nearby[:, 0] < x1)]
-    clear = clear_box(outline, inside, need.furnishable_m[0] - 0.1)
+    clear = clear_box(outline, inside, required.furnishable_m[0] - 0.1)
     if clear is None or not (doorways := _doorways(outline, clear, reach)):
         return None
     columns = [Box(*column) for column in nearby.tolist()]
     steps = [frame.point(x + along, -DOOR_M) for x, _ in doorways for along in (0, DOOR_M)]
     doorways = [
         (x, from_right)
-        for (x, from_right), on_floor in zip(doorways, shapely.contains_xy(site.free, steps).reshape(-1, 2).all(axis=1))
+        for (x, from_right), on_floor in zip(
+            doorways, shapely.contains_xy(site.planned, steps).reshape(-1, 2).all(axis=1)
+        )
         if on_floor and not any(Box(x, -DOOR_M, x + DOOR_M, max(DOOR_M, clear.y0)).overlaps(each) for each in columns)
     ]
-    furnished = _booth(need, clear, doorways) if need.type == "phone_booth" else _room(need, outline, clear, doorways)
+    furnished = (
+        _booth(required, clear, doorways) if required.type == BOOTH else _room(required, outline, clear, doorways)
+    )
     if furnished is None:
         return None
     chosen, swing, pieces = furnished

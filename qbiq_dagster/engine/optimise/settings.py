@@ -107,18 +107,18 @@ def setting_for(
     bay: Box, choices: Sequence[Setting], used: list[Setting] | None = None
 ) -> tuple[Setting, list[Piece]] | None:
     """The setting that best fills a bay, less likely the more it has been used of late."""
-    best, best_worth = None, -math.inf
+    best, best_merit = None, -math.inf
     for setting in choices:
         for turned in (False, True):
             width, depth = (setting.box.depth, setting.box.width) if turned else (setting.box.width, setting.box.depth)
             if width + 2 * MARGIN_M > bay.width or depth + 2 * MARGIN_M > bay.depth:
                 continue
             reached = min(width + 2 * USED_WITHIN_M, bay.width) * min(depth + 2 * USED_WITHIN_M, bay.depth)
-            worth = (reached + 0.3 * width * depth) / (bay.width * bay.depth)
+            merit = (reached + 0.3 * width * depth) / (bay.width * bay.depth)
             if used:
-                worth -= 0.07 * used[-10:].count(setting) + 0.1 * (setting is used[-1])
-            if worth > best_worth:
-                best, best_worth = (setting, turned), worth
+                merit -= 0.07 * used[-10:].count(setting) + 0.1 * (setting is used[-1])
+            if merit > best_merit:
+                best, best_merit = (setting, turned), merit
     if best is None:
         return None
     if used is not None:

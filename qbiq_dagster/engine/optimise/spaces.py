@@ -9,8 +9,9 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.annex import annexes, narrow_strips
-from qbiq_dagster.engine.optimise.cells import Cell, aisle_of, cells_of
+from qbiq_dagster.engine.optimise.plots import Plot, aisle_of, plots_of
 from qbiq_dagster.engine.optimise.rooms import furnish_room, well_shaped
 from qbiq_dagster.engine.optimise.settings import Setting
 from qbiq_dagster.engine.optimise.zones import Surroundings, furnish_zone
@@ -18,7 +19,6 @@ from qbiq_dagster.engine.partition.subplans import Subplan
 from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.features import NARROW_FORECOURT_M
 from qbiq_dagster.engine.score.placement import Candidate, Placement
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import Array, Box
 from qbiq_dagster.model.layout import Door, Piece
 
@@ -26,7 +26,7 @@ APPROACH_M = 1.15
 
 
 class Fitted(NamedTuple):
-    cell: Cell
+    plot: Plot
     polygon: Polygon
     doors: tuple[Door, ...] = ()
     pieces: Sequence[Piece] = ()  # none yet for a zone, which is furnished once the rooms round it stand
@@ -46,29 +46,29 @@ class Cut:
         return [space.approach for space in self.spaces if space.approach]
 
 
-def _approach(site: Site, cell: Cell, doors: Sequence[Door]) -> Polygon | None:
+def _approach(site: Site, plot: Plot, doors: Sequence[Door]) -> Polygon | None:
     """Straight out to the corridor across a narrow, clear forecourt, or else along the fronts."""
-    x0, _, x1, _ = cell.outline.bounds
-    if not (forecourt_m := cell.placement.near_m):
+    x0, _, x1, _ = plot.outline.bounds
+    if not (forecourt_m := plot.placement.near_m):
         return None
     if len(doors) == 1 and forecourt_m < NARROW_FORECOURT_M:
-        start, _, end, _ = cell.frame.localised(doors[0].opening).bounds
-        straight = cell.frame.rectangle(Box(start, -forecourt_m, end, 0))
-        if start > cell.frontage[0] and end < cell.frontage[1] and not site.columns.intersects(straight):
+        start, _, end, _ = plot.frame.localised(doors[0].opening).bounds
+        straight = plot.frame.rectangle(Box(start, -forecourt_m, end, 0))
+        if start > plot.frontage[0] and end < plot.frontage[1] and not site.all_columns.intersects(straight):
             return straight
-    return cell.frame.rectangle(Box(x0, -APPROACH_M, x1, 0))
+    return plot.frame.rectangle(Box(x0, -APPROACH_M, x1, 0))
 
 
-def _fitted(site: Site, cell: Cell) -> Fitted | None:
-    polygon, set_back = cell.polygon, cell.placement.near_m > 0
-    if not site.bounds.contains(polygon) or not well_shaped(cell.need, cell.outline):
+def _fitted(site: Site, plot: Plot) -> Fitted | None:
+    polygon, set_back = plot.polygon, plot.placement.near_m > 0
+    if not site.room_bounds.contains(polygon) or not well_shaped(plot.required, plot.outline):
         return None
-    if not cell.need.standard.enclosed:
-        return Fitted(cell, polygon, approach=_approach(site, cell, ()))
+    if not plot.required.standard.enclosed:
+        return Fitted(plot, polygon, approach=_approach(site, plot, ()))
     furnished = furnish_room(
-        site, cell.need, cell.frame, cell.outline, (-np.inf, np.inf) if set_back else cell.frontage
+        site, plot.required, plot.frame, plot.outline, (-np.inf, np.inf) if set_back else plot.frontage
     )
-    return furnished and Fitted(cell, polygon, *furnished, _approach(site, cell, furnished[0]))
+    return furnished and Fitted(plot, polygon, *furnished, _approach(site, plot, furnished[0]))
 
 
 def _cut_subplan(site: Site, programme: Programme, subplan: Subplan, candidate: Candidate, walls: Array) -> Cut:
@@ -76,8 +76,8 @@ def _cut_subplan(site: Site, programme: Programme, subplan: Subplan, candidate: 
     for placement, (left, right) in zip(candidate, walls.tolist()):
         if placement.aisle_m:
             cut.aisles.append(aisle_of(subplan, placement, left, right))
-        for cell in cells_of(programme, subplan, placement, left, right):
-            if space := _fitted(site, cell):
+        for plot in plots_of(programme, subplan, placement, left, right):
+            if space := _fitted(site, plot):
                 cut.spaces.append(space)
             else:
                 cut.failures.append(placement)
@@ -91,8 +91,8 @@ def _take_in_strips(site: Site, corridors: BaseGeometry, cut: Cut) -> None:
         beside = tree.query(strip, predicate="dwithin", distance=0.02).tolist()
         if approaches.intersects(strip.buffer(-0.01)) or not any(spaces[number].doors for number in beside):
             continue
-        for annex in annexes(site, {number: spaces[number].cell for number in beside}, strip):
-            larger = {number: space for number, cell in annex.items() if (space := _fitted(site, cell))}
+        for annex in annexes(site, {number: spaces[number].plot for number in beside}, strip):
+            larger = {number: space for number, plot in annex.items() if (space := _fitted(site, plot))}
             polygons = [larger.get(number, spaces[number]).polygon for number in beside]
             if len(larger) == len(annex) and shapely.area(polygons).sum() < shapely.union_all(polygons).area + 0.01:
                 for number, space in larger.items():
@@ -107,10 +107,10 @@ def _furnish_zones(site: Site, corridors: BaseGeometry, cut: Cut) -> None:
     used: list[Setting] = []
     cut.spaces = rooms
     for zone in zones:
-        if pieces := furnish_zone(around, zone.cell.need, zone.cell.frame, zone.cell.outline, used):
+        if pieces := furnish_zone(around, zone.plot.required, zone.plot.frame, zone.plot.outline, used):
             cut.spaces.append(zone._replace(pieces=pieces))
         else:
-            cut.failures.append(zone.cell.placement)
+            cut.failures.append(zone.plot.placement)
 
 
 def cut_spaces(

@@ -17,9 +17,9 @@ from qbiq_dagster.engine.optimise.settings import MARGIN_M, SHARED, USED_WITHIN_
 from qbiq_dagster.engine.optimise.zones import Surroundings, sides_of
 from qbiq_dagster.geometry.segments import angles_of, crossings, edges_of, lengths_of, nearest_beyond, turn_between
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, opened, polygons_of
+from qbiq_dagster.model.catalogue import LOUNGE, SPACES
 from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.model.plan import Bench
-from qbiq_dagster.model.standards import SPACES
 
 BAY_M = 5.3
 NARROWEST_M = 0.9
@@ -90,7 +90,7 @@ def _fill_box(around: Surroundings, frame: Frame, box: Box, idle: BaseGeometry, 
 def _fill(
     around: Surroundings, left_over: BaseGeometry, idle: Array, used: list[Setting], again: bool = True
 ) -> Iterator[Spare]:
-    for region in polygons_of(opened(left_over, NARROWEST_M / 2).intersection(left_over), WORTH_STORAGE_M2):
+    for region in polygons_of(opened(left_over, NARROWEST_M).intersection(left_over), WORTH_STORAGE_M2):
         idle_here = shapely.MultiPolygon(list(idle[shapely.intersects(region, idle)]))
         if idle_here.area < WORTH_STORAGE_M2:
             continue
@@ -125,7 +125,7 @@ def _snug(rug: Box, frame: Frame, floor: OpenFloor, edges: Array, taken: BaseGeo
 
 def _with_zones(spares: list[Spare], floor: OpenFloor, benches: Sequence[Bench]) -> Iterator[Spare]:
     """Marks out each setting that is large enough as a space of its own."""
-    standard, edges = SPACES["lounge"], edges_of(floor.for_furniture)
+    standard, edges = SPACES[LOUNGE], edges_of(floor.for_furniture)
     desks, zones = outlines(benches, 0.62), np.empty(0, dtype=object)
     footprint_tree = shapely.STRtree([*(spare.footprint for spare in spares), *desks])
     for number, spare in enumerate(spares):

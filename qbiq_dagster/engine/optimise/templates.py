@@ -22,19 +22,18 @@ from qbiq_dagster.engine.optimise.pieces import (
     transposed,
     workstation,
 )
-from qbiq_dagster.engine.programme import BESIDE_DOOR_M, CHAIR_PITCH_M, Need
+from qbiq_dagster.engine.programme import BESIDE_DOOR_M, CHAIR_PITCH_M, Requirement
+from qbiq_dagster.model.catalogue import SHARED_DESK_TYPES
 from qbiq_dagster.model.layout import Piece
-from qbiq_dagster.model.standards import DESK_M, MEETING_TYPES, SHARED_DESK_TYPES
+from qbiq_dagster.model.standards import DESK_M
 
 Arrangements = Iterator[list[Piece]]
-Template = Callable[[Need, float, float], Arrangements]
+Template = Callable[[Requirement, float, float], Arrangements]
 PASSAGE_M = 0.83
-# Seats that a room may add to its least, where it has the length.
-MORE_SEATS = {"meeting": 2, "boardroom": 4}
 
 
-def _office(need: Need, width: float, depth: float) -> Arrangements:
-    senior = need.type == "executive"
+def _office(required: Requirement, width: float, depth: float) -> Arrangements:
+    senior = required.standard.furniture == "executive"
     for desk_width, desk_depth in [(1.8, 0.9)] * senior + [(1.6, 0.8), DESK_M]:
         credenza = 0.42 * (depth > desk_depth + 2.6)
         behind = min(1.1, depth - desk_depth - credenza - PASSAGE_M)
@@ -55,9 +54,9 @@ def _office(need: Need, width: float, depth: float) -> Arrangements:
         yield pieces
 
 
-def _shared_office(need: Need, width: float, depth: float) -> Arrangements:
+def _shared_office(required: Requirement, width: float, depth: float) -> Arrangements:
     """Desks facing the back wall and, if there are more, the door's wall."""
-    seats, (desk_width, desk_depth) = need.standard.seats, DESK_M
+    seats, (desk_width, desk_depth) = required.standard.seats, DESK_M
     at_back = min(seats, int(width / desk_width))
     at_front = seats - at_back
     if (
@@ -74,14 +73,14 @@ def _shared_office(need: Need, width: float, depth: float) -> Arrangements:
     ]
 
 
-def _meeting(need: Need, width: float, depth: float) -> Arrangements:
-    least = need.standard.seats
+def _meeting(required: Requirement, width: float, depth: float) -> Arrangements:
+    least = required.standard.seats
     if width < depth:
         return
     if least <= 4 and width < 3.6 and depth >= 0.85 + 2 * PASSAGE_M:
         yield moved(round_table(min(depth - 2 * PASSAGE_M, 1.1), least), width / 2, depth / 2)
     across = min(max(depth - 2.1, 0.9), 1.1 if least < 10 else 1.5)
-    for seats in range(least + (not need.seats_stated) * MORE_SEATS.get(need.type, 0), least - 1, -2):
+    for seats in range(least + (not required.seats_stated) * required.standard.more_seats, least - 1, -2):
         ends = seats > 4
         along = math.ceil(seats / 2) - ends
         spare = width - 2 * PASSAGE_M - along * CHAIR_PITCH_M
@@ -94,16 +93,16 @@ def _meeting(need: Need, width: float, depth: float) -> Arrangements:
         yield pieces
 
 
-def _training(need: Need, width: float, depth: float) -> Arrangements:
+def _training(required: Requirement, width: float, depth: float) -> Arrangements:
     """Rows of tables for two, facing the far end, with an aisle along the door's wall."""
     across, rows = int((depth - 0.95) / 1.4), int((width - 1.5) / 1.4)
-    seats = need.standard.seats
+    seats = required.standard.seats
     if width >= depth and 2 * across * rows >= seats:
         pair = [Piece("table", 0, 0, 1.4, 0.5)]
         pair += [Piece("meeting_chair", x, -0.25 - PULLED_OUT_M, CHAIR_M, CHAIR_M) for x in (-0.35, 0.35)]
         tables = (
             math.ceil(seats / 2)
-            if need.seats_stated
+            if required.seats_stated
             else min(across * rows, 15 // across * across + across * (seats > 30))
         )
         aside = max((depth - across * 1.4) / 2, 0.93)
@@ -112,10 +111,10 @@ def _training(need: Need, width: float, depth: float) -> Arrangements:
         ]
         screen = Piece("screen", width - 0.05, depth / 2, 2.4, 0.08, EAST)
         yield [screen, *(piece for x, y in spots for piece in moved(pair, x, y, EAST))]
-    yield from _meeting(need, width, depth)
+    yield from _meeting(required, width, depth)
 
 
-def _focus(need: Need, width: float, depth: float) -> Arrangements:
+def _focus(required: Requirement, width: float, depth: float) -> Arrangements:
     if width >= DESK_M[0] + 0.02 and depth >= 1.65:
         pieces = moved(workstation(*DESK_M), width - DESK_M[0] / 2 - 0.01, depth - DESK_M[1] / 2 - 0.01)
         if depth > 2.9 and width > 1.8:
@@ -123,24 +122,24 @@ def _focus(need: Need, width: float, depth: float) -> Arrangements:
         yield pieces
 
 
-def _booth(need: Need, width: float, depth: float) -> Arrangements:
+def _booth(required: Requirement, width: float, depth: float) -> Arrangements:
     if min(width, depth) >= 1.0:
         shelf = Piece("worktop", width / 2, depth - 0.16, min(width - 0.04, 1.2), 0.3)
         yield [shelf, Piece("stool", width / 2, depth - 0.56, 0.42, 0.42)]
 
 
-def _wellness(need: Need, width: float, depth: float) -> Arrangements:
+def _wellness(required: Requirement, width: float, depth: float) -> Arrangements:
     if width >= 1.7 and depth >= 1.8:
         recliner = Piece("lounge_chair", width - 0.5, depth - 0.5, 0.8, 0.9, SOUTH)
         yield [recliner, Piece("cabinet", 0.02 + (width - 1.1) / 2, depth - 0.24, min(width - 1.1, 1.2), 0.45)]
 
 
-def _it(need: Need, width: float, depth: float) -> Arrangements:
+def _it(required: Requirement, width: float, depth: float) -> Arrangements:
     if depth >= 1.7:
         yield moved(run_of("rack", min(width - 0.1, 2.5), 0.8, 0.6), width / 2, depth - 0.41 - 0.6 * (depth > 3))
 
 
-def _storage(need: Need, width: float, depth: float) -> Arrangements:
+def _storage(required: Requirement, width: float, depth: float) -> Arrangements:
     back = moved(run_of("shelving", width - 0.04, 0.38, 0.6), width / 2, depth - 0.2)
     if width > 1.38 and depth > 1.6:
         yield back + moved(run_of("shelving", depth - 0.5, 0.38, 0.6), width - 0.2, (depth - 0.42) / 2, EAST)
@@ -148,20 +147,20 @@ def _storage(need: Need, width: float, depth: float) -> Arrangements:
 
 
 _TEMPLATES: dict[str, Template] = {
-    **dict.fromkeys(MEETING_TYPES, _meeting),
+    "meeting": _meeting,
     "training": _training,
     "office": _office,
     "executive": _office,
     "focus": _focus,
-    "phone_booth": _booth,
+    "booth": _booth,
     "wellness": _wellness,
-    "it": _it,
-    "storage": _storage,
+    "racks": _it,
+    "shelving": _storage,
 }
 
 
-def arrangements(need: Need, width: float, depth: float) -> Arrangements:
-    is_shared = need.type in SHARED_DESK_TYPES and need.standard.seats > 1
-    template = _shared_office if is_shared else _TEMPLATES[need.type]
-    yield from template(need, width, depth)
-    yield from map(transposed, template(need, depth, width))
+def arrangements(required: Requirement, width: float, depth: float) -> Arrangements:
+    is_shared = required.type in SHARED_DESK_TYPES and required.standard.seats > 1
+    template = _shared_office if is_shared else _TEMPLATES[required.standard.furniture]
+    yield from template(required, width, depth)
+    yield from map(transposed, template(required, depth, width))

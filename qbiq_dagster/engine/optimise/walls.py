@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from qbiq_dagster.engine.optimise.chains import Chains
+from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips
 from qbiq_dagster.engine.partition.subplans import Subplan
-from qbiq_dagster.engine.programme import FREE_SIZED, Programme
+from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.catalogue import RECEPTION
 from qbiq_dagster.model.standards import MOST_ROOM_ASPECT
 
 LONGEST_MOVE_M = 2.2
@@ -31,20 +32,20 @@ def unrefined(strips: Strips, candidate: Candidate) -> Array:
 
 def _widths(programme: Programme, strips: Strips, placement: Placement, width: float) -> tuple[float, float, float]:
     """The least, best and greatest width of a placement."""
-    need, span = programme.needs[placement.need], slice(placement.start, placement.stop)
-    standard = need.standard
+    required, span = programme.requirements[placement.required], slice(placement.start, placement.stop)
+    standard = required.standard
     depths = np.minimum(strips.high[span], placement.far_m) - np.maximum(strips.low[span], placement.near_m)
     depth = (np.average(depths, weights=strips.width[span]) - placement.store_m) / placement.rooms
-    short, long = need.furnishable_m
+    short, long = required.furnishable_m
     least_area = max(standard.least_m2 + 0.1, 0.78 * standard.area_m2)
     least = max(standard.least_width_m + 0.01, (short if depth > long + 0.1 else long) + 0.11, least_area / depth)
-    most = need.most_m2 / depth
+    most = required.most_m2 / depth
     if standard.enclosed:
         least = max(least, depths.max() / placement.rooms / (MOST_ROOM_ASPECT - 0.05))
         most = min(most, depth * (MOST_ROOM_ASPECT - 0.05))
     if placement.store_m or np.ptp(depths) > 0.3:
         least = width
-    least, best, most = (each + placement.aisle_m for each in (least, need.aim_m2 / depth, most))
+    least, best, most = (each + placement.aisle_m for each in (least, required.aim_m2 / depth, most))
     return min(least, width), best, max(most, width)
 
 
@@ -71,7 +72,7 @@ def _anchors(site: Site, subplan: Subplan) -> tuple[Array, Array]:
 
 
 def _add_subplan(
-    chains: Chains,
+    quadratic: QuadraticProgramme,
     site: Site,
     programme: Programme,
     strips: Strips,
@@ -82,7 +83,7 @@ def _add_subplan(
     """Adds its left end, two walls for each placement, and its right end. Returns the first of them."""
     left, _, right, _ = subplan.outline.bounds
     columns, jambs = _anchors(site, subplan)
-    first = chains.add(left, left, left)
+    first = quadratic.add(left, left, left)
     for placement, walls in zip(candidate, unrefined(strips, candidate)):
         beside = columns[(columns[:, 1] < placement.far_m) & (columns[:, 3] > placement.near_m)]
         # A wall may land on a column, but the booths and aisle of a stack must keep clear of it.
@@ -92,31 +93,37 @@ def _add_subplan(
             least, most = _free_run(strips, number, at, placement)
             least = max(least, x - LONGEST_MOVE_M, centres[centres <= x].max(initial=-np.inf) - past)
             most = min(most, x + LONGEST_MOVE_M, centres[centres >= x].min(initial=np.inf) + past)
-            wall = chains.add(x, least, most)
+            wall = quadratic.add(x, least, most)
             for anchors, weight in ((centres, 0.0 if placement.side else 6.0), (jambs, 1.0)):
                 for anchor in anchors[np.abs(anchors - x) < SNAP_M][:1]:
-                    chains.pull_to(wall, anchor, weight)
-            if programme.needs[placement.need].type == "reception":
-                chains.pull_to(wall, x, 1.0)
+                    quadratic.pull_to(wall, anchor, weight)
+            if programme.requirements[placement.required].type == RECEPTION:
+                quadratic.pull_to(wall, x, 1.0)
         width = walls[1] - walls[0]
         narrowest, best, widest = _widths(programme, strips, placement, width)
         crowded = ((beside[:, 2] > walls[0]) & (beside[:, 0] < walls[1])).any()
-        chains.steps[wall - 1] = (width if crowded else narrowest, widest)
-        chains.pull_apart(wall - 1, wall, best, 0.3 if programme.needs[placement.need].type in FREE_SIZED else 8 / best)
-    last = chains.add(right, right, right)
-    gaps = {gap: chains.start[gap + 1] - chains.start[gap] for gap in range(first, last, 2)}
+        quadratic.steps[wall - 1] = (width if crowded else narrowest, widest)
+        quadratic.pull_apart(
+            wall - 1, wall, best, 0.3 if programme.requirements[placement.required].is_free_sized else 8 / best
+        )
+    last = quadratic.add(right, right, right)
+    gaps = {gap: quadratic.start[gap + 1] - quadratic.start[gap] for gap in range(first, last, 2)}
     # A gap that holds desks may give up only a little of its length.
-    chains.steps |= {gap: (0, 0) if length < 1e-6 else (max(length - 0.1, 0), 999) for gap, length in gaps.items()}
+    quadratic.steps |= {gap: (0, 0) if length < 1e-6 else (max(length - 0.1, 0), 999) for gap, length in gaps.items()}
     for gap in sorted((gap for gap in gaps if 1e-6 <= gaps[gap] < CLOSE_UP_M), key=gaps.__getitem__):
-        for limits in ((0, 0), (LEAST_GAP_M, 999), chains.steps[gap]):
-            chains.steps[gap] = limits
-            if chains.feasible(first, last):
+        for limits in ((0, 0), (LEAST_GAP_M, 999), quadratic.steps[gap]):
+            quadratic.steps[gap] = limits
+            if quadratic.feasible(first, last):
                 break
     return first
 
 
 def _line_up(
-    chains: Chains, strips: Strips, subplans: Sequence[Subplan], candidates: Sequence[Candidate], firsts: dict[int, int]
+    quadratic: QuadraticProgramme,
+    strips: Strips,
+    subplans: Sequence[Subplan],
+    candidates: Sequence[Candidate],
+    firsts: dict[int, int],
 ) -> None:
     """Pulls walls into line with those behind them and across the corridor."""
     rows = []
@@ -125,11 +132,11 @@ def _line_up(
         for order, placement in enumerate(candidates[number]):
             for side, at in enumerate((placement.start, placement.stop - 1)):
                 wall = first + 1 + 2 * order + side
-                exposed = chains.steps[wall if side else wall - 1] != (0, 0) or wall in (
+                exposed = quadratic.steps[wall if side else wall - 1] != (0, 0) or wall in (
                     first + 1,
                     first + 2 * len(candidates[number]),
                 )
-                x, back = chains.start[wall], min(strips.high[at], placement.far_m)
+                x, back = quadratic.start[wall], min(strips.high[at], placement.far_m)
                 rows.append((wall, number, exposed, frame.angle, *frame.point(x, 0), *frame.point(x, back)))
     table = np.array(rows).reshape(-1, 8)
     wall, number, exposed = table[:, :3].T.astype(int)
@@ -142,22 +149,22 @@ def _line_up(
         if column == 6:
             pairs &= (exposed[:, None] & exposed[None]).astype(bool)
         for i, j in np.argwhere(pairs & (number[:, None] < number[None])):
-            total = chains.start[wall[i]] + chains.start[wall[j]] + apart[i, j].real
-            chains.pull_apart(wall[j], wall[i], total, weight, sign=-1)
+            total = quadratic.start[wall[i]] + quadratic.start[wall[j]] + apart[i, j].real
+            quadratic.pull_apart(wall[j], wall[i], total, weight, sign=-1)
 
 
 def refined(
     site: Site, programme: Programme, strips: Strips, subplans: Sequence[Subplan], candidates: Sequence[Candidate]
 ) -> list[Array]:
     """For each subplan, each placement's left and right wall."""
-    chains = Chains()
+    quadratic = QuadraticProgramme()
     firsts = {
-        number: _add_subplan(chains, site, programme, strips, number, subplan, candidate)
+        number: _add_subplan(quadratic, site, programme, strips, number, subplan, candidate)
         for number, (subplan, candidate) in enumerate(zip(subplans, candidates))
         if candidate
     }
-    _line_up(chains, strips, subplans, candidates, firsts)
-    positions = chains.solve()
+    _line_up(quadratic, strips, subplans, candidates, firsts)
+    positions = quadratic.solve()
     walls = [np.empty((0, 2))] * len(subplans)
     for number, first in firsts.items():
         chain = positions[first : first + 2 * len(candidates[number]) + 2].copy()

@@ -8,6 +8,7 @@ import shapely
 from shapely import Polygon, affinity
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import ARM_M, walkable
 from qbiq_dagster.engine.optimise.pieces import (
     EAST,
@@ -23,8 +24,7 @@ from qbiq_dagster.engine.optimise.pieces import (
 from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.rooms import FACE_M, clear_box
 from qbiq_dagster.engine.optimise.settings import CAFE, COMMUNAL, LOUNGES, Setting, bays, setting_for
-from qbiq_dagster.engine.programme import Need
-from qbiq_dagster.engine.site import Site
+from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.geometry.shapes import Box, Frame, grown, polygons_of
 from qbiq_dagster.model.layout import Piece, footprints
 
@@ -161,23 +161,23 @@ def _within_reach(around: Surroundings, frame: Frame, outline: Polygon, pieces: 
 
 
 def furnish_zone(
-    around: Surroundings, need: Need, frame: Frame, outline: Polygon, used: list[Setting]
+    around: Surroundings, required: Requirement, frame: Frame, outline: Polygon, used: list[Setting]
 ) -> list[Piece] | None:
-    box = clear_box(outline, around.site.column_boxes(frame.placed(outline), frame), need.furnishable_m[0] - 0.2)
+    box = clear_box(outline, around.site.column_boxes(frame.placed(outline), frame), required.furnishable_m[0] - 0.2)
     if box is None:
         return None
     tries: Iterable[list[Piece]]
-    if need.type == "reception":
+    if required.standard.furniture == "counter":
         tries = [_reception(around, frame, box)]
-    elif need.type == "print":
+    elif required.standard.furniture == "printer":
         tries = [_print_point(around, frame, box)]
-    elif need.type == "pantry":
+    elif required.standard.furniture == "kitchen":
         sides = sorted(sides_of(frame, box), key=lambda side: -around.backing(side) - 0.03 * min(side.width, 8))
         tries = (_pantry(around, frame, outline, side) for side in sides)
     else:
         tries = [_lounge(around, frame, outline, used)]
     for pieces in tries:
         pieces = _within_reach(around, frame, outline, pieces)
-        if pieces and sum(piece.kind == "chair" for piece in pieces) >= need.standard.seats:
+        if pieces and sum(piece.kind == "chair" for piece in pieces) >= required.standard.seats:
             return pieces
     return None

@@ -8,19 +8,19 @@ import shapely
 from shapely.errors import GEOSException
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.assess.site import Site, site_of
 from qbiq_dagster.engine.partition.band_features import band_features
 from qbiq_dagster.engine.partition.corridor_features import corridor_features
 from qbiq_dagster.engine.partition.estimate import BAND_WEIGHTS, CORRIDOR_WEIGHTS, estimate
 from qbiq_dagster.engine.partition.graph import build_graph
-from qbiq_dagster.engine.partition.lines import Line, candidate_lines, door_starts
+from qbiq_dagster.engine.partition.lines import CentreLine, candidate_lines, door_starts
 from qbiq_dagster.engine.partition.network import Network
+from qbiq_dagster.engine.partition.parameters import Parameters, sample_parameters
 from qbiq_dagster.engine.partition.routes import NARROW_CORRIDOR_M, route_lines
 from qbiq_dagster.engine.partition.strips import slice_subplans
-from qbiq_dagster.engine.partition.style import Style, sample_style
 from qbiq_dagster.engine.partition.subplans import Subplan, cut_subplans
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
-from qbiq_dagster.engine.site import Site, site_of
 from qbiq_dagster.geometry.segments import lengths_of, segments_of, unit
 from qbiq_dagster.geometry.shapes import Array, grown, narrow_parts, polygons_of
 
@@ -38,18 +38,18 @@ class Scheme:
     corridor_loss: float
 
 
-def _network(site: Site, style: Style, random: np.random.Generator) -> Network | None:
+def _network(site: Site, parameters: Parameters, random: np.random.Generator) -> Network | None:
     """On the usual lines if they join the doors, or else narrower, with a sure route to each door that they miss."""
-    routes: list[Line] = []
+    routes: list[CentreLine] = []
     for _ in range(3):
-        lines, doors = candidate_lines(site, style, random)
-        network = Network(build_graph(site, style, lines + routes, doors), style, site.main_entrances)
+        lines, doors = candidate_lines(site, parameters, random)
+        network = Network(build_graph(site, parameters, lines + routes, doors), parameters, site.main_entrances)
         missed = network.join_doors()
         if not len(missed):
             network.reach_floor()
             network.close_loops()
             return network
-        style = replace(style, corridor_m=NARROW_CORRIDOR_M)
+        parameters = replace(parameters, corridor_m=NARROW_CORRIDOR_M)
         routes += [line for door in missed[:MOST_ROUTES] for line in route_lines(site)[door] if line not in routes]
     return None
 
@@ -80,7 +80,7 @@ def _runs(segments: Array, doors: Array) -> BaseGeometry:
 
 def _to_the_walls(site: Site, corridors: BaseGeometry) -> BaseGeometry:
     """With each strip between a corridor and a wall that is too narrow for anything but walking."""
-    narrow = polygons_of(narrow_parts(site.free.difference(corridors), USELESS_M, 0.001), 0.05)
+    narrow = polygons_of(narrow_parts(site.planned.difference(corridors), USELESS_M, 0.001), 0.05)
     strips = [part for part in narrow if corridors.intersection(grown(part, 0.01)).length > 0.5 * part.length]
     return shapely.union_all([corridors, *grown(strips, 0.001)]) if strips else corridors
 
@@ -96,20 +96,20 @@ def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> Ba
     ]
     whole = shapely.union_all([body, *shapely.buffer(thresholds, width / 2, cap_style="flat")])
     closed = _to_the_walls(site, grown(grown(whole, 0.25), -0.25))
-    return shapely.MultiPolygon(polygons_of(closed.intersection(site.free).simplify(0.001), 1.5))
+    return shapely.MultiPolygon(polygons_of(closed.intersection(site.planned).simplify(0.001), 1.5))
 
 
 def _scheme(search: Search, number: int) -> Scheme | None:
     site, programme, random = site_of(search.floor), programme_of(search), search.random(STAGE, number)
-    style = sample_style(programme, len(site.ways_out), random)
-    network = _network(site, style, random)
+    parameters = sample_parameters(programme, len(site.way_out_doors), random)
+    network = _network(site, parameters, random)
     if network is None:
         return None
-    style = network.style
-    segments, dead_end_m = network.centre_lines(site.ways_out)
-    segments, doors = _with_lobbies(site, segments, style.corridor_m), network.graph.points[network.graph.doors]
+    parameters = network.parameters
+    segments, dead_end_m = network.centre_lines(site.way_out_doors)
+    segments, doors = _with_lobbies(site, segments, parameters.corridor_m), network.graph.points[network.graph.doors]
     runs = _runs(segments, doors)
-    corridors = _corridors(site, runs, doors, style.corridor_m)
+    corridors = _corridors(site, runs, doors, parameters.corridor_m)
     subplans = cut_subplans(site, corridors, random)
     if not subplans:
         return None

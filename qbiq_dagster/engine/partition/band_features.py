@@ -3,9 +3,9 @@
 import numpy as np
 import shapely
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.strips import Strips
 from qbiq_dagster.engine.programme import Programme
-from qbiq_dagster.engine.site import Site
 
 FRONT_PER_SIDE = 0.92  # the frontage that a room takes, over the side of a square of its area
 DEPTHS_M = (2.8, 3.7, 5.3, 6.6, 8.6, 11.5)
@@ -14,7 +14,11 @@ DEPTHS_M = (2.8, 3.7, 5.3, 6.6, 8.6, 11.5)
 def _areas_m2(programme: Programme, strips: Strips, corridor_m2: float) -> dict[str, float]:
     depth, area, lit = strips.high - strips.low, strips.area, strips.lit_m * strips.width
     dark, desk_m = area - lit, programme.desk_size_m[0]
-    offices_m2 = sum(need.count * need.standard.area_m2 for need in programme.needs if need.standard.wish == "window")
+    offices_m2 = sum(
+        required.count * required.standard.area_m2
+        for required in programme.requirements
+        if required.standard.window == "window"
+    )
     office_band = area[strips.glazed & strips.fronted & (depth > 3.2) & (depth < 5.3)].sum()
     offices_astray = max(offices_m2 - 0.8 * office_band, 0)
     rooms_in_light = max(programme.spaces_m2 - offices_m2 - dark.sum(), 0)
@@ -22,7 +26,9 @@ def _areas_m2(programme: Programme, strips: Strips, corridor_m2: float) -> dict[
     light_wanted = programme.desks_sought * programme.desk_m2 - for_desks
     room_band = area[strips.fronted & (depth > 2.9) & (depth < 5.3)].sum()
     frontage_m = strips.width[strips.fronted & (depth > 2.9)].sum()
-    fronts_m = sum(need.count * FRONT_PER_SIDE * need.standard.area_m2**0.5 for need in programme.needs)
+    fronts_m = sum(
+        required.count * FRONT_PER_SIDE * required.standard.area_m2**0.5 for required in programme.requirements
+    )
     by_depth = {
         f"{side}_band_{number}": total
         for side, rows in (("glazed", strips.fronted & strips.glazed), ("blind", strips.fronted & ~strips.glazed))

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.partition.style import Style
+from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.partition.parameters import Parameters
 from qbiq_dagster.engine.partition.walls import QUARTER, Wall
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import crossings, nearest_beyond, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array
 
@@ -30,12 +30,12 @@ def _across(site: Site, wall: Wall) -> tuple[Array, Array]:
     return width + wall.innermost + 0.1 - wall.offset, site.on_glass(origins + width[:, None] * normal, 0.8)
 
 
-def _usefulness(site: Site, wall: Wall, bands: Array, style: Style) -> Array:
+def _usefulness(site: Site, wall: Wall, bands: Array, parameters: Parameters) -> Array:
     width, glazed = _across(site, wall)
-    beyond = width - bands[:, None] - style.corridor_m
+    beyond = width - bands[:, None] - parameters.corridor_m
     useful = np.where(glazed, np.interp(beyond, *_TO_GLASS), np.interp(beyond, *_TO_BLIND_WALL))
-    if style.desks_only_m:
-        spare = np.where(beyond > 2 * style.desks_only_m, (beyond - 0.1) % style.desks_only_m, np.abs(beyond))
+    if parameters.desks_only_m:
+        spare = np.where(beyond > 2 * parameters.desks_only_m, (beyond - 0.1) % parameters.desks_only_m, np.abs(beyond))
         useful = np.exp(-2 * spare)
     return np.mean(useful * (beyond > -0.01), axis=1) + 1e-3
 
@@ -47,24 +47,24 @@ def _mirror_group(wall: Wall, number: int, grain: float, symmetry: int) -> int:
 
 
 def choose_bands(
-    site: Site, walls: Sequence[Wall], grain: float, style: Style, random: np.random.Generator
+    site: Site, walls: Sequence[Wall], grain: float, parameters: Parameters, random: np.random.Generator
 ) -> list[float]:
     groups: dict[tuple[bool, int], list[Wall]] = {}
-    keys = [(wall.glazed, _mirror_group(wall, number, grain, style.symmetry)) for number, wall in enumerate(walls)]
+    keys = [(wall.glazed, _mirror_group(wall, number, grain, parameters.symmetry)) for number, wall in enumerate(walls)]
     for key, wall in zip(keys, walls):
         groups.setdefault(key, []).append(wall)
-    chosen, offices_m = {}, style.office_frontage_m
+    chosen, offices_m = {}, parameters.office_frontage_m
     for index in random.permutation(len(groups)):
         key, members = list(groups.items())[index]
         frontage = sum(max(wall.length - 10, 0) for wall in members)
         bands, odds = CORE_BANDS_M, CORE_ODDS
-        if style.desks_only_m:
-            bands, odds = np.array([0, *style.bench_bands_m]), np.array([1, *BENCH_ODDS])
+        if parameters.desks_only_m:
+            bands, odds = np.array([0, *parameters.bench_bands_m]), np.array([1, *BENCH_ODDS])
         if members[0].glazed:
             # Shallow bands are favoured until there is about enough of them for the offices.
             wanted = 0.03 if offices_m < 4 else 6 * min(offices_m / max(frontage, 1), 1) ** 2
-            bands, odds = np.array([OFFICE_BAND_M, *style.bench_bands_m]), np.array([wanted, *BENCH_ODDS])
-        odds = odds * sum(wall.length * _usefulness(site, wall, bands, style) for wall in members) ** 1.5
+            bands, odds = np.array([OFFICE_BAND_M, *parameters.bench_bands_m]), np.array([wanted, *BENCH_ODDS])
+        odds = odds * sum(wall.length * _usefulness(site, wall, bands, parameters) for wall in members) ** 1.5
         chosen[key] = float(random.choice(bands, p=odds / odds.sum()))
         offices_m -= frontage * (members[0].glazed and chosen[key] < 5.2)
     return [chosen[key] for key in keys]

@@ -3,9 +3,9 @@
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.assess.symmetry import lopsidedness
 from qbiq_dagster.engine.programme import Programme
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rings_of, turn_between
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import SHARP_TURN

@@ -10,9 +10,9 @@ import numpy as np
 import shapely
 from scipy.sparse import csr_array
 
-from qbiq_dagster.engine.partition.lines import Line
-from qbiq_dagster.engine.partition.style import Style
-from qbiq_dagster.engine.site import Site
+from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.partition.lines import CentreLine
+from qbiq_dagster.engine.partition.parameters import Parameters
 from qbiq_dagster.geometry.segments import crossings, nearest_beyond, rectangles_along, unit
 from qbiq_dagster.geometry.shapes import Array
 
@@ -34,7 +34,7 @@ class Graph:
     reaches: csr_array  # the same, round the stretch's ends too
 
 
-def _stations(site: Site, lines: list[Line], doors: Array) -> tuple[Array, Array, Array, Array]:
+def _stations(site: Site, lines: list[CentreLine], doors: Array) -> tuple[Array, Array, Array, Array]:
     """Each station's point, line and junction, and the pairs of stations at which lines cross."""
     angle, offset, start, end = np.array([(line.angle, line.offset, line.start, line.end) for line in lines]).T
     first, second = np.triu_indices(len(lines), 1)
@@ -42,7 +42,7 @@ def _stations(site: Site, lines: list[Line], doors: Array) -> tuple[Array, Array
     first, second, sine = (each[np.abs(sine) > math.sin(math.radians(0.3))] for each in (first, second, sine))
     heading = unit(angle)
     points = (heading[second] * offset[first, None] - heading[first] * offset[second, None]) / sine[:, None]
-    keep = shapely.contains_xy(site.free, *points.T)
+    keep = shapely.contains_xy(site.planned, *points.T)
     for side in (first, second):
         along = (points * heading[side]).sum(axis=1)
         keep &= (along >= start[side]) & (along <= end[side])
@@ -54,16 +54,16 @@ def _stations(site: Site, lines: list[Line], doors: Array) -> tuple[Array, Array
 
 
 def _served(
-    site: Site, style: Style, ends: Array, heading: Array, left: Array, right: Array
+    site: Site, parameters: Parameters, ends: Array, heading: Array, left: Array, right: Array
 ) -> tuple[csr_array, csr_array]:
     """The samples that each stretch faces, and those that it reaches, given how far the floor goes to either side."""
-    farthest = max(style.lit_reach_m, style.dark_reach_m)
+    farthest = max(parameters.lit_reach_m, parameters.dark_reach_m)
     boxes = shapely.box(*(ends.min(axis=1) - farthest).T, *(ends.max(axis=1) + farthest).T)
     stretch, sample = site.sample_tree.query(boxes)
     start, end = (ends @ (1, 1j)).T
     seen = ((site.samples @ (1, 1j))[sample] - start[stretch]) / (heading @ (1, 1j))[stretch]
     past_end = np.maximum(np.maximum(-seen.real, seen.real - np.abs(end - start)[stretch]), 0)
-    reach = np.where(site.lit(site.samples), style.lit_reach_m, style.dark_reach_m)[sample]
+    reach = np.where(site.lit(site.samples), parameters.lit_reach_m, parameters.dark_reach_m)[sample]
     reaches = (
         (past_end**2 + seen.imag**2 < reach**2) & (seen.imag < left[stretch] + 1) & (-seen.imag < right[stretch] + 1)
     )
@@ -75,9 +75,9 @@ def _served(
     return matrix(reaches & (past_end == 0)), matrix(reaches)
 
 
-def build_graph(site: Site, style: Style, lines: list[Line], doors: Array) -> Graph:
+def build_graph(site: Site, parameters: Parameters, lines: list[CentreLine], doors: Array) -> Graph:
     points, line_of, junction, turns = _stations(site, lines, doors)
-    half = style.corridor_m / 2
+    half = parameters.corridor_m / 2
     headings = unit(np.array([line.angle for line in lines]))
     order = np.lexsort(((points * headings[line_of]).sum(axis=1), line_of))
     stretches = np.stack([order[:-1], order[1:]], axis=1)
@@ -103,7 +103,7 @@ def build_graph(site: Site, style: Style, lines: list[Line], doors: Array) -> Gr
         glass = site.on_glass(middle + side * np.minimum(gap, 99)[:, None])
         price *= np.where(narrow & glass, 4, np.where(narrow & (gap - half > 0.3), 2.2, 1))
 
-    faces, reaches = _served(site, style, ends, heading, left, right)
+    faces, reaches = _served(site, parameters, ends, heading, left, right)
     served_m = np.minimum(left, 8.5) + np.minimum(right, 8.5)
 
     corners = shapely.points(points[turns[:, 0]])
@@ -113,7 +113,7 @@ def build_graph(site: Site, style: Style, lines: list[Line], doors: Array) -> Gr
         junction=junction,
         doors=np.arange(len(doors)),
         edges=np.concatenate([stretches, turns]),
-        cost=np.concatenate([length * price * (1.7 - served_m / 20) + 1e-3, np.full(len(turns), style.turn_m)]),
+        cost=np.concatenate([length * price * (1.7 - served_m / 20) + 1e-3, np.full(len(turns), parameters.turn_m)]),
         length=np.concatenate([length, np.zeros(len(turns))]),
         line=line_of[stretches[:, 0]],
         heading=heading,

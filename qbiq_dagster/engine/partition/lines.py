@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M, choose_bands
-from qbiq_dagster.engine.partition.style import Style
+from qbiq_dagster.engine.partition.parameters import Parameters
 from qbiq_dagster.engine.partition.walls import QUARTER, Wall, walls_of
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rectangles_along, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array
 
@@ -22,7 +22,7 @@ DODGES_M = np.array([0, 0.1, -0.1, 0.25, -0.25, 0.45, -0.45, 0.7, -0.7, 1.0, -1.
 
 
 @dataclass
-class Line:
+class CentreLine:
     angle: float
     offset: float
     start: float
@@ -30,7 +30,7 @@ class Line:
     price: float  # of a metre of corridor on it
     own: tuple[float, float] = (-math.inf, math.inf)  # beyond this it follows no wall, and costs more
 
-    def seen_from(self, other: "Line", along: float) -> tuple[float, float]:
+    def seen_from(self, other: "CentreLine", along: float) -> tuple[float, float]:
         """A point of this line, as a distance along the other and a distance to its left."""
         cos, sin = math.cos(self.angle - other.angle), math.sin(self.angle - other.angle)
         return along * cos - self.offset * sin, along * sin + self.offset * cos - other.offset
@@ -62,7 +62,7 @@ def door_starts(site: Site, width: float) -> list[tuple[float, Array]]:
     return starts
 
 
-def _dodged(site: Site, line: Line, width: float, outward_only: bool) -> Line:
+def _dodged(site: Site, line: CentreLine, width: float, outward_only: bool) -> CentreLine:
     """Moves the whole line, as little as will clear the most columns."""
     corners = site.column_segments[:, 0]
     along, across = corners @ unit(line.angle), corners @ unit(line.angle + QUARTER) - line.offset
@@ -73,11 +73,11 @@ def _dodged(site: Site, line: Line, width: float, outward_only: bool) -> Line:
     return line
 
 
-def _wall_lines(site: Site, style: Style, random: np.random.Generator) -> list[Line]:
-    walls = walls_of(site)[: 22 + int(site.free.area / 600)]
+def _wall_lines(site: Site, parameters: Parameters, random: np.random.Generator) -> list[CentreLine]:
+    walls = walls_of(site)[: 22 + int(site.planned.area / 600)]
     if not walls:
         return []
-    half = style.corridor_m / 2
+    half = parameters.corridor_m / 2
 
     lengths = np.array([wall.length for wall in walls]) ** 3
     grain = walls[random.choice(len(walls), p=lengths / lengths.sum())].angle
@@ -85,30 +85,32 @@ def _wall_lines(site: Site, style: Style, random: np.random.Generator) -> list[L
     def square(wall: Wall) -> bool:
         return abs(turn_between(grain, wall.angle, QUARTER)) < math.radians(5)
 
-    def beside(wall: Wall, offset: float, price: float) -> Line:
-        line = Line(wall.angle, offset, wall.start - OVERRUN_M, wall.end + OVERRUN_M, price)
+    def beside(wall: Wall, offset: float, price: float) -> CentreLine:
+        line = CentreLine(wall.angle, offset, wall.start - OVERRUN_M, wall.end + OVERRUN_M, price)
         return line if square(wall) else replace(line, own=(wall.start - 3, wall.end + 3))
 
     bands, inner, links = [], [], []
-    for wall, band in zip(walls, choose_bands(site, walls, grain, style, random)):
+    for wall, band in zip(walls, choose_bands(site, walls, grain, parameters, random)):
         offset = (wall.offset + band if band else wall.innermost) + half
-        price = 1.0 if not wall.glazed else style.core_pull * (0.75 if band == OFFICE_BAND_M else 1)
-        line = _dodged(site, beside(wall, offset, price), style.corridor_m, not band)
+        price = 1.0 if not wall.glazed else parameters.core_pull * (0.75 if band == OFFICE_BAND_M else 1)
+        line = _dodged(site, beside(wall, offset, price), parameters.corridor_m, not band)
         bands.append((wall.length * random.uniform(0.6, 1.4) / price, line))
         if wall.length > 18 and square(wall):
             for row in (1, 2, 3):
-                further = beside(wall, line.offset + row * (style.block_m + style.corridor_m), 1.15)
-                inner.append((row, _dodged(site, further, style.corridor_m, False)))
-            count = max(1, round((wall.end - wall.start) / style.cross_link_m))
+                further = beside(wall, line.offset + row * (parameters.block_m + parameters.corridor_m), 1.15)
+                inner.append((row, _dodged(site, further, parameters.corridor_m, False)))
+            count = max(1, round((wall.end - wall.start) / parameters.cross_link_m))
             for along in wall.start + (np.arange(count) + random.uniform(0.3, 0.7)) * (wall.end - wall.start) / count:
-                link = Line(wall.angle + QUARTER, -along, wall.offset - OVERRUN_M, wall.offset + 2 * OVERRUN_M, 1.25)
-                links.append(_dodged(site, link, style.corridor_m, False))
+                link = CentreLine(
+                    wall.angle + QUARTER, -along, wall.offset - OVERRUN_M, wall.offset + 2 * OVERRUN_M, 1.25
+                )
+                links.append(_dodged(site, link, parameters.corridor_m, False))
     bands.sort(key=lambda entry: -entry[0])
     inner.sort(key=lambda entry: entry[0])
     return [line for _, line in bands + inner] + links
 
 
-def _absorbs(kept: Line, line: Line, within_m: float) -> bool:
+def _absorbs(kept: CentreLine, line: CentreLine, within_m: float) -> bool:
     """Lengthens a line to stand in for another that is nearly the same, if it is."""
     if abs(turn_between(kept.angle, line.angle, math.pi)) > math.radians(5):
         return False
@@ -120,21 +122,23 @@ def _absorbs(kept: Line, line: Line, within_m: float) -> bool:
     return True
 
 
-def candidate_lines(site: Site, style: Style, random: np.random.Generator) -> tuple[list[Line], Array]:
+def candidate_lines(site: Site, parameters: Parameters, random: np.random.Generator) -> tuple[list[CentreLine], Array]:
     """The lines, and the point on its own line at which each door is met."""
-    lines: list[Line] = []
+    lines: list[CentreLine] = []
     sidesteps = []
-    doors = door_starts(site, style.corridor_m)
+    doors = door_starts(site, parameters.corridor_m)
     for angle, at in doors:
         along, offset = float(at @ unit(angle)), float(at @ unit(angle + QUARTER))
         lines.append(
-            Line(angle, offset, along, along + 2 * OVERRUN_M, 4 * DOOR_PRICE if style.leave_doors else DOOR_PRICE)
+            CentreLine(
+                angle, offset, along, along + 2 * OVERRUN_M, 4 * DOOR_PRICE if parameters.leave_doors else DOOR_PRICE
+            )
         )
         # Ways to one side, for a door that faces a column.
-        for out in (style.corridor_m / 2 + 0.02, random.uniform(2, 4.5)):
-            sidesteps.append(Line(angle - QUARTER, along + out, -offset - 12, -offset + 12, 3.0))
-    for line in _wall_lines(site, style, random):
-        apart = [IN_LINE_M if style.leave_doors else TOO_CLOSE_M] * len(doors) + [TOO_CLOSE_M] * len(lines)
+        for out in (parameters.corridor_m / 2 + 0.02, random.uniform(2, 4.5)):
+            sidesteps.append(CentreLine(angle - QUARTER, along + out, -offset - 12, -offset + 12, 3.0))
+    for line in _wall_lines(site, parameters, random):
+        apart = [IN_LINE_M if parameters.leave_doors else TOO_CLOSE_M] * len(doors) + [TOO_CLOSE_M] * len(lines)
         if not any(_absorbs(kept, line, within_m) for kept, within_m in zip(lines, apart)):
             lines.append(line)
     for line in lines:

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from qbiq_dagster.assess.site import SAMPLE_M
 from qbiq_dagster.engine.partition.graph import Graph
-from qbiq_dagster.engine.partition.style import Style
-from qbiq_dagster.engine.site import SAMPLE_M
+from qbiq_dagster.engine.partition.parameters import Parameters
 from qbiq_dagster.geometry.shapes import Array
 
 CROWDING_M = 4.6  # a corridor this close beside another leaves no room between them
@@ -19,8 +19,8 @@ DEAD_END_M = 12.0
 
 
 class Network:
-    def __init__(self, graph: Graph, style: Style, entrances: Array) -> None:
-        self.graph, self.style = graph, style
+    def __init__(self, graph: Graph, parameters: Parameters, entrances: Array) -> None:
+        self.graph, self.parameters = graph, parameters
         self.stretches = len(graph.line)
         self.chosen = np.zeros(len(graph.edges), dtype=bool)
         self.joined = np.zeros(len(graph.points), dtype=bool)
@@ -90,11 +90,11 @@ class Network:
             above = np.where(before >= 0, before, np.arange(len(before)))
             while (above != above[above]).any():
                 total, above = total + total[above], above[above]
-            worth = total - self.style.worth_m2_per_m * 0.8 * distance
-            best = int(np.argmax(np.where(worth > 0, total / (distance + 25), 0)))
-            if worth[best] <= 0 and self.chosen.any():
+            merit = total - self.parameters.least_gain_m2_per_m * 0.8 * distance
+            best = int(np.argmax(np.where(merit > 0, total / (distance + 25), 0)))
+            if merit[best] <= 0 and self.chosen.any():
                 return
-            if worth[best] <= 0:
+            if merit[best] <= 0:
                 best = int(np.argmax(total / (distance + 25)))
             path = self._path(best, before)
             if not len(path):
@@ -116,7 +116,7 @@ class Network:
             fresh = self._weighted(np.where(self.chosen, np.inf, self.cost))
             direct, before = dijkstra(fresh, indices=ends, limit=LONGEST_LINK_M * 1.5, return_predecessors=True)
             is_tip = np.bincount(graph.junction[stretches].ravel(), minlength=len(self.joined))[graph.junction] == 1
-            detour = np.where(is_tip[ends], 0.6, 1)[:, None] * self.style.detour
+            detour = np.where(is_tip[ends], 0.6, 1)[:, None] * self.parameters.detour
             possible = np.isfinite(round_about) & np.isfinite(direct) & (round_about > 28)
             saving = np.where(possible, round_about, 0) / (np.where(possible, direct, 0) * detour + 8)
             end, station = np.unravel_index(saving.argmax(), saving.shape)
@@ -154,7 +154,7 @@ class Network:
         for parent, tip in reversed(peeled):
             length = math.dist(points[parent], points[tip])
             depth[tip] = depth[parent] + length
-            trim = self.style.trim_dead_ends and len(ways_out) > 1 and tip not in needed
+            trim = self.parameters.trim_dead_ends and len(ways_out) > 1 and tip not in needed
             kept = min(length, DEAD_END_M - depth[parent]) if trim else length
             if kept == length or kept > 3:
                 short_of_tip = (points[parent] - points[tip]) * (1 - kept / length)

@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.walks import route
-from qbiq_dagster.engine.partition.lines import Line, door_starts
+from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.partition.lines import CentreLine, door_starts
 from qbiq_dagster.engine.partition.walls import QUARTER, walls_of
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import unit
 from qbiq_dagster.geometry.shapes import Array, Frame
+from qbiq_dagster.geometry.walks import route
 
 NARROW_CORRIDOR_M = 1.26
 ASKEW_PRICE = 4.0
@@ -33,9 +33,9 @@ def _pulled_tight(path: Array, room: BaseGeometry) -> list[Array]:
     return corners
 
 
-def _line(at: Array, angle: float, back: float, forward: float, price: float) -> Line:
+def _line(at: Array, angle: float, back: float, forward: float, price: float) -> CentreLine:
     along, offset = float(at @ unit(angle)), float(at @ unit(angle + QUARTER))
-    return Line(angle, offset, along - back, along + forward, price)
+    return CentreLine(angle, offset, along - back, along + forward, price)
 
 
 def _mesh(room: BaseGeometry, starts: Array) -> tuple[Array, csr_array]:
@@ -53,7 +53,7 @@ def _mesh(room: BaseGeometry, starts: Array) -> tuple[Array, csr_array]:
 
 
 @lru_cache(maxsize=2)
-def route_lines(site: Site) -> list[list[Line]]:
+def route_lines(site: Site) -> list[list[CentreLine]]:
     """For each door, a short way to its entrance, and lines square to the walls through each of its bends."""
     half = NARROW_CORRIDOR_M / 2
     room = site.clear.buffer(-half - 0.01, quad_segs=4).segmentize(3)

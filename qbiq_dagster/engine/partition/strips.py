@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.subplans import Subplan
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import heights_at, nearest_beyond, segments_of
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M

@@ -8,7 +8,7 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.site import Site
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.geometry.segments import angles_of, edges_of, heights_at, lengths_of, turn_between
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part, opened, polygons_of, runs_of
 
@@ -100,7 +100,7 @@ def _claims(frame: Frame, xs: Array, depth: Array, cap: Array) -> list[Subplan]:
         whole = shapely.make_valid(Polygon(ring), method="structure")
         # Thin fingers, seen past the edge of something, are of no use to this subplan.
         plain = len(back) == 2 and min(back[0][1], back[1][1]) > FINGER_M
-        for part in polygons_of(whole if plain else opened(whole, FINGER_M / 2).intersection(whole), 2):
+        for part in polygons_of(whole if plain else opened(whole, FINGER_M).intersection(whole), 2):
             corners = shapely.get_coordinates(part)
             front = corners[corners[:, 1] < 0.002, 0]
             if len(front) and np.ptp(front) > 1.2:
@@ -123,7 +123,7 @@ def _apart(subplans: list[Subplan]) -> list[Subplan]:
 def _with_corners(subplans: list[Subplan], rest: BaseGeometry, random: np.random.Generator) -> list[Subplan]:
     """Gives each corner that no frontage faces to one of the subplans beside it."""
     taken = shapely.union_all(grown([subplan.polygon for subplan in subplans], 0.002))
-    corners = polygons_of(opened(rest.difference(taken), 0.004), 0.02)
+    corners = polygons_of(opened(rest.difference(taken), 0.008), 0.02)
     for index in random.permutation(len(subplans)):
         for way in (-1, 1):
             subplan = subplans[index]
@@ -143,7 +143,7 @@ def _with_corners(subplans: list[Subplan], rest: BaseGeometry, random: np.random
 
 
 def cut_subplans(site: Site, corridors: BaseGeometry, random: np.random.Generator) -> list[Subplan]:
-    rest = opened(site.free.difference(corridors), 0.04).simplify(0.002)
+    rest = opened(site.planned.difference(corridors), 0.08).simplify(0.002)
     segments = edges_of(rest)
     on_corridor = shapely.dwithin(corridors, shapely.points(segments.mean(axis=1)), 0.005)
     kinds = np.where(on_corridor, CORRIDOR, WALL)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.engine.site import Site
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, opened, runs_of
 
@@ -61,8 +61,8 @@ def _directions(segments: Array, curved: Array, long_axis: float) -> Array:
 @lru_cache(maxsize=2)
 def walls_of(site: Site) -> tuple[Wall, ...]:
     """Longest first."""
-    plain = opened(site.free, 0.9)
-    rings = rings_of((site.free if plain.is_empty else plain).simplify(0.15))
+    plain = opened(site.planned, 1.8)
+    rings = rings_of((site.planned if plain.is_empty else plain).simplify(0.15))
     segments = np.concatenate(rings)
     spread = np.cov(segments.mean(axis=1).T, aweights=lengths_of(segments))
     long_axis = 0.5 * math.atan2(2 * spread[0, 1], spread[0, 0] - spread[1, 1])

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.partition import Scheme
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
-from qbiq_dagster.engine.score.explore import Assembly, Explorer
+from qbiq_dagster.engine.score.assembly_features import assembly_features
+from qbiq_dagster.engine.score.frontage import Frontage
+from qbiq_dagster.engine.score.local_search import Assembly, LocalSearch
 from qbiq_dagster.engine.score.model import Predictor, Subject
-from qbiq_dagster.engine.score.outlook import assembly_features
-from qbiq_dagster.engine.score.survey import Survey
-from qbiq_dagster.engine.site import site_of
 
 STAGE = 2
 
@@ -40,12 +40,12 @@ def screened(search: Search, partitioned: Sequence[SchemeSummary], model: Predic
 
 def score(search: Search, scheme: Scheme, model: Predictor, trials: int | None = None) -> Scored:
     site, programme = site_of(search.floor), programme_of(search)
-    explorer = Explorer(site, Survey(site, scheme), programme, model, search.random(STAGE, scheme.summary.scheme))
-    explorer.start()
+    improving = LocalSearch(site, Frontage(site, scheme), programme, model, search.random(STAGE, scheme.summary.scheme))
+    improving.start()
     for _ in range(search.trials if trials is None else trials):
-        explorer.trial()
-    loss = float(scheme.corridor_loss + explorer.loss / programme.area_m2)
-    features = [loss, *assembly_features(explorer.board, explorer.assembly), *scheme.summary.features]
+        improving.trial()
+    loss = float(scheme.corridor_loss + improving.loss / programme.area_m2)
+    features = [loss, *assembly_features(improving.arrangement, improving.assembly), *scheme.summary.features]
     (loss,) = _losses(search, model, "assembly", [features])
-    summary = replace(scheme.summary, loss=loss, candidates=len(explorer.scored), features=[])
-    return Scored(summary, scheme, explorer.assembly, features)
+    summary = replace(scheme.summary, loss=loss, candidates=len(improving.scored), features=[])
+    return Scored(summary, scheme, improving.assembly, features)

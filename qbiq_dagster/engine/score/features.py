@@ -3,9 +3,9 @@
 import numpy as np
 
 from qbiq_dagster.engine.programme import Programme
+from qbiq_dagster.engine.score.frontage import Frontage, running
 from qbiq_dagster.engine.score.placement import Candidate, Form
 from qbiq_dagster.engine.score.seams import DESK_GAP_M, SEAMS, Seams
-from qbiq_dagster.engine.score.survey import Survey, running
 from qbiq_dagster.geometry.shapes import Array
 
 # Summed over the gaps that are wide enough for desks.
@@ -57,17 +57,17 @@ NARROW_FORECOURT_M = 3.2
 
 
 class Features:
-    def __init__(self, survey: Survey, programme: Programme) -> None:
-        strips, self.survey, self._seams = survey.strips, survey, Seams(survey, programme)
+    def __init__(self, frontage: Frontage, programme: Programme) -> None:
+        strips, self.frontage, self._seams = frontage.strips, frontage, Seams(frontage, programme)
         self.cellular_share = programme.cellular_share
         self.desk_m, depth = programme.desk_size_m[0], strips.high - strips.low
         self.spare_share = min(max(programme.spare_share, -0.1), 0.35)
         self.row_m = programme.row_m
         lit_slots = strips.lit_slots(self.desk_m)
         dark_slots = np.maximum((depth - 0.1) // self.desk_m - lit_slots - strips.glazed, 0)
-        bend = np.minimum(np.abs(np.diff(depth, append=0)), 1) * (survey.end > np.arange(len(depth)) + 1)
-        at = np.searchsorted(survey.along, survey.columns[:, 0], side="right") - 1
-        on_back = strips.high[at] - survey.columns[:, 3] < 0.3
+        bend = np.minimum(np.abs(np.diff(depth, append=0)), 1) * (frontage.end > np.arange(len(depth)) + 1)
+        at = np.searchsorted(frontage.along, frontage.columns[:, 0], side="right") - 1
+        on_back = strips.high[at] - frontage.columns[:, 3] < 0.3
         by_length = [np.ones(len(depth)), depth, strips.lit_m, strips.glazed, lit_slots, dark_slots]
         by_length += [
             depth * ~strips.fronted,
@@ -76,7 +76,7 @@ class Features:
             np.maximum(depth - 11, 0),
         ]
         slope = np.arctan2(np.diff(strips.high, append=0), strips.width) * strips.walled
-        curve = np.abs(np.diff(slope, append=0)) * (survey.end > np.arange(len(depth)) + 2)
+        curve = np.abs(np.diff(slope, append=0)) * (frontage.end > np.arange(len(depth)) + 2)
         counts = [
             bend,
             curve * (curve < 0.4),
@@ -88,7 +88,7 @@ class Features:
     def _add_gap(self, row: Array, start: int, stop: int) -> None:
         sums = self._sums[stop] - self._sums[start]
         length = sums[_AT["open_m"]]
-        if self.survey.fronted[stop] - self.survey.fronted[start] < 1.0:
+        if self.frontage.fronted[stop] - self.frontage.fronted[start] < 1.0:
             row[_AT["shut_m2"]] += sums[_AT["open_m2"]]
         if length < DESK_GAP_M:
             row[_AT["nook_m2"]] += sums[_AT["open_m2"]]
@@ -101,7 +101,7 @@ class Features:
             row[_AT["past_benches_m2"]] += (1 - desk_rows * self.row_m / length) * sums[_AT["open_m2"]]
 
     def of(self, subplan: int, candidate: Candidate) -> Array:
-        strips, row = self.survey.strips, np.zeros(len(FEATURES))
+        strips, row = self.frontage.strips, np.zeros(len(FEATURES))
         edge, end = strips.first[subplan : subplan + 2].tolist()
         screen = 0.0
         for placement in candidate:
@@ -125,7 +125,7 @@ class Features:
         if end > edge:
             self._add_gap(row, edge, end)
         row[_AT["desk_m"]], row[_AT["cellular_share"]] = self.desk_m, self.cellular_share
-        row[_AT["spare_share"]], row[_AT["beyond_m2"]] = self.spare_share, self.survey.beyond_m2[subplan]
+        row[_AT["spare_share"]], row[_AT["beyond_m2"]] = self.spare_share, self.frontage.beyond_m2[subplan]
         first = strips.first[subplan]
         row[_AT["open_ends"]] = (not candidate or candidate[0].start > first) + (end > edge)
         row[_AT["length_m"] : len(_OF_FLOOR)] = (self._sums[end] - self._sums[first])[:4]

@@ -13,13 +13,13 @@ class Form(IntEnum):
 
 
 class Placement(NamedTuple):
-    need: int
+    required: int
     start: int  # slices of the scheme's strips
     stop: int
     form: int
     near_m: float  # the limits of its depth
     far_m: float
-    rooms: int  # of its need
+    rooms: int  # of its requirement
     store_m: float  # the depth of a store at the back of a stack
     side: int  # 0, or for a stack of small rooms one behind another, the side of their doors: -1 left, 1 right
     aisle_m: float  # 0 where a stack opens on a cross corridor

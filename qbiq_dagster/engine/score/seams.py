@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from qbiq_dagster.engine.programme import Programme
+from qbiq_dagster.engine.score.frontage import Frontage, running
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
-from qbiq_dagster.engine.score.survey import Survey, running
 
 SEAMS = (
     "closing_gaps",
@@ -52,27 +52,27 @@ class _Body(NamedTuple):
 
 
 class Seams:
-    def __init__(self, survey: Survey, programme: Programme) -> None:
-        self.survey, self.programme = survey, programme
-        strips = survey.strips
-        inside = survey.end > np.arange(len(strips.x)) + 1
+    def __init__(self, frontage: Frontage, programme: Programme) -> None:
+        self.frontage, self.programme = frontage, programme
+        strips = frontage.strips
+        inside = frontage.end > np.arange(len(strips.x)) + 1
         bend = np.minimum(np.abs(np.diff(strips.high - strips.low, append=0)), 1) * inside
         breaks = (bend > 0.12) | (np.diff(strips.fronted, append=False) & inside)
-        at = np.searchsorted(survey.along, survey.columns[:, ::2].mean(axis=1), side="right") - 1
+        at = np.searchsorted(frontage.along, frontage.columns[:, ::2].mean(axis=1), side="right") - 1
         self._bend, self._breaks, self._columns = (
             running(each).tolist() for each in (bend, breaks, np.bincount(at, minlength=len(bend)))
         )
-        self._along, self._first = survey.along.tolist(), strips.first.tolist()
+        self._along, self._first = frontage.along.tolist(), strips.first.tolist()
         self._ragged = (
-            np.c_[survey.inner(strips.first[:-1], strips.first[1:])] != np.c_[strips.first[:-1], strips.first[1:]]
+            np.c_[frontage.inner(strips.first[:-1], strips.first[1:])] != np.c_[strips.first[:-1], strips.first[1:]]
         ).tolist()
-        self._abuts = (~survey.on_cross_corridor & ~survey.ends_at_wall).tolist()
+        self._abuts = (~frontage.on_cross_corridor & ~frontage.ends_at_wall).tolist()
         self._bodies: dict[Placement, _Body] = {}
 
     def _body(self, placement: Placement) -> _Body:
         if placement not in self._bodies:
-            strips, (need, start, stop) = self.survey.strips, placement[:3]
-            standard, width = self.programme.needs[need].standard, self._along[stop] - self._along[start]
+            strips, (required, start, stop) = self.frontage.strips, placement[:3]
+            standard, width = self.programme.requirements[required].standard, self._along[stop] - self._along[start]
             left, right = (min(strips.high[at], placement.far_m) for at in (start, stop - 1))
             depth = max(((left + right) / 2 - placement.near_m - placement.store_m) / placement.rooms, 1)
             first, last = max(start - 2, 0), min(stop + 2, len(strips.x))
@@ -88,7 +88,7 @@ class Seams:
             self._bodies[placement] = _Body(
                 enclosed=standard.enclosed,
                 rooms=placement.rooms + (placement.store_m > 0),
-                give_m=max(self.programme.needs[need].most_m2 / depth + placement.aisle_m - width, 0),
+                give_m=max(self.programme.requirements[required].most_m2 / depth + placement.aisle_m - width, 0),
                 pinned=bool(by_wall) or self._breaks[last - 1] > self._breaks[first],
                 columns=columns,
                 uneven_m=(self._bend[stop - 1] - self._bend[start]) * (reaches_back and not walled),

@@ -7,7 +7,7 @@ import numpy as np
 from qbiq_dagster.geometry.shapes import Array
 
 # Its rows: a placement's fields from `start` on, then the daylit floor that it takes.
-START, STOP, FORM, NEAR, FAR, ROOMS, STORE, SIDE, AISLE, LOSS, LIT = range(11)
+START, STOP, FORM, NEAR, FAR, ROOMS, STORE_M, SIDE, AISLE, LOSS, LIT = range(11)
 
 
 def table_of(keep: Array, *fields: Any) -> Array:

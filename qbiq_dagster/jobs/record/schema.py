@@ -32,7 +32,7 @@ class SpaceRequest(Stored):
     count: int
     area_m2: float | None
     seats: int | None
-    wish: Literal["window", "inside", "any"] | None
+    window: Literal["window", "inside", "any"] | None
     label: str | None
     source: str | None = None
 

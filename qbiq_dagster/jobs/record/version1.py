@@ -25,6 +25,9 @@ def job(old: dict[str, Any]) -> dict[str, Any]:
     brief["findings"] = [
         {"kind": "assumption", "code": "assumed", "sentence": each} for each in brief.pop("assumptions")
     ]
+    brief["spaces"] = [
+        {"window" if key == "wish" else key: value for key, value in line.items()} for line in brief["spaces"]
+    ]
     notes = [{"kind": "note", "code": "outcome", "sentence": each} for each in old["notes"]]
     kept = {key: old[key] for key in ("floor", "asked", "weights", "prices")}
     return kept | {

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, permutations
 
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError, question
-from qbiq_dagster.model.standards import SPACES
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.briefs.grid import Table, is_figure, role_of
 from qbiq_dagster.readers.briefs.ledger import Ledger

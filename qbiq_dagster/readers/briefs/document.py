@@ -8,8 +8,9 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from qbiq_dagster.model.brief import Brief, SpaceRequest, same_currency
+from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.standards import DESK_M, OFFICE_TYPES, SPACES
+from qbiq_dagster.model.standards import DESK_M
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, Style, people_for, spaces_for
 from qbiq_dagster.readers.briefs.lines import Count, Line, area_of, choice, desk_sides_m, line_from, people_in

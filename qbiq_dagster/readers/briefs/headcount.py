@@ -2,34 +2,23 @@
 
 from typing import Literal
 
+from qbiq_dagster.model.catalogue import OFFICE, SPACES
+
 Style = Literal["open", "mixed", "cellular"]
 
 M2_PER_PERSON = {"dense": 8.5, "balanced": 11.0, "spacious": 14.5}  # of free floor
 PEOPLE_PER_OFFICE: dict[Style, int] = {"open": 20, "mixed": 7, "cellular": 2}
-PEOPLE_PER_EXECUTIVE = 120
-# For each shared space: the people who share one, and the fewest people who get one at all.
-SHARED = {
-    "phone_booth": (18, 6),
-    "focus": (35, 20),
-    "huddle": (30, 8),
-    "meeting": (45, 18),
-    "conference": (95, 50),
-    "boardroom": (150, 120),
-    "pantry": (250, 8),
-    "lounge": (50, 25),
-    "print": (90, 45),
-    "storage": (110, 55),
-    "wellness": (200, 80),
-}
-ONE_PER_FLOOR = {"reception": 15, "it": 45}  # the fewest people who get one
+SHARING = (0.7, 1.3)  # the least and most that density scales the shared rooms by
 
 
 def spaces_for(people: int, style: Style, m2_per_person: float) -> dict[str, int]:
     """Counts by type. A denser floor gives up shared rooms, and a more spacious one gains them."""
-    sharing = people * min(1.3, max(0.7, m2_per_person / M2_PER_PERSON["balanced"]))
-    counts = {"office": round(people / PEOPLE_PER_OFFICE[style]), "executive": round(people / PEOPLE_PER_EXECUTIVE)}
-    counts |= {type_: max(1, round(sharing / each)) for type_, (each, fewest) in SHARED.items() if people >= fewest}
-    counts |= {type_: 1 for type_, fewest in ONE_PER_FLOOR.items() if people >= fewest}
+    sharing = min(SHARING[1], max(SHARING[0], m2_per_person / M2_PER_PERSON["balanced"]))
+    counts = {OFFICE: round(people / PEOPLE_PER_OFFICE[style])}
+    for type_, each in SPACES.items():
+        if each.from_people and people >= each.from_people:
+            users = people * (1 if each.purpose == "office" else sharing)
+            counts[type_] = max(1, round(users / each.one_per)) if each.one_per else 1
     return {type_: count for type_, count in counts.items() if count}
 
 

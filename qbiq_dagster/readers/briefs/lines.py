@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from qbiq_dagster.model.brief import SpaceRequest
+from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES, Window
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.standards import DESK_M, OFFICE_TYPES, SPACES, Wish
+from qbiq_dagster.model.standards import DESK_M
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.briefs.rooms import (
     DESKS,
@@ -121,7 +122,7 @@ class Line(Settings):
     count: Count = 1
     size: Any = Field(default=None, validation_alias="area")
     seats: str | None = None
-    wish: Annotated[Wish, BeforeValidator(lambda given: choice("wish", given))] | None = Field(
+    wish: Annotated[Window, BeforeValidator(lambda given: choice("wish", given))] | None = Field(
         None, validation_alias="window"
     )
 

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 from functools import cache, lru_cache
 
-from qbiq_dagster.model.standards import SPACES
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.readers.words import plain, vocabulary
 
 DESKS = "desks"
@@ -29,7 +29,8 @@ def _singular(text: object) -> str:
 
 @cache
 def _types() -> dict[str, str]:
-    return {_singular(name): type_ for type_, names in vocabulary("rooms").items() for name in names}
+    own = {_singular(name): type_ for type_, each in SPACES.items() for name in (type_, each.label)}
+    return own | {_singular(name): type_ for type_, names in vocabulary("rooms").items() for name in names}
 
 
 def _names_in(label: str) -> list[str]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, islice
 
+from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES
 from qbiq_dagster.model.errors import InputError, question
-from qbiq_dagster.model.standards import OFFICE_TYPES, SPACES
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.briefs.columns import Columns, agree, figure, is_total
 from qbiq_dagster.readers.briefs.grid import is_figure

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from itertools import combinations
 
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError, question
-from qbiq_dagster.model.standards import SPACES
 from qbiq_dagster.readers.briefs.columns import Columns, figure, is_total
 from qbiq_dagster.readers.briefs.document import BriefDocument
 from qbiq_dagster.readers.briefs.facts import Facts

@@ -46,8 +46,8 @@ def draw_plan(floor: Floor, alternative: Alternative, units: Units) -> Drawing:
     route_steps = shapely.linestrings(np.stack([steps[:-1], steps[1:]], axis=1))
     obstacles = [*layout.footprints, *floor.columns, *_swings(doors), *route_steps]
     fills = [
-        Shapes(use, [space.polygon for space in layout.spaces if space.type in types])
-        for use, types in style.USES.items()
+        Shapes(use, [space.polygon for space in layout.spaces if style.USE_OF_TYPE[space.type] == use])
+        for use in style.PURPOSES.values()
     ]
     labels = label_spaces(layout, obstacles, floor.free, LABEL_MM * shell.pen, units)
     return Drawing(

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from qbiq_dagster.model.catalogue import SPACES
+
 INK = "#22282e"
 SOFT_INK = "#5b646c"
 PAPER = "#ffffff"
@@ -22,15 +24,15 @@ def _use(fill: str, key: str) -> Style:
 
 OPEN_PLAN = Style("A-FLOR-OTLN", "#f1f1ed", key="Open plan")
 CORRIDOR = Style("A-AREA-CIRC", PAPER, "#d9d5c9", 0.09, key="Corridor")
-USES = {
-    _use("#c9dbea", "Offices"): ("office", "executive"),
-    _use("#cde0c8", "Meeting"): ("huddle", "meeting", "conference", "boardroom", "training"),
-    _use("#dfd4e8", "Focus and calls"): ("focus", "phone_booth", "wellness"),
-    _use("#f8e8bd", "Pantry and lounge"): ("pantry", "lounge"),
-    _use("#f2cfc0", "Reception"): ("reception",),
-    _use("#cfdfdf", "Support"): ("it", "storage", "print"),
+PURPOSES = {
+    "office": _use("#c9dbea", "Offices"),
+    "meeting": _use("#cde0c8", "Meeting"),
+    "quiet": _use("#dfd4e8", "Focus and calls"),
+    "social": _use("#f8e8bd", "Pantry and lounge"),
+    "reception": _use("#f2cfc0", "Reception"),
+    "support": _use("#cfdfdf", "Support"),
 }
-USE_OF_TYPE = {space_type: style for style, types in USES.items() for space_type in types}
+USE_OF_TYPE = {name: PURPOSES[each.purpose] for name, each in SPACES.items()}
 
 CORE = Style("A-FLOR-CORE-EXST", "#dcdddf", key="Core, not planned")
 STRUCTURE = Style("A-WALL-EXST", INK, INK, 0.35, key="Existing wall, column")
@@ -63,4 +65,4 @@ UNLIT = Style("A-ANNO-DAYL", "#4b5a78", "#2b3446", 0.13, key="Open-plan desk wit
 
 BAR = Style("A-ANNO-LEGN", INK, INK, 0.13)
 FRAME = Style("A-ANNO-LEGN", PAPER, SOFT_INK, 0.13)
-SUBPLANS = tuple(style._replace(stroke=SOFT_INK, weight_mm=0.18) for style in USES)
+SUBPLANS = tuple(style._replace(stroke=SOFT_INK, weight_mm=0.18) for style in PURPOSES.values())

@@ -1,4 +1,4 @@
-"""Cuts a placement out of its subplan, along its walls, as one cell for each of its spaces."""
+"""Cuts a placement out of its subplan, along its walls, as one plot for each of its spaces."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,16 +9,16 @@ from shapely import Polygon
 
 from qbiq_dagster.engine.optimise.pieces import EAST, WEST
 from qbiq_dagster.engine.partition.subplans import Subplan
-from qbiq_dagster.engine.programme import Need, Programme
+from qbiq_dagster.engine.programme import Programme, Requirement
 from qbiq_dagster.engine.score.placement import Placement
 from qbiq_dagster.geometry.shapes import Box, Frame, largest_part, opened
 
 
-class Cell(NamedTuple):
+class Plot(NamedTuple):
     """A space's outline, in a frame whose x axis is the side that it is entered from."""
 
     placement: Placement
-    need: Need
+    required: Requirement
     frame: Frame
     outline: Polygon
     frontage: tuple[float, float] = (-np.inf, np.inf)  # the part of that axis that faces a corridor
@@ -32,29 +32,31 @@ def _clipped(subplan: Subplan, box: Box) -> Polygon:
     part = largest_part(subplan.outline.intersection(shapely.box(*box)))
     if shapely.get_num_coordinates(part) > 5:
         # A wall that lands on a step may catch a hair of what lies beyond it.
-        return largest_part(opened(part, 0.02).intersection(part).simplify(0.001))
+        return largest_part(opened(part, 0.04).intersection(part).simplify(0.001))
     return part
 
 
-def _stack(programme: Programme, subplan: Subplan, placement: Placement, left: float, right: float) -> Iterator[Cell]:
+def _stack(programme: Programme, subplan: Subplan, placement: Placement, left: float, right: float) -> Iterator[Plot]:
     left, right = (left + placement.aisle_m, right) if placement.side < 0 else (left, right - placement.aisle_m)
     whole = _clipped(subplan, Box(left, 0, right, placement.far_m))
     each = (whole.area / (right - left) - placement.store_m) / placement.rooms
-    needs = [programme.needs[placement.need]] * placement.rooms + [programme.needs[-1]] * bool(placement.store_m)
+    requirements = [programme.requirements[placement.required]] * placement.rooms + [programme.requirements[-1]] * bool(
+        placement.store_m
+    )
     door_wall = Frame(left, 0, EAST) if placement.side < 0 else Frame(right, 0, WEST)
-    for number, need in enumerate(needs):
-        far = (number + 1) * each if number < len(needs) - 1 else placement.far_m
+    for number, required in enumerate(requirements):
+        far = (number + 1) * each if number < len(requirements) - 1 else placement.far_m
         outline = _clipped(subplan, Box(left, number * each, right, far))
-        yield Cell(placement, need, subplan.frame.nested(*door_wall), door_wall.localised(outline))
+        yield Plot(placement, required, subplan.frame.nested(*door_wall), door_wall.localised(outline))
 
 
-def cells_of(programme: Programme, subplan: Subplan, placement: Placement, left: float, right: float) -> Iterator[Cell]:
+def plots_of(programme: Programme, subplan: Subplan, placement: Placement, left: float, right: float) -> Iterator[Plot]:
     if placement.side:
         yield from _stack(programme, subplan, placement, left, right)
         return
-    near, need = placement.near_m, programme.needs[placement.need]
+    near, required = placement.near_m, programme.requirements[placement.required]
     outline = Frame(0, near, 0).localised(_clipped(subplan, Box(left, near or -1, right, placement.far_m)))
-    yield Cell(placement, need, subplan.frame.nested(0, near), outline, (0, subplan.frontage_m))
+    yield Plot(placement, required, subplan.frame.nested(0, near), outline, (0, subplan.frontage_m))
 
 
 def aisle_of(subplan: Subplan, placement: Placement, left: float, right: float) -> Polygon:

@@ -7,19 +7,19 @@ from functools import lru_cache
 
 import numpy as np
 
+from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.subplans import Subplan
-from qbiq_dagster.engine.site import Site
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, Frame, grown
 
 STEP_M = 0.1
-PIER_M = 0.7  # half the width of the widest pier that a rail passes behind
-LEAST_RAIL_M = 2.6
+PIER_M = 0.7  # half the width of the widest pier that a baseline passes behind
+LEAST_BASELINE_M = 2.6
 
 
 @dataclass(frozen=True)
-class Rail:
-    """Points a step apart, each with the direction of the rail there. The floor is on its left."""
+class Baseline:
+    """Points a step apart, each with the direction of the baseline there. The floor is on its left."""
 
     points: Array
     angles: Array
@@ -42,13 +42,13 @@ class Rail:
     def frame(self, step: float) -> Frame:
         return Frame(*map(float, self._at(np.array(step))))
 
-    def tightened(self, depths: Array) -> "Rail":
+    def tightened(self, depths: Array) -> "Baseline":
         """With its steps a full step apart at the given depths too, where a curve makes benches converge."""
         shrunk = np.clip(STEP_M - np.diff(self.angles) * depths[1:], 0.01, STEP_M)
         travelled = np.concatenate([[0], np.cumsum(shrunk)])
         steps = np.interp(np.arange(0, travelled[-1], STEP_M), travelled, np.arange(len(travelled)))
         x, y, angles = self._at(steps)
-        return Rail(np.stack([x, y], axis=1), angles, self.glazed[steps.astype(int)])
+        return Baseline(np.stack([x, y], axis=1), angles, self.glazed[steps.astype(int)])
 
 
 def _chains(segments: Array) -> Iterator[Array]:
@@ -60,36 +60,41 @@ def _chains(segments: Array) -> Iterator[Array]:
     yield from np.split(np.roll(segments, -shift, axis=0), breaks[1:] - shift)
 
 
-def _rail(site: Site, chain: Array) -> Rail:
+def _baseline(site: Site, chain: Array) -> Baseline:
     lengths = lengths_of(chain)
     ends = np.concatenate([[0], np.cumsum(lengths)])
     along = np.arange(0.012, ends[-1], STEP_M)
     corners = np.concatenate([chain[:, 0], chain[-1:, 1]])
     points = np.stack([np.interp(along, ends, axis) for axis in corners.T], axis=1)
     angles = np.interp(along, ends[1:] - lengths / 2, np.unwrap(angles_of(chain)))
-    return Rail(points, angles, site.on_glass(points, 1.6))
+    return Baseline(points, angles, site.on_glass(points, 1.6))
 
 
 @lru_cache(maxsize=2)
-def _wall_rails(site: Site) -> list[Rail]:
-    plain = grown(grown(site.free, PIER_M), -PIER_M).simplify(0.1)
+def _wall_baselines(site: Site) -> list[Baseline]:
+    plain = grown(grown(site.planned, PIER_M), -PIER_M).simplify(0.1)
     chains = [chain for ring in rings_of(plain) for chain in _chains(ring)]
-    return [_rail(site, chain) for chain in chains if lengths_of(chain).sum() > LEAST_RAIL_M]
+    return [_baseline(site, chain) for chain in chains if lengths_of(chain).sum() > LEAST_BASELINE_M]
 
 
-def rails_of(site: Site, subplans: Sequence[Subplan], random: np.random.Generator) -> tuple[list[Rail], list[Rail]]:
-    """Two orders in which rails may take their share of the open floor.
+def baselines_of(
+    site: Site, subplans: Sequence[Subplan], random: np.random.Generator
+) -> tuple[list[Baseline], list[Baseline]]:
+    """Two orders in which baselines may take their share of the open floor.
 
     From the facade, benches turn with it. From the corridors they stay parallel, which seats more on a tight curve.
     """
     walls = sorted(
-        _wall_rails(site), key=lambda rail: -(rail.glazed.sum() or len(rail.glazed)) * random.uniform(0.8, 1.2)
+        _wall_baselines(site),
+        key=lambda baseline: -(baseline.glazed.sum() or len(baseline.glazed)) * random.uniform(0.8, 1.2),
     )
     fronts = []
     for subplan in sorted(subplans, key=lambda subplan: -subplan.frontage_m):
         along = np.arange(subplan.outline.bounds[0] + 0.012, subplan.outline.bounds[2], STEP_M)
         points = subplan.frame.to_floor(np.stack([along, np.zeros_like(along)], axis=1))
-        fronts.append(Rail(points, np.full(len(along), subplan.frame.angle), np.zeros(len(along), dtype=bool), True))
-    facades = [rail for rail in walls if rail.glazed.mean() > 0.25]
-    blind = [rail for rail in walls if rail.glazed.mean() <= 0.25]
+        fronts.append(
+            Baseline(points, np.full(len(along), subplan.frame.angle), np.zeros(len(along), dtype=bool), True)
+        )
+    facades = [baseline for baseline in walls if baseline.glazed.mean() > 0.25]
+    blind = [baseline for baseline in walls if baseline.glazed.mean() <= 0.25]
     return facades + fronts + blind, fronts + facades + blind

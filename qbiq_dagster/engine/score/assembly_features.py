@@ -2,25 +2,27 @@
 
 from collections import Counter
 
-from qbiq_dagster.engine.score.board import Board
-from qbiq_dagster.engine.score.explore import Assembly
+from qbiq_dagster.engine.score.arrangement import Arrangement
+from qbiq_dagster.engine.score.local_search import Assembly
 from qbiq_dagster.engine.score.placement import Form
-from qbiq_dagster.model.standards import OFFICE_TYPES
+from qbiq_dagster.model.catalogue import OFFICE_TYPES, PANTRY, RECEPTION
 
 
-def assembly_features(board: Board, assembly: Assembly) -> list[float]:
-    programme, survey = board.programme, board.survey
+def assembly_features(arrangement: Arrangement, assembly: Assembly) -> list[float]:
+    programme, frontage = arrangement.programme, arrangement.frontage
     desks, rooms = max(programme.desks_sought, 10), max(programme.rooms, 8)
     lit, dark, idle_m2, flaws, unbroken = assembly.outcomes.sum(axis=0).tolist()
     losses: Counter[str] = Counter()
     forms: Counter[int] = Counter()
     offices = blind_offices = 0
     for placement in (each for candidate in assembly.candidates for each in candidate):
-        kind = programme.needs[placement.need].type
+        kind = programme.requirements[placement.required].type
         losses[kind] += round(placement.loss)
         forms[placement.form] += 1
         if kind in OFFICE_TYPES:
-            on_glass = placement.form != Form.FRONT and survey.glazed[placement.stop] > survey.glazed[placement.start]
+            on_glass = (
+                placement.form != Form.FRONT and frontage.glazed[placement.stop] > frontage.glazed[placement.start]
+            )
             offices, blind_offices = offices + placement.rooms, blind_offices + placement.rooms - bool(on_glass)
     return [
         min(lit / desks, 1.5),
@@ -30,13 +32,13 @@ def assembly_features(board: Board, assembly: Assembly) -> list[float]:
         idle_m2 / programme.area_m2,
         flaws / rooms,
         unbroken / desks,
-        min(board.missing / rooms, 0.2),
-        float(board.missing > 0),
+        min(arrangement.missing / rooms, 0.2),
+        float(arrangement.missing > 0),
         blind_offices / max(offices, 1),
         forms[Form.FRONT] / rooms,
         forms[Form.REAR] / rooms,
         losses.total() / programme.area_m2,
-        (board.loss - losses.total()) / programme.area_m2,  # how well they sit together
-        min(losses["reception"] / 80, 1),
-        losses["pantry"] / programme.area_m2,
+        (arrangement.loss - losses.total()) / programme.area_m2,  # how well they sit together
+        min(losses[RECEPTION] / 80, 1),
+        losses[PANTRY] / programme.area_m2,
     ]

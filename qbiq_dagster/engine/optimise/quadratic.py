@@ -10,7 +10,7 @@ from qbiq_dagster.geometry.shapes import Array
 
 
 @dataclass
-class Chains:
+class QuadraticProgramme:
     """Minimise the weighted squares of the pulls, with each position and each step between two within its limits."""
 
     start: list[float] = field(default_factory=list)

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import depth_first_order, dijkstra
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.assess.arrays import groups
-from qbiq_dagster.assess.grid import Grid
+from qbiq_dagster.geometry.arrays import groups
+from qbiq_dagster.geometry.grid import Grid
 from qbiq_dagster.geometry.segments import norm
 from qbiq_dagster.geometry.shapes import Array
 

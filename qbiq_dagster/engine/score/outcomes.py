@@ -7,7 +7,7 @@ MISSING_SPACE_LOSS = 200.0
 MISSING_DESK_LOSS = 12.0
 DARK_DESK_LOSS = 1.8
 IDLE_LOSS = 0.8
-FLAW_LOSS = 36.0
+FLAW_M2 = 36.0
 UNBROKEN_LOSS = 0.6  # for each desk that comes after a break was due
 DESKS_A_SURPLUS_DESK = 4  # a surplus bench becomes a break
 SQUEEZE = 0.05  # what the least clearances add
@@ -17,7 +17,7 @@ SPARE_LIT_LOSS = 0.5  # predictions err, and spare capacity pays for wider spaci
 def outcome_loss(programme: Programme, outcomes: Array) -> float:
     """From the sums of the model's outcomes, and then of the unbroken desks."""
     lit, dark, idle, flaws, unbroken = outcomes.tolist()
-    loss = IDLE_LOSS * idle + FLAW_LOSS * flaws
+    loss = IDLE_LOSS * idle + FLAW_M2 * flaws
     if programme.desks is None:
         return loss / 2 + MISSING_DESK_LOSS * (1.5 * programme.desks_sought - lit - 0.9 * dark)
     sought = programme.desks

@@ -15,7 +15,7 @@ BENCH_END_M = 0.35  # left over at the two ends of a bench that fills its band
 
 
 @dataclass(frozen=True)
-class Style:
+class Parameters:
     corridor_m: float
     bench_bands_m: tuple[float, ...]  # depths that hold whole desks
     desks_only_m: float | None  # the width of a desk, where the inner bands are for desks too
@@ -27,7 +27,7 @@ class Style:
     turn_m: float  # what a turn costs, in metres of corridor
     lit_reach_m: float  # how far daylit floor may be from a corridor
     dark_reach_m: float
-    worth_m2_per_m: float  # the floor that a new corridor must bring within reach
+    least_gain_m2_per_m: float  # the floor that a new corridor must bring within reach
     detour: float  # a loop is closed where the way round is this many times longer
     trim_dead_ends: bool
     leave_doors: bool  # corridors step aside from the doors' own lines, to give offices their band
@@ -36,27 +36,38 @@ class Style:
 def _corridor_m(programme: Programme, ways_out: int, random: np.random.Generator) -> float:
     crowded = programme.desks is None or programme.spare_share < 0.05 or programme.area_m2 < 450
     usual = 1.3 if crowded else 1.8 if programme.spare_share > 0.2 and random.random() < 0.3 else 1.6
-    at_tables = [Use(True, need.count * need.aim_m2, 0) for need in programme.needs if need.type in TABLE_TYPES]
-    seats = sum(need.count * need.standard.seats for need in programme.needs if need.type not in TABLE_TYPES)
+    at_tables = [
+        Use(True, required.count * required.aim_m2, 0)
+        for required in programme.requirements
+        if required.type in TABLE_TYPES
+    ]
+    seats = sum(
+        required.count * required.standard.seats
+        for required in programme.requirements
+        if required.type not in TABLE_TYPES
+    )
     others = Use(False, programme.area_m2 - sum(use.m2 for use in at_tables), seats + programme.desks_sought)
     people = round(LOAD_MARGIN * DEFAULT_RULES.people(others, *at_tables))
     required = DEFAULT_RULES.corridor_m_per_person * people / max(ways_out, 1)
     for_escape = required + PARTITION_M
     if any(
-        need.standard.enclosed and DEFAULT_RULES.needs_two_doors(need.type, need.most_m2, need.standard.seats)
-        for need in programme.needs
+        required.standard.enclosed
+        and DEFAULT_RULES.needs_two_doors(required.type, required.most_m2, required.standard.seats)
+        for required in programme.requirements
     ):
         past_doors = LEFT_BY_DOORS * (DEFAULT_RULES.corridor_for(people, ways_out) or 0)
         for_escape = max(for_escape, DOOR_M + past_doors + PARTITION_M)
     return max(usual, min(math.ceil(for_escape * 10) / 10, WIDEST_CORRIDOR_M))
 
 
-def sample_style(programme: Programme, ways_out: int, random: np.random.Generator) -> Style:
+def sample_parameters(programme: Programme, ways_out: int, random: np.random.Generator) -> Parameters:
     desk = programme.desk_size_m[0]
-    offices_m2 = sum(need.count * need.aim_m2 for need in programme.needs if need.standard.wish == "window")
+    offices_m2 = sum(
+        required.count * required.aim_m2 for required in programme.requirements if required.standard.window == "window"
+    )
     # Rooms need frontage and desks do not, so the more rooms there are, the closer the corridors.
     closeness = 1 - min(2.7 * programme.cellular_share, 0.55) * random.uniform(0.3, 1)
-    return Style(
+    return Parameters(
         corridor_m=_corridor_m(programme, ways_out, random),
         bench_bands_m=tuple(desk * round(depth / desk) + BENCH_END_M for depth in (4.2, 5.6, 7.0, 8.4)),
         desks_only_m=desk if programme.spaces_m2 / programme.area_m2 < random.uniform(0.05, 0.22) else None,
@@ -68,7 +79,7 @@ def sample_style(programme: Programme, ways_out: int, random: np.random.Generato
         turn_m=random.uniform(5, 9),
         lit_reach_m=closeness * random.uniform(8, 11),
         dark_reach_m=closeness * random.uniform(5.5, 9),
-        worth_m2_per_m=closeness * random.uniform(2.5, 5),
+        least_gain_m2_per_m=closeness * random.uniform(2.5, 5),
         detour=random.uniform(1.8, 4),
         trim_dead_ends=random.random() < 0.7,
         leave_doors=random.random() < min(2.5 * programme.cellular_share, 0.4),

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import shapely
 
+from qbiq_dagster.assess.site import SAMPLE_M, Site
 from qbiq_dagster.engine.partition import Scheme
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips, slice_subplans
 from qbiq_dagster.engine.score.placement import Form
-from qbiq_dagster.engine.site import SAMPLE_M, Site
 from qbiq_dagster.geometry.shapes import Array
 
 LEAST_FORECOURT_M = 1.2
@@ -42,7 +42,7 @@ class Extremes:
 
 
 @dataclass(frozen=True)
-class Row:
+class Band:
     """The part of every slice that one form of placement would take."""
 
     form: Form
@@ -63,7 +63,7 @@ def _beyond(site: Site, scheme: Scheme) -> Array:
     return np.bincount(nearest, minlength=len(polygons)) * SAMPLE_M**2
 
 
-class Survey:
+class Frontage:
     def __init__(self, site: Site, scheme: Scheme) -> None:
         self.strips: Strips = slice_subplans(site, scheme.subplans)
         strips = self.strips
@@ -83,7 +83,7 @@ class Survey:
         self.on_cross_corridor = shapely.contains_xy(scheme.corridors, past_ends).all(axis=1).reshape(-1, 2)
         self.ends_at_wall = site.on_edge(past_ends[:, -2]).reshape(-1, 2)
         self._usual_high = np.array([np.median(part) for part in np.split(strips.high, strips.first[1:-1])])
-        self._rows: dict[tuple[Form, float], Row] = {}
+        self._rows: dict[tuple[Form, float], Band] = {}
 
     def _solid_slices(self) -> Array:
         """Each subplan's slices, less the ragged one or two where it ends on a slight slant."""
@@ -129,7 +129,7 @@ class Survey:
         between = (from_left % bay < PASSAGE_M) & (from_left > PASSAGE_M + SLICE_M)
         return between | ((from_left < PASSAGE_M) & ~open_left & ~open_right)
 
-    def row(self, form: Form, depth_m: float = 0.0) -> Row:
+    def row(self, form: Form, depth_m: float = 0.0) -> Band:
         """With no depth, a front row takes the one that all of its subplan's front rooms share."""
         if (form, depth_m) not in self._rows:
             strips = self.strips
@@ -145,7 +145,7 @@ class Survey:
             depth = np.maximum(np.minimum(strips.high, far) - np.maximum(strips.low, near), 0)
             stranded = np.clip(near - strips.low, 0, 4.0)
             area, lit, stranded = (running(each * strips.width) for each in (depth, lit, stranded))
-            self._rows[form, depth_m] = Row(form, near, far, depth, area, lit, stranded, running(barred))
+            self._rows[form, depth_m] = Band(form, near, far, depth, area, lit, stranded, running(barred))
         return self._rows[form, depth_m]
 
     def clear_of_columns(self, left: Array, right: Array, near: Array, far: Array) -> tuple[Array, Array, Array]:
