@@ -15,9 +15,10 @@ from qbiq_dagster.readers.briefs.ledger import Ledger
 from qbiq_dagster.readers.briefs.lines import area_of, is_one_of
 from qbiq_dagster.readers.briefs.rooms import DESKS, find_type
 from qbiq_dagster.readers.briefs.sheets import Cell, Row
-from qbiq_dagster.readers.words import says
+from qbiq_dagster.readers.words import plain, says
 
 MOST_IN_AN_OFFICE = 6
+FOR_ONE = ("office", "executive", "phone_booth", "focus")  # rooms that usually hold one person
 FIRST_ROOM_NUMBER = 100  # as in 101, 102: more than anyone asks for of each of several rooms
 ROUNDING = 0.02  # the share by which a sum of rounded areas may be out
 
@@ -47,7 +48,7 @@ def is_total(row: Row) -> bool:
 
 @dataclass
 class Columns:
-    """The roles are name, type, count, size, total_size, width, length, seats, total_seats, people, wish and unit."""
+    """`of` holds the column of each role: name, type, count, and those that `find_figures` lists."""
 
     table: Table
     ledger: Ledger
@@ -76,6 +77,13 @@ class Columns:
         texts = [text for text in texts if not is_one_of("none", text) and not is_one_of("undecided", text)]
         if role in ("size", "numbers") and 2 * self.table.rooms_in(column) > len(texts):
             return "name"
+        if (
+            texts
+            and not figures
+            and re.fullmatch(r"(?i)(required|needed|included?)\W*", heading)
+            and {plain(text) for text in texts} <= {"yes", "y", "x"}
+        ):
+            return "wanted"
         if 2 * len(figures) < len(texts) or not figures:
             return role or "text"
         if role in ("name", "type", "description"):  # "Rooms" over figures counts them, and "Item" numbers them
@@ -136,7 +144,18 @@ class Columns:
                 self._said[column] = "seats"
             elif self._is_numbering(column):
                 self._said[column] = "reference"
-        for role in ("size", "total_size", "width", "length", "seats", "total_seats", "people", "wish", "unit"):
+        for role in (
+            "size",
+            "total_size",
+            "width",
+            "length",
+            "seats",
+            "total_seats",
+            "people",
+            "wish",
+            "unit",
+            "wanted",
+        ):
             if columns := self.said(role):
                 self.of[role] = min(
                     columns,
@@ -250,6 +269,8 @@ class Columns:
                     value *= area_of(f"1 sq {quantities.area_unit(text) or 'm'}")
                 elif value % count:
                     return False
+                elif kind in FOR_ONE and value == count and not self._adds_up(column):
+                    continue  # it says nothing of the other lines
                 votes.add((fits(kind, value), fits(kind, value / count)))
         return bool(votes) and (True, False) not in votes and ((False, True) in votes or self._adds_up(column))
 

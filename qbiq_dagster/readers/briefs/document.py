@@ -50,7 +50,7 @@ class BriefDocument(Settings):
     style: Annotated[Style, BeforeValidator(lambda given: choice("style", given))] | None = None
     density: Annotated[float, BeforeValidator(_density), Field(ge=4, le=50)] | None = None  # m² a person
     max_cost: Annotated[float, BeforeValidator(quantities.money), Field(gt=0)] | None = Field(
-        None, validation_alias="budget"
+        default=None, validation_alias="budget"
     )
     currency: Annotated[str, BeforeValidator(_currency)] | None = None
     max_weeks: Annotated[float, BeforeValidator(quantities.weeks), Field(gt=0)] | None = None

@@ -48,6 +48,8 @@ def count_of(given: object) -> int | Literal["max"]:
     """A count such as 2, "2 no." or "x2"."""
     if plain(given) in ("max", "maximum", "as many as fit", "as many as possible"):
         return "max"
+    if plain(given) in (words := vocabulary("briefs")["numbers"]):
+        return int(words.index(plain(given)))
     if quantities.span(given) or is_one_of("undecided", given):
         raise ValueError(f"{given!r} leaves the count open. Give the number to plan for.")
     text = re.sub(rf"^[x×] ?(?=\d)|(?<=\d) ?(?:{_PIECES})\.?$", "", quantities.bare(given))
@@ -209,7 +211,8 @@ class Line(Settings):
             raise ValueError(f"a room of {area:,.1f} m² is outside {sizes}. If it is not in metres, add the unit.")
         if area and area > 3 * SPACES[self.kind].most_m2 and not quantities.has_unit(self.size):
             raise ValueError(f"{area:g} m² is very large for this room. Add the unit, such as m2, sf or ft.")
-        seats = people_in(self.seats or 0) or None
+        own, *visitors = [people_in(part) for part in re.split(r"(?<=\d) ?\+ ?(?=\d)", self.seats or "0")]
+        seats = own + sum(visitors) * (self.kind not in OFFICE_TYPES) or None  # an office for "1+2" has one desk
         if seats and not 0 < seats <= limits.SEATS:
             raise ValueError(
                 f"{seats} seats is " + ("negative" if seats < 0 else f"over the limit of {limits.SEATS} for one room")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 
 from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers import quantities
-from qbiq_dagster.readers.briefs.columns import Columns, agree, figure, is_total
+from qbiq_dagster.readers.briefs.columns import FOR_ONE, MOST_IN_AN_OFFICE, Columns, agree, figure, is_total
 from qbiq_dagster.readers.briefs.grid import is_figure
 from qbiq_dagster.readers.briefs.ledger import quoted
 from qbiq_dagster.readers.briefs.lines import Line, area_of, count_in_name, is_one_of, people_in, stated_in
@@ -119,7 +119,7 @@ class Rows:
         if kind and not stands_out and not re.search(r"(?i)(spaces|areas|workspace)$", name.text):
             return False
         sums = accumulate(figure(row.get(role)) or 0 for row in under)
-        return figure(under[1].get(role)) is not None and figure(cells[role]) in islice(sums, 1, None)
+        return figure(under[1].get(role)) is not None and figure(cells[role]) in list(sums)[1:]
 
     def _nameless(self, at: int, row: Row, cells: dict[str, Cell]) -> None:
         """A total with no label, or another size of the room above."""
@@ -248,6 +248,8 @@ class Rows:
             self._pass_over(row, name, kind)
             return
         count = cells.get("count")
+        if "wanted" in cells and plain(cells["wanted"].text) in ("no", "n"):
+            return
         if count and (figure(count) == 0 or (is_one_of("none", count.text) and not re.search(r"[?✓✔]", count.text))):
             return
         given = self._given(cells)
@@ -336,14 +338,10 @@ class Rows:
                     "total_differs",
                     f"{count or 1:g} rooms of {each:g} do not make the total of {total:g}. Correct one of them.",
                 )
-        if (
-            kind in ("office", "phone_booth", "focus", "executive")
-            and count
-            and count > 1
-            and figure(given.get("seats")) == count
-            and self._desks_repeat_count
-        ):
-            fields["seats"] = "1"
+        if kind in FOR_ONE and count and count > 1 and figure(given.get("seats")) == count:
+            is_single = kind != "office" or re.search(r"(?i)private|single", (given.get("name") or given["type"]).text)
+            if is_single or count > MOST_IN_AN_OFFICE or self._desks_are_totals:
+                fields["seats"] = "1"  # the seats only repeat the count
         for role in ("total_seats", "people"):
             if not (cell := given.get(role)):
                 continue
@@ -363,16 +361,11 @@ class Rows:
                 fields["seats"] = str(people // rooms or people)
 
     @cached_property
-    def _desks_repeat_count(self) -> bool:
-        """Whether the seats of a line of desks only repeat its count, as those of its offices then do."""
+    def _desks_are_totals(self) -> bool:
+        """Whether a line of desks gives all its seats together, as the table's offices then do."""
         lines = (self._cells(row) for row in self.table.rows.values())
-        return any(
-            "name" in cells
-            and find_type(cells["name"].text) == DESKS
-            and (figure(cells.get("count")) or 0) > 1
-            and figure(cells.get("count")) == figure(cells.get("seats"))
-            for cells in lines
-        )
+        desks = [cells for cells in lines if "name" in cells and find_type(cells["name"].text) == DESKS]
+        return any((seats := figure(each.get("seats")) or 0) > 1 and _count(each) in (1, seats) for each in desks)
 
     def _read_remarks(self, row: Row, fields: dict[str, str], kind: str | None) -> None:
         for cell in (row[column] for column in self.columns.remarks if column in row and kind != DESKS):

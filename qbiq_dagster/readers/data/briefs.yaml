@@ -20,6 +20,7 @@ remarks:
 # What a cell holds in place of a figure.
 none: ["", n a, na, none, nil, "no", not required, not needed, not applicable, keine]
 undecided: [tbc, tbd, tba, t b c, t b d, to be confirmed, to be decided, unknown, varies, as required, as needed]
+numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
 one: ["yes", "y", x, required]
 
 # What a heading says of its column. The first role that matches wins; its values have the last word.

@@ -35,10 +35,10 @@ lounge: [lounge, breakout, break out, soft seating, collaboration, collab, infor
 # Lines that are named as not used: things that stand in a room, parts of the building, and allowances of area.
 furniture: [locker, printer, copier, photocopier, mfd, mfp, plotter, shredder, chair, sofa, table, cabinet, pedestal,
   whiteboard, screen, monitor, tv, planter, bin, fridge, coffee machine, vending machine, water cooler, shelving, rack,
-  drucker, schliessfach, schliessfacher, casier, imprimante]
+  visitor seat, drucker, schliessfach, schliessfacher, casier, imprimante]
 building: [wc, w c, toilet, restroom, rest room, washroom, bathroom, lavatory, lavatories, shower, stair, staircase,
   stairwell, lift, elevator, lift lobby, elevator lobby, riser, plant, plant room, electrical, mechanical, janitor,
   janitor closet, cleaner, cleaner store, cleaner s store, parking, parking space, bike, bike store, cycle store,
   terrace, balcony, toilette, toiletten, sanitaire, aseo]
 allowance: [circulation, corridor, grossing, gross up, loss factor, load factor, add on factor, contingency,
-  verkehrsflache, flur]
+  net area, gross area, usable area, rentable area, floor area, nia, gia, usf, rsf, verkehrsflache, flur]
