@@ -56,7 +56,7 @@ class Kept(Stored):
 
 
 def _stated(config: Config) -> Values:
-    values = config.model_dump(exclude=_OF_ONE_RUN, exclude_none=True)
+    values = config.model_dump(exclude=_OF_ONE_RUN, exclude_defaults=True)
     for group in _GROUPS:
         values |= {f"{group}.{name}": value for name, value in values.pop(group, {}).items()}
     return values | {name: full_path(values[name]) for name in _PATHS if values.get(name)}
