@@ -16,7 +16,7 @@ from qbiq_dagster.geometry.walks import Spots, Walkways
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.catalogue import OFFICE_TYPES, RECEPTION, SPACES, SpaceType
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, footprints
+from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, Piece, footprints
 from qbiq_dagster.model.plan import BENCH_GAP_M
 from qbiq_dagster.model.standards import PARTITION_M
 
@@ -38,7 +38,7 @@ class Scene:
         self.door_room = np.repeat(np.arange(len(self.rooms)), [len(room.doors) for room in layout.rooms])
         self.door_space = np.flatnonzero(self.enclosed)[self.door_room]
 
-        types, *sizes, desks = zip(*layout.pieces) if layout.pieces else [()] * 7
+        types, *sizes, desks, _ = zip(*layout.pieces) if layout.pieces else [()] * len(Piece._fields)
         x, y, width, depth, angle = np.array(sizes, dtype=float)
         self.pieces = Boxes(np.c_[x, y], np.c_[width, depth] / 2, np.c_[np.cos(angle), np.sin(angle)])
         self.piece_type = np.array(types, dtype=str)

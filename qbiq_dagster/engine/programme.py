@@ -48,6 +48,7 @@ class Requirement:
     size_stated: bool = False
     window_stated: bool = False
     ease: float = 1.0  # rooms are a little larger where floor is spare, and smaller where it is short
+    team: str | None = None
 
     @property
     def is_free_sized(self) -> bool:
@@ -56,7 +57,7 @@ class Requirement:
     @property
     def is_filler(self) -> bool:
         """Whether more than were asked for may be made, to fill gaps."""
-        return self.standard == SPACES[STORE]
+        return self.standard == SPACES[STORE] and self.team is None
 
     @property
     def is_named(self) -> bool:
@@ -177,14 +178,14 @@ def _requirement(line: int, request: SpaceRequest) -> Requirement:
     if size_range := request.size_range_m2:
         standard = replace(standard, least_m2=size_range[0], most_m2=size_range[1])
     stated = (each is not None for each in (request.seats, request.area_m2, request.window))
-    return Requirement(request.type, request.count, standard, line, *stated)
+    return Requirement(request.type, request.count, standard, line, *stated, team=request.team)
 
 
 @lru_cache(maxsize=2)
 def programme_of(search: Search) -> Programme:
     brief = search.brief
     requirements = [_requirement(line, request) for line, request in enumerate(brief.spaces) if request.count]
-    plain_stores = [required for required in requirements if required.standard == SPACES[STORE]]
+    plain_stores = [required for required in requirements if required.is_filler]
     store = plain_stores[0] if plain_stores else Requirement(STORE, 0, SPACES[STORE], None)
     requirements = [required for required in requirements if required is not store] + [store]
     plain = Programme(tuple(requirements), brief.desks, brief.desk_size_m, search.floor.free.area)

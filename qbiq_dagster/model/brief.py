@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from qbiq_dagster.model.catalogue import SPACES, SpaceType, Window
 from qbiq_dagster.model.errors import question
@@ -11,6 +12,8 @@ from qbiq_dagster.model.standards import DESK_M
 SIZE_TOLERANCE = 0.25  # of a valid room
 STATED_SIZE = (0.95, 1.10)  # of a room that meets the size that its brief states
 STATED_SIZE_SLACK_M2 = 1.0  # over it, for rooms so small that a tenth is less than a wall can move
+ENTRANCE = "entrance"  # as a wish names it
+NEAR_M, APART_M = 10.0, 15.0  # of walking
 DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN")  # what "$" alone may stand for
 
 
@@ -29,6 +32,12 @@ class SpaceRequest:
     window: Window | None = None
     label: str | None = None  # the user's own name for it
     source: str | None = None  # where the brief says so: "row 5"
+    team: str | None = None  # None where all share it
+    visitors: bool | None = None
+
+    def answers_to(self, name: str) -> bool:
+        """Whether a wish that names no team means these spaces."""
+        return name in (self.type, self.standard.label)
 
     @property
     def size_range_m2(self) -> tuple[float, float] | None:
@@ -45,6 +54,7 @@ class SpaceRequest:
         seats = self.seats or usual.seats
         fewest = seats if usual.enclosed else usual.seats  # an open space that is short of seats is better than none
         standard = replace(usual, label=self.label or usual.label, seats=fewest, window=self.window or usual.window)
+        standard = standard if self.visitors is None else replace(standard, visitors=self.visitors)
         if self.area_m2 is None and seats == usual.seats:
             return standard
         for_seats = usual.area_m2 + usual.m2_per_seat * (seats - usual.seats)
@@ -59,8 +69,35 @@ class SpaceRequest:
 
 
 @dataclass(frozen=True)
+class Team:
+    """People who sit together. Its rooms are the lines of the brief that name it."""
+
+    name: str
+    desks: int = 0  # open-plan
+    enclosed: bool = False  # its desks stand in a room of their own
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Each end is ENTRANCE, a team's name, or else a type or label of spaces."""
+
+    kind: Literal["near", "apart"]
+    one: str
+    other: str
+    source: str | None = None
+
+    @property
+    def limit_m(self) -> float:
+        return NEAR_M if self.kind == "near" else APART_M
+
+    def holds(self, walk_m: float) -> bool:
+        """For this walk between their nearest points."""
+        return walk_m <= NEAR_M if self.kind == "near" else walk_m >= APART_M
+
+
+@dataclass(frozen=True)
 class Brief:
-    desks: int | None  # open-plan desks; None asks for as many as fit
+    desks: int | None  # open-plan desks, the teams' among them; None asks for as many as fit
     spaces: tuple[SpaceRequest, ...] = ()
     desk_size_m: tuple[float, float] = DESK_M
     max_cost: float | None = None
@@ -69,6 +106,9 @@ class Brief:
     currency: str | None = None  # that of max_cost, where the brief states one: an ISO code, or "$"
     title: str | None = None
     notes: str | None = None  # the author's own, to be printed as they are
+    teams: tuple[Team, ...] = ()
+    wishes: tuple[Wish, ...] = ()
+    module_m: float | None = None  # between the facade's mullions
 
     @property
     def counts(self) -> Counter[str]:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 Window = Literal["window", "inside", "any"]
-Purpose = Literal["office", "meeting", "quiet", "social", "reception", "support"]
+Purpose = Literal["office", "meeting", "quiet", "social", "reception", "support", "team"]
 
 # The types that play a part of their own in every plan.
 RECEPTION, PANTRY, LOUNGE, STORE, BOOTH, OFFICE = "reception", "pantry", "lounge", "storage", "phone_booth", "office"
+OPEN_OFFICE = "open_office"  # the room of an enclosed team, whose desks count as open-plan. No line asks for one.
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,7 @@ SPACES: dict[str, SpaceType] = {
         "Lounge", "L", "social", 20, 9, 120, 2.4, "sofas", (2.5, 3.0), m2_per_seat=3.2, window="any", enclosed=False,
         one_per=50, from_people=25, siting=Siting(precedence=0.2, size_loss=0.4, spread_loss=10, breaks_desks=True),
     ),
+    OPEN_OFFICE: SpaceType("Team room", "TR", "team", 60, 0, 50_000, 2.4, "benches", (2.4, 2.4), window="any"),
 }
 # fmt: on
 

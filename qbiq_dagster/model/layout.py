@@ -62,6 +62,7 @@ class Piece(NamedTuple):
     depth: float
     angle: float = 0.0
     desk: int | None = None  # a desk's own number, or that of the desk that a work chair serves
+    team: str | None = None  # of an open-plan desk
 
     @property
     def kind(self) -> PieceKind:
@@ -99,11 +100,21 @@ class Space:
     request: int | None = None  # the line of the brief's `spaces` that it answers; None for a spare one
     doors: tuple[Door, ...] = ()
     tag: str = ""  # M2; a space that has none yet takes the next of its type
+    team: str | None = None
+    visitors: bool = False
 
     @property
     def is_named(self) -> bool:
         """Whether it has a name other than its type's."""
         return self.label != SPACES[self.type].label
+
+
+@dataclass(frozen=True)
+class Spare:
+    """Floor that is left empty, for growth."""
+
+    polygon: Polygon
+    desks: int  # that it would hold
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +123,7 @@ class Layout:
     spaces: tuple[Space, ...]
     pieces: tuple[Piece, ...]
     pins: frozenset[str] = frozenset()  # the ids of the spaces and desks that no change may move
+    spare: tuple[Spare, ...] = ()
 
     @cached_property
     def tags(self) -> list[str]:
@@ -135,4 +147,4 @@ class Layout:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The footprints are slower to pickle than to make again.
-        return Layout, (self.corridors, self.spaces, self.pieces, self.pins)
+        return Layout, (self.corridors, self.spaces, self.pieces, self.pins, self.spare)

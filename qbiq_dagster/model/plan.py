@@ -11,7 +11,8 @@ import shapely
 from shapely import Polygon
 
 from qbiq_dagster.geometry.shapes import Box, Frame, grown
-from qbiq_dagster.model.layout import Layout, Piece, Space
+from qbiq_dagster.model.catalogue import OPEN_OFFICE
+from qbiq_dagster.model.layout import Layout, Piece, Space, Spare
 
 BENCH_GAP_M = 0.2  # desks nearer than this are of one bench
 
@@ -63,6 +64,7 @@ class Plan:
     furniture: Mapping[str, tuple[Piece, ...]] = field(default_factory=dict)  # by the id of its space
     loose: tuple[Piece, ...] | None = None  # what stands in no space; None until the spare floor has been seen to
     pins: frozenset[str] = frozenset()  # the ids of the spaces and desks that no change may move
+    spare: tuple[Spare, ...] = ()  # found again whenever the loose furniture is
 
     @classmethod
     def of(cls, layout: Layout) -> "Plan":
@@ -70,7 +72,8 @@ class Plan:
         centres = shapely.points(np.reshape([(piece.x, piece.y) for piece in layout.pieces], (-1, 2)))
         spaces = tuple(replace(space, tag=tag) for space, tag in zip(layout.spaces, layout.tags))
         home = _holding([space.polygon for space in spaces], centres)
-        is_open_desk = np.array([piece.kind == "desk" for piece in layout.pieces], dtype=bool) & (home < 0)
+        is_open = np.array([space.type == OPEN_OFFICE for space in spaces] + [True])[home]
+        is_open_desk = np.array([piece.kind == "desk" for piece in layout.pieces], dtype=bool) & is_open
         outlines = shapely.get_parts(shapely.union_all(grown(layout.footprints[is_open_desk], BENCH_GAP_M / 2)))
         open_desks = (piece.desk for piece, is_open in zip(layout.pieces, is_open_desk) if is_open)
         bench_of = dict(zip(open_desks, _holding(list(outlines), centres[is_open_desk]).tolist()))
@@ -89,6 +92,7 @@ class Plan:
             {name: tuple(pieces) for name, pieces in furniture.items()},
             tuple(loose),
             layout.pins,
+            layout.spare,
         )
 
     @property
@@ -96,7 +100,7 @@ class Plan:
         """With the furniture that it has so far."""
         in_spaces = (piece for space in self.spaces for piece in self.furniture.get(space.id, ()))
         pieces = (*(piece for bench in self.benches for piece in bench.pieces), *in_spaces, *(self.loose or ()))
-        return Layout(self.corridors, self.spaces, pieces, self.pins)
+        return Layout(self.corridors, self.spaces, pieces, self.pins, self.spare)
 
 
 def _holding(polygons: list[Polygon], points: np.ndarray) -> np.ndarray:

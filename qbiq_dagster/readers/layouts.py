@@ -20,7 +20,7 @@ from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import MEMBER, floor_from_geojson
-from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Door, Layout, Piece, Space
+from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Door, Layout, Piece, Space, Spare
 from qbiq_dagster.model.plan import Plan
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.files import check_file, naming, unknown
@@ -65,14 +65,15 @@ def _layout(features: dict[str, list[_Feature]]) -> Layout:
             raise InputError(unknown("type of space", about["type"], SPACES))
         name, label = str(about["id"]), str(about.get("label") or SPACES[about["type"]].label)
         its_doors, tag = tuple(doors[about["id"]]), str(about.get("tag", ""))
-        spaces.append(
-            Space(name, about["type"], polygon, about["kind"] == "room", label, about.get("line"), its_doors, tag)
-        )
+        space = Space(name, about["type"], polygon, about["kind"] == "room", label, about.get("line"), its_doors, tag)
+        visitors = bool(about.get("visitors", SPACES[space.type].visitors))
+        spaces.append(replace(space, team=about.get("team"), visitors=visitors))
         pins |= {name} if about.get("pinned") else set()
     numbers = _desk_numbers([about["id"] for _, about in features["desk"]])
     pins |= {f"desk-{numbers[about['id']]}" for _, about in features["desk"] if about.get("pinned")}
     corridors = tuple(part for each in features["corridor"] for part in shapely.get_parts(each.geometry))
-    return Layout(corridors, tuple(spaces), tuple(_pieces(features, numbers)), frozenset(pins))
+    spare = tuple(Spare(polygon, int(about.get("desks", 0))) for polygon, about in features["spare"])
+    return Layout(corridors, tuple(spaces), tuple(_pieces(features, numbers)), frozenset(pins), spare)
 
 
 def _from_version_1(space: Space) -> Space:
@@ -98,7 +99,7 @@ def _pieces(features: dict[str, list[_Feature]], numbers: dict[Any, int]) -> Ite
         chairs[chair.about.get("desk") if chair.about.get("desk") in numbers else None].append(chair)
     for desk in features["desk"]:
         number, its_chairs = numbers[desk.about["id"]], chairs[desk.about["id"]]
-        yield _piece(desk, number, its_chairs[0].geometry if its_chairs else None)
+        yield _piece(desk, number, its_chairs[0].geometry if its_chairs else None)._replace(team=desk.about.get("team"))
         yield from (_piece(chair, number) for chair in its_chairs)
     yield from (_piece(each, None) for each in chairs[None] + features["furniture"])
 
@@ -140,7 +141,8 @@ def _answering(spaces: tuple[Space, ...], brief: Brief) -> Iterator[Space]:
         return
     placed: Counter[int] = Counter()
     for space in spaces:
-        wanting = [n for n, line in enumerate(brief.spaces) if line.type == space.type and placed[n] < line.count]
+        its = [n for n, line in enumerate(brief.spaces) if (line.type, line.team) == (space.type, space.team)]
+        wanting = [n for n in its if placed[n] < brief.spaces[n].count]
 
         def unlike(number: int, space: Space = space) -> tuple[bool, float]:
             standard = brief.spaces[number].standard

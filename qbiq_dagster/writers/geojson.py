@@ -11,6 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.alternative import Partition
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_to_geojson
 from qbiq_dagster.model.layout import Layout
@@ -48,10 +49,14 @@ def _exact(geometry: BaseGeometry, kind: str, **properties: Any) -> dict[str, An
 def _spaces(layout: Layout) -> Iterator[dict[str, Any]]:
     for corridor in layout.corridors:
         yield _exact(corridor, "corridor")
+    for spare in layout.spare:
+        yield _exact(spare.polygon, "spare", desks=spare.desks)
     for space, name in zip(layout.spaces, space_names(layout)):
         kind = "room" if space.enclosed else "zone"
         about: dict[str, Any] = {"id": space.id, "type": space.type, "label": space.label, "tag": name.tag}
         about |= {} if space.request is None else {"line": space.request}
+        about |= {} if space.team is None else {"team": space.team}
+        about |= {"visitors": space.visitors} if space.visitors or SPACES[space.type].visitors else {}
         yield _exact(space.polygon, kind, **about | ({"pinned": True} if space.id in layout.pins else {}))
         for door in space.doors:
             yield _exact(door.opening, "room_door", room=space.id, **({"swing": "out"} if door.swing == "out" else {}))
@@ -70,6 +75,8 @@ def _pieces(layout: Layout) -> Iterator[dict[str, Any]]:
         properties: dict[str, Any] = {"kind": piece.kind, "type": piece.type}
         if piece.desk is not None:
             properties["id" if piece.kind == "desk" else "desk"] = f"desk-{piece.desk}"
+        if piece.team is not None:
+            properties["team"] = piece.team
         if properties.get("id") in layout.pins:
             properties["pinned"] = True
         yield _feature("Polygon", [corners[start:end]], properties)

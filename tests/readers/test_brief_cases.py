@@ -85,7 +85,7 @@ def test_units_and_text():
 def test_a_law_firm():
     brief = read("law.xlsx")
     assert (brief.title, brief.desks) == ("Law firm: space programme", 30)
-    assert [(s.source, s.type, s.count, s.area_m2, s.seats, s.wish, s.label) for s in brief.spaces] == [
+    assert [(s.source, s.type, s.count, s.area_m2, s.seats, s.window, s.label) for s in brief.spaces] == [
         ("row 5", "office", 24, 10, None, None, "Associate office"),
         ("row 4", "executive", 32, 15, None, "window", "Partner office"),
         ("row 8", "meeting", 6, 24, 8, None, None),

@@ -13,7 +13,7 @@ from qbiq_dagster.readers.briefs import read_brief
 
 def reading(brief):
     def line(each):
-        stated = (each.area_m2 and f"{each.area_m2:.1f}", each.seats and f"{each.seats}p", each.wish)
+        stated = (each.area_m2 and f"{each.area_m2:.1f}", each.seats and f"{each.seats}p", each.window)
         return " ".join([str(each.count), each.type, *filter(None, stated)])
 
     limits = (

@@ -73,7 +73,7 @@ def test_one_brief_in_many_forms(read, suffix, text):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_sizes_seats_and_wishes(read, encoding):
     (line,) = read("csv", "Room;Count;Area (m²);Total m²;Seats;Window\nBüro Süd;3;13,5;40,5;2;no", encoding).spaces
-    assert (line.type, line.count, line.area_m2, line.seats, line.wish, line.label) == (
+    assert (line.type, line.count, line.area_m2, line.seats, line.window, line.label) == (
         "office",
         3,
         13.5,

@@ -55,6 +55,8 @@ def _spaces(cut: Cut) -> Iterator[Space]:
             required.standard.label,
             request,
             space.doors,
+            team=None if request is None else required.team,
+            visitors=required.standard.visitors,
         )
 
 

@@ -15,7 +15,7 @@ SEATED_M = 0.33  # from a desk's edge to the middle of its chair
 
 def placed(pieces: Iterable[Piece], frame: Frame) -> list[Piece]:
     return [
-        Piece(each.type, *frame.point(each.x, each.y), each.width, each.depth, each.angle + frame.angle, each.desk)
+        Piece(each.type, *frame.point(each.x, each.y), each.width, each.depth, each.angle + frame.angle, *each[6:])
         for each in pieces
     ]
 

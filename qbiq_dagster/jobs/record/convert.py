@@ -45,7 +45,8 @@ def stored_plan(layout: Layout) -> schema.Plan:
         **{key: [getattr(each, key) for each in layout.pieces] for key in schema.Pieces.model_fields}
     )
     corridors = [rings(corridor) for corridor in layout.corridors]
-    return schema.Plan(corridors=corridors, spaces=spaces, pieces=pieces, pins=sorted(layout.pins))
+    spare = [_stored(schema.Spare, each, polygon=rings(each.polygon)) for each in layout.spare]
+    return schema.Plan(corridors=corridors, spaces=spaces, pieces=pieces, pins=sorted(layout.pins), spare=spare)
 
 
 def stored_alternative(entry: Entry) -> schema.Alternative:

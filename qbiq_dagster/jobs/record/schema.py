@@ -35,6 +35,21 @@ class SpaceRequest(Stored):
     window: Literal["window", "inside", "any"] | None
     label: str | None
     source: str | None = None
+    team: str | None = None
+    visitors: bool | None = None
+
+
+class Team(Stored):
+    name: str
+    desks: int
+    enclosed: bool
+
+
+class Wish(Stored):
+    kind: Literal["near", "apart"]
+    one: str
+    other: str
+    source: str | None = None
 
 
 class Brief(Stored):
@@ -47,6 +62,9 @@ class Brief(Stored):
     currency: str | None = None
     title: str | None = None
     notes: str | None = None
+    teams: list[Team] = []
+    wishes: list[Wish] = []
+    module_m: float | None = None
 
 
 class Rate(Stored):
@@ -92,6 +110,8 @@ class Space(Stored):
     request: int | None = Field(description="The line of the brief's spaces that it answers, from 0.")
     polygon: Rings
     doors: list[Door]
+    team: str | None = None
+    visitors: bool = False
 
 
 class Pieces(Stored):
@@ -104,6 +124,12 @@ class Pieces(Stored):
     depth: list[float]
     angle: list[float]
     desk: list[int | None]
+    team: list[str | None]
+
+
+class Spare(Stored):
+    polygon: Rings
+    desks: int
 
 
 class Plan(Stored):
@@ -111,6 +137,7 @@ class Plan(Stored):
     spaces: list[Space]
     pieces: Pieces
     pins: list[str] = []
+    spare: list[Spare] = []
 
 
 class Figures(Stored):

@@ -12,6 +12,7 @@ _RULES = {
     "England, Approved Document B": "adb",
 }
 _PIECE = ("type", "x", "y", "width", "depth", "angle", "desk")
+_VISITED = ("conference", "boardroom", "training")
 _EARLIER = {
     "kind": "note",
     "code": "earlier_checks",
@@ -43,17 +44,23 @@ def _space(old: dict[str, Any]) -> dict[str, Any]:
     swing = "out" if old["type"] == "phone_booth" else "in"
     doors = [{"opening": list(shapely.from_wkb(old["door"]).coords), "swing": swing}] if old["door"] else []
     kept = {key: old[key] for key in ("id", "type", "label", "enclosed", "request")}
-    return kept | {"tag": "", "polygon": rings(shapely.from_wkb(old["polygon"])), "doors": doors}
+    return kept | {
+        "tag": "",
+        "visitors": old["type"] in _VISITED,
+        "polygon": rings(shapely.from_wkb(old["polygon"])),
+        "doors": doors,
+    }
 
 
 def alternative(old: dict[str, Any], old_job: dict[str, Any]) -> dict[str, Any]:
     its = old["alternative"]
     layout, kinds = its["layout"], {each["properties"]["kind"] for each in old_job["floor"]["features"]}
-    plan = {
+    plan: dict[str, Any] = {
         "corridors": [rings(shapely.from_wkb(each)) for each in layout["corridors"]],
         "spaces": [_space(each) for each in layout["spaces"]],
         "pieces": {key: [piece[place] for piece in layout["pieces"]] for place, key in enumerate(_PIECE)},
     }
+    plan["pieces"]["team"] = [None] * len(layout["pieces"])
     measures = {
         key: its[key] for key in ("scheme", "design", "quantities", "space_seats", "open_desks", "daylit_desks")
     }

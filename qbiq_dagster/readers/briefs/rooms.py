@@ -14,7 +14,8 @@ NOT_PLANNED = {
     "allowance": "corridors follow from the plan, and not from an allowance",
 }
 SEATS_IN_NAME = re.compile(
-    r"\b(\d+(?: ?(?:[-–/]|to) ?\d+)?)[ -]?(?:p|pp|pax|ppl|pers|persons?|people|personen|seats?|seater|desk(?= office))\b"
+    r"\b(\d+(?: ?(?:[-–/]|to) ?\d+)?)[ -]?"
+    r"(?:p|pp|pax|ppl|pers|persons?|people|personen|seats?|seater|desk(?= office))\b"
     r"|\b(?:for|seats|seating|(?:(?<=bench )|(?<=benches )|(?<=cluster )|(?<=clusters )|(?<=banks ))of)"
     r" (\d+(?: ?(?:[-–/]|to) ?\d+)?)\b"
     r"|(?:\(|with |[-–,] )(\d+) (?:desks?|workstations?)\b",

@@ -31,6 +31,7 @@ PURPOSES = {
     "social": _use("#f8e8bd", "Pantry and lounge"),
     "reception": _use("#f2cfc0", "Reception"),
     "support": _use("#cfdfdf", "Support"),
+    "team": _use("#f3efe6", "Team rooms"),
 }
 USE_OF_TYPE = {name: PURPOSES[each.purpose] for name, each in SPACES.items()}
 
