@@ -54,7 +54,7 @@ def check_file(path: Path, suffixes: Sequence[str], most_bytes: int) -> None:
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:
     """A message for a word that is not one of those known, with the nearest as a suggestion."""
-    known = list(known)
-    nearest = get_close_matches(str(word).lower(), known, n=1)
-    advice = f"Did you mean {nearest[0]!r}?" if nearest else f"Use one of: {', '.join(known)}."
+    names = {name.lower(): name for name in known}
+    nearest = get_close_matches(str(word).lower(), names, n=1)
+    advice = f"Did you mean {names[nearest[0]]!r}?" if nearest else f"Use one of: {', '.join(names.values())}."
     return f"unknown {what} {word!r}. {advice}"

@@ -20,5 +20,8 @@ FLOOR_SPAN_M = 1_000
 
 DESKS = 10_000
 SPACES_OF_A_TYPE = 1_000
+TEAMS = 100
+WISHES = 200  # of each kind
+MODULE_M = (0.6, 3.0)
 SEATS = 200  # in one room
 ROOM_M2 = (1.0, 500.0)

@@ -3,18 +3,21 @@
 import math
 import re
 from collections import Counter
+from functools import cached_property
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
-from qbiq_dagster.model.brief import Brief, SpaceRequest, same_currency
+from qbiq_dagster.model.brief import Brief, SpaceRequest, Team, Wish, same_currency
 from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, Style, people_for, spaces_for
-from qbiq_dagster.readers.briefs.lines import Count, Line, area_of, choice, desk_sides_m, line_from, people_in
+from qbiq_dagster.readers.briefs.lines import Count, Line, area_of, choice, desk_sides_m, lines_from, people_in
 from qbiq_dagster.readers.briefs.rooms import DESKS, NOT_PLANNED
+from qbiq_dagster.readers.briefs.teams import TeamDocument, check_names, teams_from
+from qbiq_dagster.readers.briefs.wishes import Places, pairs_from
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.settings import Settings
 from qbiq_dagster.readers.words import plain
@@ -30,6 +33,14 @@ def _currency(given: Any) -> str:
     if code := quantities.currency(given) or (re.fullmatch(r"[A-Za-z]{3}", str(given)) and str(given).upper()):
         return code
     raise ValueError(f"{given!r} is not a currency such as USD or EUR")
+
+
+def _module_m(given: Any) -> float:
+    """With no unit stated, only one makes a module of the figure. Feet are left out: 3 could be either."""
+    for unit in ("m", "mm", "cm"):
+        if limits.MODULE_M[0] <= (module := quantities.length_m(given, unit)) <= limits.MODULE_M[1]:
+            return module
+    raise ValueError("it must be from {:g} to {:g} m. If it is not in metres, add the unit.".format(*limits.MODULE_M))
 
 
 def _prose(given: Any) -> str:
@@ -54,13 +65,19 @@ class BriefDocument(Settings):
     )
     currency: Annotated[str, BeforeValidator(_currency)] | None = None
     max_weeks: Annotated[float, BeforeValidator(quantities.weeks), Field(gt=0)] | None = None
+    teams: Annotated[tuple[TeamDocument, ...], PlainValidator(teams_from)] = Field((), validation_alias="departments")
+    near: Annotated[tuple[tuple[str, str], ...], PlainValidator(pairs_from)] = ()
+    apart: Annotated[tuple[tuple[str, str], ...], PlainValidator(pairs_from)] = ()
+    module: Annotated[float, BeforeValidator(_module_m)] | None = None
     drawing: Corrections = Corrections()
     name: str | None = Field(default=None, validation_alias="title")
     notes: Annotated[str, BeforeValidator(_prose)] | None = None  # the author's own, which are only printed
     _findings: tuple[Finding, ...] = ()
+    _wishes: tuple[Wish, ...] = ()
 
-    def noting(self, findings: list[Finding]) -> Self:
-        self._findings = tuple(findings)
+    def noting(self, findings: list[Finding], wishes: tuple[Wish, ...] = ()) -> Self:
+        """With what a spreadsheet's reader has to tell, and the wishes in its remarks."""
+        self._findings, self._wishes = tuple(findings), wishes
         return self
 
     @model_validator(mode="before")
@@ -78,9 +95,7 @@ class BriefDocument(Settings):
     @model_validator(mode="after")
     def _sizes_are_in_metres(self) -> Self:
         """Sizes with no unit are in metres, unless together they look more like square feet."""
-        bare = [
-            line for line in self.spaces if line.kind in SPACES and line.size and not quantities.has_unit(line.size)
-        ]
+        bare = [line for line in self.lines if line.kind in SPACES and line.size and not quantities.has_unit(line.size)]
         ratios = [area_of(line.size) / SPACES[line.kind].area_m2 for line in bare]
         as_m2, as_sf = (sum(abs(math.log(each * m2)) for each in ratios) for m2 in (1, quantities.area_m2("1 sf")))
         if as_sf < as_m2 and any(area_of(line.size) > SPACES[line.kind].most_m2 for line in bare):
@@ -90,7 +105,7 @@ class BriefDocument(Settings):
     @model_validator(mode="after")
     def _totals_are_sane(self) -> Self:
         totals: Counter[str] = Counter({DESKS: self.desks if isinstance(self.desks, int) else 0})
-        for line in self.spaces:
+        for line in self.lines:
             if line.kind not in NOT_PLANNED:
                 totals[line.kind] += (line.desks or 0) if line.kind == DESKS else line.request.count
         for type_, total in totals.items():
@@ -98,25 +113,48 @@ class BriefDocument(Settings):
                 raise ValueError(f"{type_}: {total:,} in all is over the limit of {limit:,}")
         return self
 
-    @field_validator("spaces", mode="plain")
-    @classmethod
-    def _lines(cls, given: Any) -> tuple[Line, ...]:
-        if isinstance(given, dict):
-            given = [
-                {key: each} for key, value in given.items() for each in (value if isinstance(value, list) else [value])
-            ]
-        if not isinstance(given, list) or len(given) > limits.BRIEF_ROWS:
-            raise ValueError(f"it should list up to {limits.BRIEF_ROWS:,} types of room with their counts")
-        return tuple(each if isinstance(each, Line) else line_from(each) for each in given)
+    @model_validator(mode="after")
+    def _teams_and_wishes_make_sense(self) -> Self:
+        check_names(self.team_names)
+        for team in self._teams():
+            if not team.desks and not any(line.team == team.name and line.count for line in self.lines):
+                raise ValueError(f"the team {team.name!r} has no desks and no rooms")
+            if team.enclosed and not team.desks:
+                raise ValueError(f"the team {team.name!r} is enclosed, but has no desks to enclose")
+        if self.near or self.apart:  # the largest floor gives every room that a brief can be left to work out
+            self.brief(limits.FLOOR_M2)
+        return self
+
+    _lines = field_validator("spaces", mode="plain")(lines_from)
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """The shared lines, and the teams'."""
+        return (*self.spaces, *(line for team in self.teams for line in team.lines))
+
+    @property
+    def team_names(self) -> list[str]:
+        listed = [team.name for team in self.teams]
+        return [*listed, *dict.fromkeys(line.team for line in self.spaces if line.team and line.team not in listed)]
+
+    def _teams(self) -> tuple[Team, ...]:
+        desks: Counter[str] = Counter()
+        for line in self.lines:
+            if line.team and line.kind == DESKS:
+                if line.desks is None:
+                    raise ValueError(f"the team {line.team!r} needs a number of desks. Only shared desks can be max.")
+                desks[line.team] += line.desks
+        enclosed = {team.name for team in self.teams if team.enclosed}
+        return tuple(Team(name, desks[name], name in enclosed) for name in self.team_names)
 
     def brief(self, free_m2: float) -> Brief:
         """What is asked for. A headcount, given or taken from the floor's area, fills in what is left unsaid."""
-        desk_lines = [line for line in self.spaces if line.kind == DESKS]
-        requests = [line.request for line in self.spaces if line.kind in SPACES]
+        desk_lines = [line for line in self.lines if line.kind == DESKS]
+        requests = [line.request for line in self.lines if line.kind in SPACES]
         counts = [line.desks for line in desk_lines]
         counts += [None if self.desks == "max" else self.desks] * (self.desks is not None)
         desks = None if None in counts else sum(filter(None, counts))
-        findings = [*self._findings, *self._passed_over(), *(each for line in self.spaces for each in line.findings)]
+        findings = [*self._findings, *self._passed_over(), *(each for line in self.lines for each in line.findings)]
         sizes = {size for size in (self.desk_size, *(line.desk_size_m for line in desk_lines)) if size}
         if len(sizes) > 1:
             sentence = "The brief has several sizes of desk. All are planned at the largest."
@@ -124,15 +162,17 @@ class BriefDocument(Settings):
         people, derived, remarks = self._from_headcount(free_m2, requests, counts)
         requests += [SpaceRequest(type_, count) for type_, count in derived.items()]
         if not counts:
-            seated = sum(line.workplaces for line in self.spaces) + sum(derived.get(each, 0) for each in OFFICE_TYPES)
+            seated = sum(line.workplaces for line in self.lines) + sum(derived.get(each, 0) for each in OFFICE_TYPES)
             desks = max(0, people - seated)
             if not people:
                 sentence = "The brief names no desks and no headcount, so no open-plan desks are planned."
                 findings.append(Finding("assumption", "no_desks", sentence))
         requests.sort(key=lambda request: list(SPACES).index(request.type))  # the order of lines changes no layout
+        requests = [request for request in requests if request.count]
+        written = [*(Wish("near", *pair) for pair in self.near), *(Wish("apart", *pair) for pair in self.apart)]
         return Brief(
             desks,
-            tuple(request for request in requests if request.count),
+            tuple(requests),
             max(sizes, default=DESK_M),
             self.max_cost,
             self.max_weeks,
@@ -140,6 +180,9 @@ class BriefDocument(Settings):
             self.currency if self.max_cost else None,
             self.name,
             self.notes,
+            self._teams(),
+            Places(self.team_names, requests).wishes([*written, *self._wishes]),
+            self.module,
         )
 
     def _from_headcount(
@@ -162,7 +205,7 @@ class BriefDocument(Settings):
             if self.density and not by_area:
                 findings.append(_unused("density_unused", "the density", "the brief lists its rooms"))
             if self.headcount and desks and not offices:
-                seats = sum(filter(None, desks)) + sum(line.workplaces for line in self.spaces)
+                seats = sum(filter(None, desks)) + sum(line.workplaces for line in self.lines)
                 why = "the brief gives its desks" + f": {seats:,} with those in offices" * (None not in desks)
                 if seats != people:
                     findings.append(_unused("headcount_unused", f"the headcount of {people:,}", why))
@@ -181,13 +224,15 @@ class BriefDocument(Settings):
         findings = [
             _unused(f"{kind}_unused", names, why)
             for kind, why in NOT_PLANNED.items()
-            if (names := ", ".join(repr(line.type) for line in self.spaces if line.kind == kind))
+            if (names := ", ".join(repr(line.type) for line in self.lines if line.kind == kind))
         ]
-        for line in self.spaces:
+        for line in self.lines:
             if line.kind == DESKS and line.size and not line.desk_size_m:
                 findings.append(_unused("desk_detail_unused", f"the size of {line.type!r}", "no desk can have it"))
             if line.kind == DESKS and line.wish:
                 findings.append(_unused("desk_detail_unused", f"the window of {line.type!r}", "only rooms have one"))
+            if line.kind == DESKS and line.visitors:
+                findings.append(_unused("desk_detail_unused", f"the visitors of {line.type!r}", "only rooms have any"))
         if self.currency and not self.max_cost:
             findings.append(_unused("currency_unused", "the currency", "the brief has no budget"))
         return findings

@@ -104,6 +104,10 @@ def choice(what: str, given: object) -> str:
     raise ValueError(unknown(what, given, choices))
 
 
+def yes_or_no(given: object) -> bool:
+    return choice("answer", given) == "yes"
+
+
 def desk_sides_m(given: object) -> tuple[float, float]:
     """With no unit stated, only one makes a desk of the figures."""
     for unit in ("m", "mm", "cm", "in", "ft"):
@@ -127,6 +131,8 @@ class Line(Settings):
     wish: Annotated[Window, BeforeValidator(lambda given: choice("wish", given))] | None = Field(
         None, validation_alias="window"
     )
+    team: str | None = None
+    visitors: Annotated[bool, BeforeValidator(yes_or_no)] | None = None
 
     _source: str | None = None
 
@@ -221,7 +227,9 @@ class Line(Settings):
             raise ValueError(f"{seats} seats do not fit in {area:.1f} m²")
         name = self.name or self.type.replace("_", " ")
         label = None if is_type_name(name) and find_type(name) == self.kind else singular(name[:1].upper() + name[1:])
-        return SpaceRequest(self.kind, self.count, area, seats, self.wish, label, self._source)
+        return SpaceRequest(
+            self.kind, self.count, area, seats, self.wish, label, self._source, self.team, self.visitors
+        )
 
     @property
     def workplaces(self) -> int:
@@ -253,3 +261,13 @@ def line_from(given: Any) -> Line:
     label = given.get("type") or given.get("name")
     with naming(str(label)):
         return Line.model_validate({**given, "type": label})
+
+
+def lines_from(given: Any) -> tuple[Line, ...]:
+    if isinstance(given, dict):
+        given = [
+            {key: each} for key, value in given.items() for each in (value if isinstance(value, list) else [value])
+        ]
+    if not isinstance(given, list) or len(given) > limits.BRIEF_ROWS:
+        raise ValueError(f"it should list up to {limits.BRIEF_ROWS:,} types of room with their counts")
+    return tuple(each if isinstance(each, Line) else line_from(each) for each in given)

@@ -4,10 +4,11 @@ import re
 from difflib import get_close_matches
 from functools import cache, lru_cache
 
-from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.readers.words import plain, vocabulary
 
 DESKS = "desks"
+ASKED_TYPES = tuple(type_ for type_ in SPACES if type_ != OPEN_OFFICE)
 NOT_PLANNED = {
     "furniture": "furniture is not a room, and comes with the rooms that are planned",
     "building": "these are parts of the building, which the plan takes as drawn",
@@ -24,19 +25,20 @@ SEATS_IN_NAME = re.compile(
 _ASIDE = re.compile(r"\(|\b(?:with|w/|near|next to|by|off|for|incl\w*|without)\s", re.IGNORECASE)
 
 
-def _singular(text: object) -> str:
+def stem(text: object) -> str:
+    """Plain words without their plurals."""
     return " ".join(word.removesuffix("s") if len(word) > 2 else word for word in plain(text).split())
 
 
 @cache
 def _types() -> dict[str, str]:
-    own = {_singular(name): type_ for type_, each in SPACES.items() for name in (type_, each.label)}
-    return own | {_singular(name): type_ for type_, names in vocabulary("rooms").items() for name in names}
+    own = {stem(name): type_ for type_ in ASKED_TYPES for name in (type_, SPACES[type_].label)}
+    return own | {stem(name): type_ for type_, names in vocabulary("rooms").items() for name in names}
 
 
 def _names_in(label: str) -> list[str]:
     """The likeliest first."""
-    text = f" {_singular(label)} "
+    text = f" {stem(label)} "
     found = [name for name in _types() if f" {name} " in text]
     return sorted(found, key=lambda name: (name.count(" "), text.rfind(name)), reverse=True)
 
@@ -52,11 +54,16 @@ def find_type(label: str) -> str | None:
     return _types()[names[0]] if names else None
 
 
+def is_name_of_a_type(text: str) -> bool:
+    """Whether the whole text is one of people's names for a type, as "kitchen" is and "goods lift" is not."""
+    return stem(text) in _types()
+
+
 def is_type_name(label: str) -> bool:
     """Whether the label says no more than the name of its type does."""
     type_ = find_type(label) or ""
     names = (type_, SPACES[type_].label) if type_ in SPACES else (type_,)
-    return _singular(label).removesuffix(" room") in {_singular(name).removesuffix(" room") for name in names}
+    return stem(label).removesuffix(" room") in {stem(name).removesuffix(" room") for name in names}
 
 
 def singular(label: str) -> str:
@@ -68,9 +75,9 @@ def singular(label: str) -> str:
 def space_type(label: str) -> str:
     if found := find_type(label):
         return found
-    words = _singular(label)
+    words = stem(label)
     nearest = [name for text in (words, *words.split()) for name in get_close_matches(text, _types(), cutoff=0.7)]
     nearest = nearest or get_close_matches(words, _types(), cutoff=0.4)
     nearest = [name for name in nearest if _types()[name] not in NOT_PLANNED]
     suggestion = f" Did you mean {_types()[nearest[0]]!r}?" if nearest else ""
-    raise ValueError(f"unknown room type {label!r}.{suggestion} The types are: {DESKS}, {', '.join(SPACES)}.")
+    raise ValueError(f"unknown room type {label!r}.{suggestion} The types are: {DESKS}, {', '.join(ASKED_TYPES)}.")

@@ -12,6 +12,12 @@ wish:
     preferred, ja, oui, si, fenster]
   inside: [inside, "no", "n", "false", "0", interior, internal, inboard, core, no window, nein, non, innen]
   any: [any, either, not required, not needed, not essential, nice to have, optional, none, no preference, n a, egal, ""]
+answer:
+  "yes": ["yes", "y", "true", x, "1", ja, oui, si]
+  "no": ["no", "n", "false", "0", nein, non]
+# What a wish may call the way in.
+entrance: [entrance, entry, main entrance, front entrance, front door, main door, door, way in, lift, elevator,
+  lift lobby, elevator lobby, main lift, passenger lift, eingang, entree]
 
 # A remark that plainly states a wish.
 remarks:
