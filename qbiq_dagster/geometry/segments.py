@@ -22,7 +22,7 @@ def cross(first: Array, second: Array) -> Array:
     return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
 
 
-def _segments_of_each(lines: Any) -> tuple[Array, Array]:
+def segments_of_each(lines: Any) -> tuple[Array, Array]:
     points, line = shapely.get_coordinates(lines, return_index=True)
     start = np.flatnonzero((line[:-1] == line[1:]) & (points[:-1] != points[1:]).any(axis=1))
     return points[start[:, None] + (0, 1)], line[start]
@@ -30,13 +30,13 @@ def _segments_of_each(lines: Any) -> tuple[Array, Array]:
 
 def segments_of(lines: Any) -> Array:
     """The straight segments of some lines or rings, shaped (segment, end, xy)."""
-    return _segments_of_each(shapely.get_parts(lines))[0]
+    return segments_of_each(shapely.get_parts(lines))[0]
 
 
 def edges_of_each(polygons: Array) -> tuple[Array, Array]:
     """The segments round some polygons, each with its polygon on the left, and the index of that polygon."""
     rings, polygon = shapely.get_rings(shapely.orient_polygons(polygons), return_index=True)
-    sides, ring = _segments_of_each(rings)
+    sides, ring = segments_of_each(rings)
     return sides, polygon[ring]
 
 

@@ -12,9 +12,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.geojson import KINDS, Shape
-from qbiq_dagster.readers.cad.shapes import closed, filled, grown, polygons
+from qbiq_dagster.readers.cad.shapes import closed, filled, grown
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def floor_of_map(shapes: Sequence[Shape]) -> tuple[list[Shape], list[Finding]]:
         extents = next(filter(None, holding), [])
         if extents or (rooms.area and not any(each.intersection(rooms).area > rooms.area / 2 for each in of(""))):
             outline, source = _outline(shapely.union_all(extents), rooms)
-            made += [Shape("outline", part) for part in polygons(outline)]
+            made += [Shape("outline", part) for part in polygons_of(outline)]
             findings.append(Finding("assumption", "outline_from_map", f"The floor's outline is taken to be {source}."))
     if uses := Counter(each.kind.removeprefix("map ") for each in shapes if each.kind in CORES):
         counts = ", ".join(f"{use} ({count})" for use, count in uses.items())

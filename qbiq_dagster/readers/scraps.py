@@ -5,8 +5,9 @@ from dataclasses import replace
 import shapely
 from shapely import MultiPoint, Polygon
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.readers.cad.shapes import closed, filled, grown, opened, polygons, sides
+from qbiq_dagster.readers.cad.shapes import closed, filled, grown, opened, sides
 from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.doors import LEAST_PART_M2, PASSAGE_M, parts_worth_planning
 
@@ -21,16 +22,16 @@ def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2) -> Floor:
     )
     solid = shapely.union_all(floor.cores)
     # Walls that line a core, or leave only a slot beside it, are part of it.
-    massive = polygons(opened(closed(shapely.union_all([solid, *floor.walls]), PASSAGE_M), 0.9))
+    massive = polygons_of(opened(closed(shapely.union_all([solid, *floor.walls]), PASSAGE_M), 0.9))
     solid = shapely.union_all([solid, *(part for part in massive if part.intersects(solid))])
-    solid = shapely.union_all([tidied(part, 0.35) for part in polygons(closed(solid, PASSAGE_M))])
-    standing = polygons(opened(shapely.union_all(floor.walls).difference(grown(solid, 0.3)), 0.03))
+    solid = shapely.union_all([tidied(part, 0.35) for part in polygons_of(closed(solid, PASSAGE_M))])
+    standing = polygons_of(opened(shapely.union_all(floor.walls).difference(grown(solid, 0.3)), 0.03))
     standing = [part for part in standing if sides(part)[1] > LEAST_WALL_M]
     walls = shapely.union_all(floor.walls).intersection(grown(shapely.union_all(standing), 0.32))
-    floor = replace(floor, walls=tuple(polygons(walls.simplify(0.01))))
+    floor = replace(floor, walls=tuple(polygons_of(walls.simplify(0.01))))
     free = floor.outline.difference(solid).difference(walls)
-    wide = [part for part in polygons(opened(free, PASSAGE_M)) if part.area >= LEAST_PART_M2] or [free]
-    narrow = polygons(free.difference(grown(shapely.union_all(wide), 0.001)))
+    wide = [part for part in polygons_of(opened(free, PASSAGE_M)) if part.area >= LEAST_PART_M2] or [free]
+    narrow = polygons_of(free.difference(grown(shapely.union_all(wide), 0.001)))
     # The tip of a sharp corner is narrow too, but does no harm.
     scraps = [
         part
@@ -40,7 +41,7 @@ def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2) -> Floor:
     floor = _with_cores(floor, [solid, *grown(scraps, 0.005)], bounds)
     main, *others = parts_worth_planning(floor)
     kept = [main, *(part for part in others if part.area >= least_part_m2)]
-    lost = [part for part in polygons(floor.free) if part not in kept]
+    lost = [part for part in polygons_of(floor.free) if part not in kept]
     floor = _with_neighbours_apart(_with_cores(floor, [*floor.cores, *grown(lost, OVERLAP_M)], bounds))
     # What was made from a guess is a guess.
     remade = [each for each in (*floor.cores, *floor.walls) if each not in floor.assumed and each.intersects(guesses)]
@@ -52,13 +53,13 @@ def _with_neighbours_apart(floor: Floor) -> Floor:
     if not floor.neighbours:
         return floor
     solid, theirs = shapely.union_all(floor.cores), grown(shapely.union_all(floor.neighbours), 2 * OVERLAP_M)
-    neighbours = tuple(polygons(solid.intersection(theirs)))
-    return replace(floor, cores=(*polygons(solid.difference(theirs)), *neighbours), neighbours=neighbours)
+    neighbours = tuple(polygons_of(solid.intersection(theirs)))
+    return replace(floor, cores=(*polygons_of(solid.difference(theirs)), *neighbours), neighbours=neighbours)
 
 
 def _with_cores(floor: Floor, shapes: list[Polygon], bounds: Polygon) -> Floor:
     solid = filled(shapely.union_all(shapes), LEAST_PART_M2).intersection(bounds)
-    cores = tuple(part.simplify(0.012) for part in polygons(solid) if part.intersection(floor.outline).area > 1e-3)
+    cores = tuple(part.simplify(0.012) for part in polygons_of(solid) if part.intersection(floor.outline).area > 1e-3)
     solid = shapely.union_all(cores)
     walls = tuple(wall for wall in floor.walls if wall.difference(solid).area > 0.02)
     columns = tuple(

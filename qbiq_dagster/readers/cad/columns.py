@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.segments import cross
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, clusters, cross, grown, hull, polygons, sides
+from qbiq_dagster.readers.cad.shapes import INK_M, clusters, grown, hull, sides
 from qbiq_dagster.readers.cad.sketch import Sketch
 
 SIDE_M = (0.22, 1.3)
@@ -27,7 +29,7 @@ def find_columns(sketch: Sketch, wall_ink: BaseGeometry) -> list[Polygon]:
     named = [hull(group) for group in clusters(sketch.of("column"), 0.02)]
     named = [shape for shape in named if sides(shape)[0] > 0.06 and sides(shape)[1] < MOST_NAMED_M]
     found = named if len(named) >= 4 else [*named, *_unnamed(sketch, wall_ink)]
-    return [_plain(shape) for shape in polygons(shapely.union_all(_distinct(found)))]
+    return [_plain(shape) for shape in polygons_of(shapely.union_all(_distinct(found)))]
 
 
 def _plain(shape: Polygon) -> Polygon:
@@ -76,13 +78,13 @@ def _among_furniture(sketch: Sketch, found: list[Polygon]) -> list[Polygon]:
 
 def _solid(ink: BaseGeometry) -> BaseGeometry:
     """The walls, with the paper between their lines filled."""
-    holes = [Polygon(ring) for part in polygons(ink) for ring in part.interiors]
+    holes = [Polygon(ring) for part in polygons_of(ink) for ring in part.interiors]
     return shapely.union_all([ink, *(hole for hole in holes if hole.buffer(-SIDE_M[1] / 3, quad_segs=2).is_empty)])
 
 
 def _lumps(solid: BaseGeometry, width_m: float) -> NDArray[Any]:
     """Places where a wall swells to this width: columns that are drawn in one line with it, or boxed in by it."""
-    return grown(shapely.convex_hull(polygons(grown(solid, -width_m / 2 - INK_M))), width_m / 2)
+    return grown(shapely.convex_hull(polygons_of(grown(solid, -width_m / 2 - INK_M))), width_m / 2)
 
 
 def _distinct(shapes: list[Polygon]) -> NDArray[Any]:
@@ -119,7 +121,7 @@ def _small_shapes(lines: NDArray[Any]) -> NDArray[Any]:
     segments = Segments.of(lines)
     short = shapely.union_all(segments.lines[segments.lengths < 1.5 * SIDE_M[1]][:60_000], grid_size=0.005)
     rings = lines[shapely.is_closed(lines) & (shapely.length(lines) < 4 * SIDE_M[1])]
-    faces = shapely.convex_hull([*rings, *polygons(shapely.polygonize(shapely.get_parts(short)))])
+    faces = shapely.convex_hull([*rings, *polygons_of(shapely.polygonize(shapely.get_parts(short)))])
     faces = faces[shapely.area(faces) > 0.75 * SIDE_M[0] ** 2]
     shapes = [face for face in faces if _is_squat(face)]
     return _distinct(sorted(shapes, key=lambda shape: -shape.area))

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad import symbols, unmarked
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, label_role
-from qbiq_dagster.readers.cad.shapes import clusters, filled, grown, hull, polygons, sides
+from qbiq_dagster.readers.cad.shapes import clusters, filled, grown, hull, sides
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, MOST_ROOM_M2, Survey
 
 LEAST_LIFT_M = 1.0  # a narrower crossed box is a cupboard
@@ -69,11 +70,16 @@ def _signs(survey: Survey) -> Iterator[tuple[str, BaseGeometry, bool]]:
             yield "stair", _drawn_area(group, shape), True
     for use in ("lift", "core", "void"):
         for group in clusters(sketch.of(use), 0.05):
-            yield from ((use, shape, True) for shape in polygons(_drawn_area(group, hull(group))) if shape.area > 0.3)
+            yield from (
+                (use, shape, True) for shape in polygons_of(_drawn_area(group, hull(group))) if shape.area > 0.3
+            )
     for box in symbols.crossed_boxes(sketch.of(UNKNOWN, "slab", *WALLS), sketch.lines):
         if sides(box)[0] > LEAST_LIFT_M and sides(box)[1] < 5 * sides(box)[0]:
             yield ("lift" if box.area <= MOST_LIFT_M2 else "void"), box, True
-    yield from (("void", hole, True) for hole in (*unmarked.slab_holes(survey), *unmarked.wells(survey)))
+    for hole in unmarked.slab_holes(survey):
+        if not (room := _room_of(survey, hole)) or unmarked.use_by_walls(survey, room) != "courtyard":
+            yield "void", hole, True
+    yield from (("void", well, True) for well in unmarked.wells(survey))
     yield from (("core", island, True) for island in unmarked.islands(survey))
     for group in clusters(sketch.of("wc"), 0.7):
         yield "wc", (shape := hull(group)), shape.area > 5 and sides(shape)[0] > 1.4
@@ -99,4 +105,4 @@ def _drawn_area(lines: NDArray[Any], around: BaseGeometry) -> BaseGeometry:
     """What the lines enclose, or their hull if they enclose little."""
     area = filled(shapely.union_all(grown(lines, 0.16)))
     inside = grown(area, -0.16)
-    return inside if len(polygons(inside)) == 1 and inside.area > 0.4 * around.area else around
+    return inside if len(polygons_of(inside)) == 1 and inside.area > 0.4 * around.area else around

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.cad.cores import Core
 from qbiq_dagster.readers.cad.doorways import LEAF_M
-from qbiq_dagster.readers.cad.shapes import clusters, grown, hull, opened, polygons, sides
+from qbiq_dagster.readers.cad.shapes import clusters, grown, hull, opened, sides
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
@@ -81,8 +82,8 @@ def with_lobbies(floor: Floor, cues: list[Cue]) -> tuple[Floor, list[Cue]]:
     """A narrow dead end that leads to a way out is its lobby: it stays as it is, and the door is at its mouth."""
     wide = opened(floor.free, MOST_LOBBY_M)
     cues, lobbies = list(cues), []
-    for pocket in polygons(opened(floor.free.difference(grown(wide, 0.01)), 0.5)):
-        mouths = polygons(grown(pocket, 0.05).intersection(wide))
+    for pocket in polygons_of(opened(floor.free.difference(grown(wide, 0.01)), 0.5)):
+        mouths = polygons_of(grown(pocket, 0.05).intersection(wide))
         if len(mouths) != 1 or not sides(mouths[0])[1] ** 2 / 2 < pocket.area < MOST_LOBBY_M2:
             continue
         for index, cue in enumerate(cues):

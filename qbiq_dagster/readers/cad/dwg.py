@@ -69,7 +69,6 @@ def _contents(path: Path) -> Contents:
 
 def _document(contents: Contents, omissions: Omissions) -> Drawing:
     document = _with_tables(contents)
-    referred_to = {name.split("|")[0] for name in contents.layers if "|" in name}
     clipped = set()
     waiting: list[tuple[Any, int]] = [(document.modelspace(), MODEL)]
     while waiting:  # only the blocks that are placed, which may be few of those defined
@@ -83,7 +82,7 @@ def _document(contents: Contents, omissions: Omissions) -> Drawing:
             if entity.handle in contents.maybe_clipped and role_of(entity.layer, (block["name"],)) not in _SYMBOLS:
                 clipped.add(block["name"])
             if (name := _legal(block["name"])) not in document.blocks:
-                is_reference = "xref" in block["losses"] or block["name"] in referred_to
+                is_reference = "xref" in block["losses"]
                 copy = document.blocks.new(name, block["base_point"], {"flags": ezdxf.const.BLK_XREF * is_reference})
                 if any(each.kind not in _FRAMING for each in contents.owned[block["handle"]]):
                     copy.add_point((0, 0))  # so that one with only types that are not copied does not seem lost

@@ -12,8 +12,8 @@ from ezdxf.render.trace import TraceBuilder
 from ezdxf.xclip import XClip
 from numpy.typing import NDArray
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.linework import Label
-from qbiq_dagster.readers.cad.shapes import polygons
 
 UNFILLED_BOUNDARY = 8 | 32  # the flags of a box around text, and of stray edges that close nothing
 ARC_STEP_DEGREES = 6
@@ -75,7 +75,7 @@ def edges(polyline: Any, width: float) -> Iterator[NDArray[np.float64]]:
     band = shapely.union_all(
         shapely.buffer(shapely.convex_hull(shapely.multipoints(corners)), seam, join_style="mitre")
     )
-    for ring in shapely.get_rings(polygons(band.buffer(-seam, join_style="mitre").simplify(seam / 10))):
+    for ring in shapely.get_rings(polygons_of(band.buffer(-seam, join_style="mitre").simplify(seam / 10))):
         yield shapely.get_coordinates(ring)
 
 

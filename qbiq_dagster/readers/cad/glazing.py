@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.segments import cross
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import cross
 
 REACH_M = (-0.45, 1.1)  # from the inner face, outward
 MULLION_M = 0.35

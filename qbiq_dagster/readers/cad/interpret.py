@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor, Source
 from qbiq_dagster.readers.cad.columns import find_columns
@@ -21,7 +22,7 @@ from qbiq_dagster.readers.cad.linework import Linework
 from qbiq_dagster.readers.cad.plans import GAPS_M, Plan, find_plans
 from qbiq_dagster.readers.cad.roles import WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, polygons, sides
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, sides
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.storeys import chosen_plan
 from qbiq_dagster.readers.cad.survey import Survey
@@ -84,7 +85,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
         tidied(part)
         for core in cores
         if core.use == "courtyard"
-        for part in polygons(grown(opened(core.shape, 2), 0.3))
+        for part in polygons_of(grown(opened(core.shape, 2), 0.3))
     ]
     outline = shapely.union_all(outlines).difference(shapely.union_all(courtyards))
     solid = [core.shape for core in cores if core.use != "courtyard"]
@@ -113,7 +114,7 @@ def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon], kee
     lines = sketch.of(*WALLS, "window") if keep_all else sketch.of("structure" if is_named else "wall")
     solid = grown(closed(inked(lines), 0.5), 0.01 - INK_M)
     if not keep_all and not is_named:
-        thick = polygons(opened(solid.intersection(grown(outline, -0.15)), STRUCTURAL_M[0]))
+        thick = polygons_of(opened(solid.intersection(grown(outline, -0.15)), STRUCTURAL_M[0]))
         solid = solid.intersection(
             grown(shapely.union_all([wall for wall in thick if sides(wall)[1] > STRUCTURAL_M[1]]), 0.2)
         )
@@ -121,7 +122,7 @@ def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon], kee
     clear = grown(outline, -0.15).difference(grown(shapely.union_all(cores), 0.15))
     standing = opened(solid.intersection(clear), 0.03 if keep_all else 0.08)
     walls = solid.intersection(grown(standing, 0.2)).intersection(grown(outline, 0.02))
-    return [wall.simplify(0.02) for wall in polygons(walls) if sides(wall)[1] > 0.8]
+    return [wall.simplify(0.02) for wall in polygons_of(walls) if sides(wall)[1] > 0.8]
 
 
 def _assumptions(plans: list[Plan], cores: list[Core], windows: int, keep_walls: bool) -> list[Finding]:

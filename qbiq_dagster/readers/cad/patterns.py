@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from qbiq_dagster.geometry.segments import dot
+from qbiq_dagster.geometry.segments import dot, segments_of_each
 from qbiq_dagster.readers.cad.segments import Segments
 
 CROWD = 100  # segments of like length, in a square as wide as they are long; no wall or stair has so many
@@ -18,9 +18,8 @@ SQUARE = 0.03  # the cosine of the least angle that counts as a right one
 
 def crowded(lines: NDArray[Any]) -> NDArray[np.bool_]:
     """Which lines lie too thickly to be compared with each other. None do, if comparing them all would be quick."""
-    points, owner = shapely.get_coordinates(lines, return_index=True)
-    starts = np.flatnonzero((owner[:-1] == owner[1:]) & np.any(points[:-1] != points[1:], axis=1))
-    segments = Segments(points[starts[:, None] + (0, 1)])
+    ends, owner = segments_of_each(lines)
+    segments = Segments(ends)
     octave = np.ceil(np.log2(segments.lengths))
     x, y = np.floor(segments.middles / 2 ** octave[:, None]).T
     order = np.lexsort((x, y, octave))
@@ -30,7 +29,7 @@ def crowded(lines: NDArray[Any]) -> NDArray[np.bool_]:
     is_crowded = np.zeros(len(lines), dtype=bool)
     if np.sum(counts[counts > CROWD] ** 2) > MOST_CROWDED_PAIRS:
         members = order[counts[cell] > CROWD]
-        is_crowded[owner[starts[members]]] = True
+        is_crowded[owner[members]] = True
         crowd = np.unique(cell[counts[cell] > CROWD], return_inverse=True)[1]
         areas = shapely.convex_hull(shapely.multilinestrings(segments[members].lines, indices=crowd))
         is_crowded |= shapely.covers(shapely.union_all(areas), lines)  # the odd shorter line of the same hatching

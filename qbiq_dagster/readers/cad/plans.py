@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.doorways import outside_swings, thresholds
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked, largest, opened, polygons, rings
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked, largest, opened, rings
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.tidy import tidied
 
@@ -54,7 +55,7 @@ def _with_bays(envelope: Polygon, edges: NDArray[Any]) -> Polygon:
     whole = filled(closed(envelope.union(inked(edges)), GAPS_M[1]))
     bays = [
         bay
-        for bay in polygons(opened(whole.difference(envelope), 1.0))
+        for bay in polygons_of(opened(whole.difference(envelope), 1.0))
         if bay.area < 0.05 * envelope.area
         and bay.exterior.intersection(grown(envelope, 0.3)).length > 0.68 * bay.exterior.length
     ]
@@ -87,7 +88,7 @@ def _enclosed(ink: BaseGeometry) -> list[Plan]:
     solid = filled(ink).simplify(0.02)
     tries = [opened(filled(closed(solid, gap)), 1.2) for gap in GAPS_M]
     plans: list[Plan] = []
-    for widest in polygons(tries[-1]):
+    for widest in polygons_of(tries[-1]):
         areas = [attempt.intersection(widest) for attempt in tries]
         # Closing a leak gains a whole room at a stroke; closing a recess or the space between two plans gains
         # only ground that is narrower than the gap.
@@ -97,7 +98,7 @@ def _enclosed(ink: BaseGeometry) -> list[Plan]:
             for step, area in enumerate(areas[:-1])
         ]
         step = max((step + 1 for step, leak in enumerate(leaks) if leak), default=0)
-        for part in polygons(areas[step]):
+        for part in polygons_of(areas[step]):
             if part.area >= LEAST_PLAN_M2:
                 envelope = largest(grown(closed(part, 1.6), -INK_M))
                 plans.append(Plan(tidied(envelope), ink, GAPS_M[step]))
@@ -135,9 +136,9 @@ def _unframed(plan: Plan, named: BaseGeometry, contents: list[NDArray[Any]]) -> 
     if named.intersection(edge.buffer(0.2)).area > 0.3 * INK_M * edge.length:
         return [plan]
     inside = grown(plan.envelope, -1.0)
-    loose = [part for part in polygons(plan.ink) if inside.contains(part)]
+    loose = [part for part in polygons_of(plan.ink) if inside.contains(part)]
     ink = shapely.MultiPolygon(loose)
-    attached = shapely.MultiPolygon([part for part in polygons(plan.ink) if part.intersects(edge.buffer(1.0))])
+    attached = shapely.MultiPolygon([part for part in polygons_of(plan.ink) if part.intersects(edge.buffer(1.0))])
     if not loose or attached.intersection(grown(ink.convex_hull, -1.0)).area > 0.15 * ink.area:
         return [plan]  # walls run in from it, as they do from an outer wall
     within = [points[shapely.contains(plan.envelope, points)] for points in contents]
@@ -147,7 +148,7 @@ def _unframed(plan: Plan, named: BaseGeometry, contents: list[NDArray[Any]]) -> 
     # A core or a courtyard in an outer wall looks much the same, but for the columns that stand around it.
     around = inside.difference(grown(shapely.union_all([each.envelope for each in inner]), 0.5))
     columns = [part for part in loose if around.contains(part) and 0.08 < part.convex_hull.area < 1.5]
-    rooms = sum(len(polygons(opened(each.envelope.difference(each.ink), 1.2))) for each in inner)
+    rooms = sum(len(polygons_of(opened(each.envelope.difference(each.ink), 1.2))) for each in inner)
     if len(columns) >= 4 or rooms < 2 or inner[0].envelope.area < 100:
         return [plan]
     return [each for outer in inner for each in _unframed(outer, named, contents)]

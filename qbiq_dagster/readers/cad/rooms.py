@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from shapely import Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.segments import cross
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, cross, filled, grown, hull, largest, opened, polygons
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, hull, largest, opened
 from qbiq_dagster.readers.cad.tidy import tidied
 
 DOORWAY_M = 1.06  # narrower gaps are doorways, and narrower spaces are part of a wall
@@ -32,13 +34,13 @@ class Rooms:
     def shapes(self) -> list[Polygon]:
         """To the faces of their walls, without holes for columns."""
         near = self.ink.intersection(grown(self.envelope, 0.1))
-        middles = polygons(
+        middles = polygons_of(
             grown(self.envelope, -DOORWAY_M / 2).difference(
-                shapely.union_all(grown(polygons(near), DOORWAY_M / 2 - INK_M))
+                shapely.union_all(grown(polygons_of(near), DOORWAY_M / 2 - INK_M))
             )
         )
         return [
-            room for middle in middles for room in polygons(filled(grown(middle, DOORWAY_M / 2), 2.5).simplify(0.02))
+            room for middle in middles for room in polygons_of(filled(grown(middle, DOORWAY_M / 2), 2.5).simplify(0.02))
         ]
 
     @cached_property
@@ -93,7 +95,7 @@ class Rooms:
     def inner_face(self, percentile: float) -> list[Polygon]:
         """What the outer wall encloses, taking for each side this percentile of the thickness along it."""
         inside = self.envelope.difference(self.walls_of(self.envelope, inside=True, percentile=percentile))
-        return [tidied(part) for part in polygons(opened(inside, 0.8))]
+        return [tidied(part) for part in polygons_of(opened(inside, 0.8))]
 
     def balconies(self, glass: NDArray[Any]) -> BaseGeometry:
         """Strips along the edge that no wall crosses, with a second facade behind them."""

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from qbiq_dagster.readers.cad.shapes import cross
+from qbiq_dagster.geometry.segments import cross, lengths_of, segments_of
 
 PARALLEL = 0.03  # the sine of the greatest angle between lines that count as parallel
 BATCH = 500  # bounds the memory of a search among dense lines
@@ -20,9 +20,7 @@ class Segments:
 
     @classmethod
     def of(cls, lines: Any) -> Self:
-        points, owner = shapely.get_coordinates(lines, return_index=True)
-        ends = np.stack([points[:-1], points[1:]], axis=1)[owner[:-1] == owner[1:]]
-        return cls(ends[np.any(ends[:, 0] != ends[:, 1], axis=1)])
+        return cls(segments_of(lines))
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -35,7 +33,7 @@ class Segments:
 
     @cached_property
     def lengths(self) -> NDArray[np.float64]:
-        return np.hypot(*(self.ends[:, 1] - self.ends[:, 0]).T)
+        return lengths_of(self.ends)
 
     @cached_property
     def along(self) -> NDArray[np.float64]:

@@ -8,21 +8,19 @@ from numpy.typing import NDArray
 from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import largest_part, polygons_of
+
 INK_M = 0.03  # half the width that lines are given
-
-
-def polygons(geometry: Any) -> list[Polygon]:
-    return [part for part in shapely.get_parts(shapely.get_parts(geometry)) if part.area > 0]
 
 
 def rings(lines: NDArray[Any]) -> list[Polygon]:
     """What each closed line encloses."""
-    return polygons([Polygon(line.coords) for line in lines[shapely.is_ring(lines)] if len(line.coords) > 3])
+    return polygons_of([Polygon(line.coords) for line in lines[shapely.is_ring(lines)] if len(line.coords) > 3])
 
 
 def largest(geometry: BaseGeometry) -> Polygon:
     """The largest polygon in it, without its holes."""
-    return Polygon(max(polygons(geometry), key=lambda part: part.area).exterior)
+    return Polygon(largest_part(geometry).exterior)
 
 
 def grown(geometry: Any, by_m: float) -> Any:
@@ -36,13 +34,13 @@ def grown(geometry: Any, by_m: float) -> Any:
 
 def closed(geometry: BaseGeometry, gap_m: float) -> BaseGeometry:
     """Without gaps and notches narrower than this."""
-    return grown(shapely.union_all(grown(polygons(geometry), gap_m / 2)), -gap_m / 2)
+    return grown(shapely.union_all(grown(polygons_of(geometry), gap_m / 2)), -gap_m / 2)
 
 
 def opened(geometry: BaseGeometry, width_m: float) -> BaseGeometry:
     """Without the parts that are narrower than this."""
-    area = MultiPolygon(polygons(geometry))
-    return MultiPolygon(polygons(grown(grown(area, -width_m / 2), width_m / 2).intersection(area)))
+    area = MultiPolygon(polygons_of(geometry))
+    return MultiPolygon(polygons_of(grown(grown(area, -width_m / 2), width_m / 2).intersection(area)))
 
 
 def filled(geometry: BaseGeometry, most_m2: float = np.inf) -> BaseGeometry:
@@ -50,7 +48,7 @@ def filled(geometry: BaseGeometry, most_m2: float = np.inf) -> BaseGeometry:
     return shapely.union_all(
         [
             Polygon(part.exterior, [hole for hole in part.interiors if Polygon(hole).area > most_m2])
-            for part in polygons(geometry)
+            for part in polygons_of(geometry)
         ]
     )
 
@@ -93,7 +91,3 @@ def sides(geometry: BaseGeometry) -> tuple[float, float]:
         return 0.0, geometry.convex_hull.length
     short, long = sorted(np.hypot(*np.diff(corners[:3], axis=0).T))
     return short, long
-
-
-def cross(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
-    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]

@@ -7,8 +7,9 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
+from qbiq_dagster.geometry.segments import cross
 from qbiq_dagster.readers.cad.segments import PARALLEL, Segments
-from qbiq_dagster.readers.cad.shapes import cross, hull, linked
+from qbiq_dagster.readers.cad.shapes import hull, linked
 
 LEAST_TREADS = 6
 MOST_WIDTH = 20  # of a flight, in goings

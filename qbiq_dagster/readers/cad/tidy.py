@@ -5,7 +5,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
-from qbiq_dagster.readers.cad.shapes import cross
+from qbiq_dagster.geometry.segments import cross
 
 
 def tidied(polygon: Polygon, step_m: float = 0.25) -> Polygon:
