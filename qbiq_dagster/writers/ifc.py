@@ -84,11 +84,13 @@ def _add_shell(model: "_Model", floor: Floor, drawing: Drawing) -> None:
         style.WINDOW: glazing,
     }
     kept = shapely.union_all(floor.walls)
+    # Where a core stands on the facade, the outer wall is its wall.
+    doubled = shapely.union_all(floor.cores).intersection(floor.outline.boundary.buffer(CORE_WALL_M + 0.001))
     for look, geometry in (*drawing.shell.under, *drawing.shell.over):
         if look == style.STRUCTURE:
             for part in polygons_of(geometry.intersection(kept)):
                 model.element("IfcWall", "Existing structure", part, style.CORE)
-            geometry = geometry.difference(kept)
+            geometry = geometry.difference(kept).difference(doubled)
         for part in polygons_of(geometry) if look in existing else ():
             model.element(*existing[look], part, style.GLAZED if look == style.WINDOW else style.CORE)
     names = dict.fromkeys(floor.core_doors, "Core door") | dict.fromkeys(floor.exits, "Exit")

@@ -149,6 +149,13 @@ def test_dense_lines_among_named_walls_are_left_out(tmp_path):
     assert "on layer X7" in unused(floor)["dense_lines"]
 
 
+def test_a_recess_as_wide_as_the_widest_gap_takes_no_floor(tmp_path):
+    inside = shapely.Polygon([(0, 0), (40, 0), (40, 24), (21, 24), (20, 14), (12.4, 14), (11.5, 24), (0, 24)])
+    sheet = Sheet()
+    sheet.loose("wall", inside.buffer(0.3, join_style="mitre").difference(inside))
+    assert differs_m(sheet.read(tmp_path).outline, inside) < 0.05
+
+
 def test_a_floor_is_said_to_be_as_long_as_it_is(tmp_path):
     floor = Sheet().office(57.6).read(tmp_path)
     assert ["57 by 19 m" in each.sentence for each in floor.findings if each.code == "units"] == [True]

@@ -96,6 +96,15 @@ def test_a_multiline_has_its_width_and_a_solid_body_is_named(tmp_path, monkeypat
     assert sorted(faces) == [(8750, 3750, 9250, 3750), (8750, 4250, 9250, 4250)]
 
 
+def test_a_reference_to_another_file_is_named(tmp_path, monkeypatch):
+    def change(contents):
+        contents.blocks["plan"]["losses"] = ["xref"]
+        contents.owned[contents.blocks["plan"]["handle"]].clear()
+
+    with pytest.raises(InputError, match=r"no visible linework. It refers to other files \(plan\)"):
+        read_as_if(save_dwg(tmp_path / "plan.dwg"), monkeypatch, change)
+
+
 def test_a_clipped_block_is_not_read_whole(tmp_path, monkeypatch):
     def change(contents):
         contents.maybe_clipped.update(entity.handle for entity in contents.owned[MODEL])

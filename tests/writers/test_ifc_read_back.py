@@ -6,8 +6,11 @@ import pytest
 import shapely
 from ifcopenshell.util.placement import get_local_placement
 
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.readers import read_inputs
-from qbiq_dagster.writers.drawing.plan import draw_plan
+from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
+from qbiq_dagster.writers.drawing.shell import draw_shell
 from qbiq_dagster.writers.ifc import ifc
 from qbiq_dagster.writers.units import Units
 
@@ -29,6 +32,25 @@ def test_the_shell_is_read_back(results, tmp_path):
     assert not back.glass_assumed
     for kind in ("entrances", "exits"):
         assert shapely.hausdorff_distance(*(shapely.multipoints(getattr(each, kind)) for each in (back, floor))) < 0.3
+
+
+@pytest.mark.parametrize(
+    ("outline", "core"),
+    [
+        (shapely.box(0, 0, 40, 18), shapely.box(12, 0, 26, 7)),
+        (shapely.box(0, 0, 50, 40).difference(shapely.box(15, 15, 35, 25)), shapely.box(4, 4, 10, 9)),
+    ],
+    ids=["a core on the facade", "a courtyard"],
+)
+def test_other_shells_are_read_back(results, tmp_path, outline, core):
+    windows = tuple(shapely.get_parts(outline.boundary.difference(core)))
+    floor = Floor(outline, (core,), windows=windows, entrances=(shapely.Point(0, 12),))
+    entry = results.entries[0]
+    bare = replace(entry, alternative=replace(entry.alternative, layout=Layout((), (), ()), partitions=()))
+    (tmp_path / "plan.ifc").write_bytes(ifc(floor, bare, Drawing(draw_shell(floor)), Units()))
+    back = read_inputs(tmp_path / "plan.ifc")[0]
+    assert shapely.hausdorff_distance(back.outline, outline) < 0.05
+    assert shapely.hausdorff_distance(back.free, floor.free) < 0.15
 
 
 def test_guesses_are_not_read_back_as_facts(results, tmp_path):

@@ -1,6 +1,7 @@
 """The plans in a drawing: the ground that each one's outer walls enclose."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,7 @@ def _enclosed(ink: BaseGeometry) -> list[Plan]:
     """What the ink encloses, closing gaps no wider than it takes to stop the inside leaking out."""
     solid = filled(ink).simplify(0.02)
     tries = [opened(filled(closed(solid, gap)), 1.2) for gap in GAPS_M]
+    tries = list(accumulate(tries, shapely.union))  # mitres that cross can lose ground that a narrower closing keeps
     plans: list[Plan] = []
     for widest in polygons_of(tries[-1]):
         areas = [attempt.intersection(widest) for attempt in tries]
