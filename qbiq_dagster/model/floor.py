@@ -13,7 +13,7 @@ WINDOW_REACH_M = 0.5  # windows are often drawn in the wall's thickness, not on 
 
 
 @dataclass(frozen=True)
-class Source:
+class DrawingFrame:
     """Where the floor sits in the drawing it came from: drawing = origin + metres / metres_per_unit."""
 
     units: str = "m"
@@ -33,11 +33,13 @@ class Floor:
     core_doors: tuple[Point, ...] = ()
     name: str = "floor"
     findings: tuple[Finding, ...] = ()
-    source: Source = Source()
+    source: DrawingFrame = DrawingFrame()
     assumed: tuple[BaseGeometry, ...] = ()  # those of the features above that were guessed, and not read
     lift_doors: tuple[Point, ...] = ()  # those of the entrances that are no way out
     neighbours: tuple[Polygon, ...] = ()  # those of the cores that are other people's floor
     level: int | None = None  # storeys above the ground, where that is known
+    stairs: tuple[Polygon, ...] = ()  # the outlines of those that the source shows, for drawing; they lie in cores
+    lifts: tuple[Polygon, ...] = ()
 
     @cached_property
     def free(self) -> BaseGeometry:

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding, Kind
-from qbiq_dagster.model.floor import Floor, Source
+from qbiq_dagster.model.floor import DrawingFrame, Floor
 
 VERSION = 2
 MEMBER = "qbiq"  # the collection's foreign member, for what is not geometry
@@ -26,6 +26,8 @@ KINDS = {
     "entrance": ("entrances", "Point"),
     "exit": ("exits", "Point"),
     "core_door": ("core_doors", "Point"),
+    "stair_outline": ("stairs", "Polygon"),
+    "lift_outline": ("lifts", "Polygon"),
 }
 
 
@@ -111,7 +113,7 @@ def with_member(floor: Floor, about: Mapping[str, Any]) -> Floor:
         raise question("floor_version", sentence)
     if stored := about.get("source"):
         x, y = map(float, stored["origin"])
-        floor = replace(floor, source=Source(str(stored["units"]), float(stored["metres_per_unit"]), (x, y)))
+        floor = replace(floor, source=DrawingFrame(str(stored["units"]), float(stored["metres_per_unit"]), (x, y)))
     level = floor.level if about.get("level") is None else int(about["level"])
     floor = replace(floor, name=str(about.get("name", floor.name)), level=level)
     if version == 1:

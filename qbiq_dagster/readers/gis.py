@@ -17,7 +17,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.floor import Floor, Source
+from qbiq_dagster.model.floor import DrawingFrame, Floor
 from qbiq_dagster.model.geojson import KINDS, MARKS, MEMBER, Shape, floor_from_shapes, with_member
 from qbiq_dagster.readers import indoor, limits, quantities
 from qbiq_dagster.readers.doors import finding_at
@@ -182,7 +182,7 @@ def _declared_units(document: Mapping[str, Any], features: list[Feature]) -> set
 
 def _in_metres(
     shapes: list[Shape], given: str | None, declared: set[str], crs: str | None
-) -> tuple[list[Shape], Source | None, list[Finding]]:
+) -> tuple[list[Shape], DrawingFrame | None, list[Finding]]:
     """The shapes in metres, and how they were brought there if anything says what they were in."""
     geometries, source = np.array([each.geometry for each in shapes]), None
     if not given and (system := _map_system(geometries, crs)):
@@ -191,7 +191,7 @@ def _in_metres(
         names = " and ".join(UNIT_NAMES[unit] for unit in sorted(declared))
         raise question("units_unclear", f"its unit is not clear: it declares both {names}.", "units")
     elif units := given or next(iter(declared), None):
-        source = Source(units, scale := METRES_PER_UNIT[units])
+        source = DrawingFrame(units, scale := METRES_PER_UNIT[units])
         geometries = shapely.transform(geometries, lambda points: points * scale)
         sentence = f"Units are {UNIT_NAMES[units]}, as {'given' if given else 'declared'}."
     else:

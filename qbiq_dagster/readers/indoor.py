@@ -90,6 +90,7 @@ def floor_of_map(shapes: Sequence[Shape]) -> tuple[list[Shape], list[Finding]]:
         return [each.geometry for each in shapes if each.kind in kinds]
 
     made, findings = [Shape("core", core) for core in of(*CORES)], []
+    made += [Shape(f"{use}_outline", room) for use in ("stair", "lift") for room in of(f"map {use}")]
     rooms = shapely.union_all(of(*CORES, "map room"))
     extents: list[BaseGeometry] = []
     if not of("outline"):

@@ -15,7 +15,7 @@ from ezdxf.filemanagement import new
 from ezdxf.lldxf.tagwriter import AbstractTagWriter
 from ezdxf.math import Vec2
 
-from qbiq_dagster.model.floor import Source
+from qbiq_dagster.model.floor import DrawingFrame
 from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.legend import Margin
@@ -42,7 +42,7 @@ COLOURS = {
 }
 
 
-def dxf(source: Source, drawing: Drawing, margin: Margin) -> bytes:
+def dxf(source: DrawingFrame, drawing: Drawing, margin: Margin) -> bytes:
     sheet = _Sheet(source, drawing.shell.pen)
     for look, geometry in (*drawing.shell.under, *drawing.fills):
         sheet.shapes(look, geometry, hatch=look != style.OPEN_PLAN, hatch_layer="A-AREA-PATT")
@@ -75,7 +75,7 @@ class _Inserts(DXFGraphic):
 
 
 class _Sheet:
-    def __init__(self, source: Source, pen: float) -> None:
+    def __init__(self, source: DrawingFrame, pen: float) -> None:
         self.origin, self.scale = source.origin, 1 / source.metres_per_unit
         units = INSUNITS.get(round(source.metres_per_unit, 5), 0)
         self.document = new(ezdxf.const.DXF2013, units=units)

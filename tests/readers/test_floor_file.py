@@ -7,7 +7,7 @@ import shapely
 from shapely import Point
 
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.floor import Floor, Source
+from qbiq_dagster.model.floor import DrawingFrame, Floor
 from qbiq_dagster.model.geojson import KINDS, floor_from_geojson, floor_shapes, floor_to_geojson
 from qbiq_dagster.readers import Corrections, read_inputs
 
@@ -20,7 +20,7 @@ FLOOR = Floor(
     exits=(STAIR, Point(20, 20)),
     name="third",
     findings=(Finding("assumption", "exit_assumed", "An exit is assumed.", ("a",), (0.0, 10.0), "exits"),),
-    source=Source("mm", 0.001, (5.0, 6.0)),
+    source=DrawingFrame("mm", 0.001, (5.0, 6.0)),
     assumed=(STAIR,),
     lift_doors=(LIFT,),
     neighbours=(NEXT_DOOR,),

@@ -8,12 +8,12 @@ from shapely import LineString, Point, affinity, box
 from qbiq_dagster.assess import evaluate, faults, rank
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.floor import Floor, Source
+from qbiq_dagster.model.floor import DrawingFrame, Floor
 from qbiq_dagster.model.layout import Door, Layout, Piece, Space
 
 NAME = '=1+1 </script><b>#strong[東京] מגדל & "Co"'
 LABELS = {"meeting": "=A1 <i>会議室", "huddle": "Переговорная 50%%d"}
-SOURCE = Source("mm", 0.001, (250_000.0, -80_000.0))
+SOURCE = DrawingFrame("mm", 0.001, (250_000.0, -80_000.0))
 WIDTH, DEPTH = 22.0, 14.0
 ROOM_WIDTHS = {"office": 3.2, "meeting": 4.6, "huddle": 3.2, "storage": 2.0, "pantry": 4.5}
 # Whether the rooms are on the low side, whether they start from the far end, and the benches of four desks.

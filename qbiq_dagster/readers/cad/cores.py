@@ -1,5 +1,6 @@
 """What stays when a floor is stripped to its shell: stairs, lifts, WCs, shafts and voids."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -22,14 +23,17 @@ class Core(NamedTuple):
     shape: Polygon  # with its walls
     enclosed: bool
     doors: BaseGeometry  # each way in; empty if none is drawn
+    symbol: BaseGeometry = Polygon()  # what is drawn of the stair or the lift itself, or else its room
 
 
 def find_cores(survey: Survey) -> list[Core]:
     spaces: dict[tuple[str, Polygon], bool] = {}  # whether each is enclosed
+    drawn: dict[tuple[str, Polygon], list[BaseGeometry]] = defaultdict(list)
     for use, sign, alone in _signs(survey):
         room = _room_of(survey, sign)
         if room is not None and _fills(survey, room, use, sign):
             spaces[use, room] = True
+            drawn[use, room] += [_squared(sign.intersection(room))] if sign.area else []
             if alone and not room.contains(grown(sign, -0.3)):
                 spaces[use, _squared(sign)] = True
         elif alone:
@@ -41,7 +45,13 @@ def find_cores(survey: Survey) -> list[Core]:
         if room not in taken and (guess := unmarked.use_by_walls(survey, room)):
             spaces[guess, room] = True
     return [
-        Core(use, space if use == "courtyard" else survey.rooms.with_walls(space), enclosed, survey.ways_in(space, use))
+        Core(
+            use,
+            space if use == "courtyard" else survey.rooms.with_walls(space),
+            enclosed,
+            survey.ways_in(space, use),
+            shapely.union_all(drawn[use, space] or [space]),
+        )
         for (use, space), enclosed in spaces.items()
     ]
 

@@ -18,7 +18,7 @@ from ezdxf.document import Drawing
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.cad.entities import DRAWN, clip_of, decoded, edges, label_of, outlines, width_of
-from qbiq_dagster.readers.cad.linework import Label, Linework, Mark
+from qbiq_dagster.readers.cad.linework import Caption, Linework, Mark
 from qbiq_dagster.readers.cad.omissions import Omissions
 
 INSUNITS = {1: "in", 2: "ft", 4: "mm", 5: "cm", 6: "m", 14: "dm", 21: "ft"}
@@ -71,7 +71,7 @@ def _layers_off(document: Drawing) -> set[str]:
 @dataclass
 class _Content:
     marks: list[Mark] = field(default_factory=list)
-    labels: list[Label] = field(default_factory=list)
+    labels: list[Caption] = field(default_factory=list)
 
     def clipped(self, area: Any, is_inverted: bool) -> "_Content":
         shapely.prepare(area)
@@ -205,4 +205,4 @@ def _place(inner: _Content, insert: Any, content: _Content) -> None:
     ]
     for text, x, y, layer in inner.labels:
         x, y = (x, y) @ turn + shift
-        content.labels.append(Label(text, x, y, own_layer if layer == "0" else layer))
+        content.labels.append(Caption(text, x, y, own_layer if layer == "0" else layer))

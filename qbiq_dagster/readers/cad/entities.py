@@ -13,7 +13,7 @@ from ezdxf.xclip import XClip
 from numpy.typing import NDArray
 
 from qbiq_dagster.geometry.shapes import polygons_of
-from qbiq_dagster.readers.cad.linework import Label
+from qbiq_dagster.readers.cad.linework import Caption
 
 UNFILLED_BOUNDARY = 8 | 32  # the flags of a box around text, and of stray edges that close nothing
 ARC_STEP_DEGREES = 6
@@ -29,9 +29,9 @@ def decoded(text: str) -> str:
     return decode_mif_to_unicode(decode_dxf_unicode(text)) if "\\" in text else text
 
 
-def label_of(entity: Any) -> Label:
+def label_of(entity: Any) -> Caption:
     at = entity.dxf.insert if entity.dxftype() == "MTEXT" else entity.ocs().to_wcs(entity.dxf.insert)
-    return Label(decoded(entity.plain_text()), at.x, at.y, decoded(entity.dxf.layer))
+    return Caption(decoded(entity.plain_text()), at.x, at.y, decoded(entity.dxf.layer))
 
 
 def outlines(entity: Any) -> Iterator[NDArray[np.float64]]:

@@ -20,7 +20,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.readers import limits
-from qbiq_dagster.readers.cad.linework import Label, Linework, Mark
+from qbiq_dagster.readers.cad.linework import Caption, Linework, Mark
 from qbiq_dagster.readers.cad.omissions import listing
 from qbiq_dagster.readers.cad.roles import layer_role
 from qbiq_dagster.readers.cad.shapes import hull
@@ -65,7 +65,7 @@ def read_ifc(path: Path, wanted: str | None) -> Linework:
     units = next((unit for unit, metres in METRES_PER_UNIT.items() if np.isclose(metres, scale)), "m")
     per_metre = 1 / METRES_PER_UNIT[units]
     marks = [mark._replace(points=mark.points * per_metre) for mark in marks]
-    labels = [Label(text, x * per_metre, y * per_metre) for text, x, y, _ in labels]
+    labels = [Caption(text, x * per_metre, y * per_metre) for text, x, y, _ in labels]
     level = _above_ground([_level(storey) * scale for storey in storeys], names, chosen)
     return Linework(marks, labels, units, tuple(findings), is_model=True, level=level)
 
@@ -144,7 +144,7 @@ def _class(product: Any, among: tuple[str, ...]) -> str | None:
 
 def _section(
     model: Any, contents: list[list[Any]], chosen: int, level: float
-) -> tuple[list[Mark], list[Label], set[Any]]:
+) -> tuple[list[Mark], list[Caption], set[Any]]:
     """The marks, the labels, and those of the storey's elements that are not read."""
     # Walls and columns of a lower storey may run up through this one; all else is near its own storey.
     reached, near = chain(*contents[: chosen + 2]), chain(*contents[max(0, chosen - 1) : chosen + 2])
@@ -168,7 +168,7 @@ def _section(
                 marks += _marks(_shadow(triangles).boundary, "IfcSlab", product)
         elif product.is_a("IfcSpace"):
             if low < CUT_M < high and (shadow := _shadow(triangles)).area:
-                labels.append(Label(product.LongName or product.Name or "", *shadow.representative_point().coords[0]))
+                labels.append(Caption(product.LongName or product.Name or "", *shadow.representative_point().coords[0]))
         elif low < HEAD_M and high > (-SLAB_REACH_M if "Stair" in layer else SLAB_REACH_M):
             around = hull(shapely.multipoints(triangles[..., :2].reshape(-1, 2)))
             way = layer_role(product.Name or "") if product.is_a("IfcDoor") else None

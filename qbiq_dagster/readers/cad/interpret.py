@@ -12,14 +12,14 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.floor import Floor, Source
+from qbiq_dagster.model.floor import DrawingFrame, Floor
 from qbiq_dagster.readers.cad.columns import find_columns
 from qbiq_dagster.readers.cad.cores import Core, find_cores
 from qbiq_dagster.readers.cad.cues import Cue, find_cues
 from qbiq_dagster.readers.cad.doorways import doorways
 from qbiq_dagster.readers.cad.glazing import find_windows
 from qbiq_dagster.readers.cad.linework import Linework
-from qbiq_dagster.readers.cad.plans import GAPS_M, Plan, find_plans
+from qbiq_dagster.readers.cad.plans import GAPS_M, Footprint, find_plans
 from qbiq_dagster.readers.cad.roles import WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
 from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, sides
@@ -31,9 +31,10 @@ from qbiq_dagster.readers.cad.units import true_units
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.quantities import METRES_PER_UNIT, UNIT_NAMES
 
-NEAR_ORIGIN_M = 1000  # a plan any farther out is moved, and Source says by how much
+NEAR_ORIGIN_M = 1000  # a plan any farther out is moved, and DrawingFrame says by how much
 STRUCTURAL_M = (0.28, 10.0)  # where no layer says, a wall this thick and this long is taken to bear load
 LEAST_BAND_M = 0.07  # a polyline this wide is a wall or a column as it stands; no partition is thinner
+LEAST_SYMBOL_M2 = 0.5
 _USES = {"stair": "stairs", "lift": "lifts", "wc": "WCs", "void": "voids", "core": "shafts and service rooms"}
 
 
@@ -57,7 +58,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     findings = [*linework.findings, *sketch.findings]
     middle = np.median(shapely.get_coordinates(shapely.get_point(sketch.lines, 0)), axis=0) * scale
     x, y = np.round(middle, -2) / scale if np.abs(middle).max() > NEAR_ORIGIN_M else (0, 0)
-    source = Source(units, scale, (float(x), float(y)))
+    source = DrawingFrame(units, scale, (float(x), float(y)))
     sketch = sketch.moved(scale, source.origin)
     if not (plans := find_plans(sketch)):
         cause = f"no outer wall that encloses a floor was found. Check the units, or name the outline's layer. {why}"
@@ -97,7 +98,13 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     findings += [*which, *_assumptions(plans, cores, len(windows), corrections.keep_walls)]
     floor = Floor(outline, tuple(solid), tuple(columns), tuple(walls), tuple(windows), name=name, source=source)
     voids = shapely.union_all([core.shape for core in cores if core.use == "void"])
-    return Reading(replace(floor, level=linework.level).noting(*findings), cues, doors, voids, lines)
+    floor = replace(floor, level=linework.level, stairs=_symbols(cores, "stair"), lifts=_symbols(cores, "lift"))
+    return Reading(floor.noting(*findings), cues, doors, voids, lines)
+
+
+def _symbols(cores: list[Core], use: str) -> tuple[Polygon, ...]:
+    drawn = shapely.union_all([core.symbol for core in cores if core.use == use])
+    return tuple(tidied(largest(part)) for part in polygons_of(drawn, LEAST_SYMBOL_M2))
 
 
 def _units(sketch: Sketch, linework: Linework, given: str | None) -> tuple[str, str]:
@@ -125,7 +132,7 @@ def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon], kee
     return [wall.simplify(0.02) for wall in polygons_of(walls) if sides(wall)[1] > 0.8]
 
 
-def _assumptions(plans: list[Plan], cores: list[Core], windows: int, keep_walls: bool) -> list[Finding]:
+def _assumptions(plans: list[Footprint], cores: list[Core], windows: int, keep_walls: bool) -> list[Finding]:
     said: list[tuple[str, str, str | None]] = []
     if (gap := max(plan.gap_m for plan in plans)) > GAPS_M[1]:
         said.append(

@@ -19,7 +19,7 @@ class Mark(NamedTuple):
     is_edge: bool = False
 
 
-class Label(NamedTuple):
+class Caption(NamedTuple):
     text: str
     x: float
     y: float
@@ -29,7 +29,7 @@ class Label(NamedTuple):
 @dataclass(frozen=True)
 class Linework:
     marks: list[Mark]
-    labels: list[Label]
+    labels: list[Caption]
     declared_units: str | None
     findings: tuple[Finding, ...] = ()
     is_model: bool = False  # a section of one storey, whose units are part of its geometry

@@ -28,18 +28,18 @@ MOST_SEGMENTS = 20_000
 
 
 @dataclass(frozen=True)
-class Plan:
+class Footprint:
     envelope: Polygon  # to the outer face of the outer wall
     ink: BaseGeometry  # all that divides it into rooms
     gap_m: float  # the widest gap that had to be closed
 
 
-def find_plans(sketch: Sketch) -> list[Plan]:
+def find_plans(sketch: Sketch) -> list[Footprint]:
     """Largest first. Names are trusted before pairs of lines, and pairs of lines before single ones."""
     built = np.concatenate([sketch.of("column", "entrance", "exit"), outside_swings(sketch, "door")])
     named = sketch.wall_ink.union(inked(np.concatenate([built, thresholds(sketch)])))
     if len(given := sketch.lines[sketch.is_given & (sketch.roles == "outline")]):
-        return _main([Plan(plan.envelope, named.union(plan.ink), plan.gap_m) for plan in _enclosed(inked(given))])
+        return _main([Footprint(plan.envelope, named.union(plan.ink), plan.gap_m) for plan in _enclosed(inked(given))])
     plans = _enclosed(named)
     contents = _contents(sketch)
     if not (_is_whole(plans, contents) and len(sketch.of(*WALLS, "window"))):
@@ -63,8 +63,8 @@ def _with_bays(envelope: Polygon, edges: NDArray[Any]) -> Polygon:
     return tidied(largest(closed(shapely.union_all([envelope, *bays]), 1.2))) if bays else envelope
 
 
-def _from_geometry(sketch: Sketch, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Plan]:
-    plans: list[Plan] = []
+def _from_geometry(sketch: Sketch, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Footprint]:
+    plans: list[Footprint] = []
     unknown = Segments.of(outside_swings(sketch, UNKNOWN)).longest(MOST_SEGMENTS)
     unknown = unknown[~_is_grid(unknown, named)]
     treads = shapely.STRtree(unknown.lines).query(grown(sketch.stairs, 0.02), predicate="contains")[1]
@@ -79,17 +79,17 @@ def _from_geometry(sketch: Sketch, named: BaseGeometry, contents: list[NDArray[A
     return plans
 
 
-def _main(plans: list[Plan]) -> list[Plan]:
+def _main(plans: list[Footprint]) -> list[Footprint]:
     plans = sorted(plans, key=lambda plan: -plan.envelope.area)
     return [plan for plan in plans if plan.envelope.area >= LEAST_SHARE * plans[0].envelope.area]
 
 
-def _enclosed(ink: BaseGeometry) -> list[Plan]:
+def _enclosed(ink: BaseGeometry) -> list[Footprint]:
     """What the ink encloses, closing gaps no wider than it takes to stop the inside leaking out."""
     solid = filled(ink).simplify(0.02)
     tries = [opened(filled(closed(solid, gap)), 1.2) for gap in GAPS_M]
     tries = list(accumulate(tries, shapely.union))  # mitres that cross can lose ground that a narrower closing keeps
-    plans: list[Plan] = []
+    plans: list[Footprint] = []
     for widest in polygons_of(tries[-1]):
         areas = [attempt.intersection(widest) for attempt in tries]
         # Closing a leak gains a whole room at a stroke; closing a recess or the space between two plans gains
@@ -103,7 +103,7 @@ def _enclosed(ink: BaseGeometry) -> list[Plan]:
         for part in polygons_of(areas[step]):
             if part.area >= LEAST_PLAN_M2:
                 envelope = largest(grown(closed(part, 1.6), -INK_M))
-                plans.append(Plan(tidied(envelope), ink, GAPS_M[step]))
+                plans.append(Footprint(tidied(envelope), ink, GAPS_M[step]))
     return plans
 
 
@@ -119,7 +119,7 @@ def _contents(sketch: Sketch) -> list[NDArray[Any]]:
     return [points for points in kinds if len(points) >= 4]
 
 
-def _is_whole(plans: list[Plan], contents: list[NDArray[Any]]) -> bool:
+def _is_whole(plans: list[Footprint], contents: list[NDArray[Any]]) -> bool:
     """Whether these are floors, and not just the cores or a few rooms of a floor whose outer wall was missed."""
     area = grown(shapely.union_all([plan.envelope for plan in _main(plans)]), 0.5)
     shapely.prepare(area)
@@ -132,7 +132,7 @@ def _is_whole(plans: list[Plan], contents: list[NDArray[Any]]) -> bool:
     return has_room and min(held, default=1) >= 0.6 and np.mean(held or [1]) >= 0.8
 
 
-def _unframed(plan: Plan, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Plan]:
+def _unframed(plan: Footprint, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Footprint]:
     """The plans inside this one, if it is only a title frame or a site's boundary."""
     edge = plan.envelope.exterior
     if named.intersection(edge.buffer(0.2)).area > 0.3 * INK_M * edge.length:

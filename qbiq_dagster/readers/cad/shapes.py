@@ -40,7 +40,8 @@ def closed(geometry: BaseGeometry, gap_m: float) -> BaseGeometry:
 def opened(geometry: BaseGeometry, width_m: float) -> BaseGeometry:
     """Without the parts that are narrower than this."""
     area = MultiPolygon(polygons_of(geometry))
-    return MultiPolygon(polygons_of(grown(grown(area, -width_m / 2), width_m / 2).intersection(area)))
+    wide = grown(grown(area, -width_m / 2), width_m / 2 + 1e-7)  # GEOS can lose an overlap whose edges all but coincide
+    return MultiPolygon(polygons_of(wide.intersection(area)))
 
 
 def filled(geometry: BaseGeometry, most_m2: float = np.inf) -> BaseGeometry:

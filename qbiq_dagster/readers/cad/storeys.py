@@ -7,7 +7,7 @@ import shapely
 
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.readers.cad.plans import Plan
+from qbiq_dagster.readers.cad.plans import Footprint
 from qbiq_dagster.readers.cad.shapes import grown
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.doors import spoken
@@ -27,7 +27,7 @@ def storey_chosen(sentence: str, is_guess: bool) -> Finding:
     return Finding("assumption", "storey_chosen", sentence, setting="storey" if is_guess else None)
 
 
-def chosen_plan(plans: list[Plan], sketch: Sketch, wanted: str | None) -> tuple[list[Plan], list[Finding]]:
+def chosen_plan(plans: list[Footprint], sketch: Sketch, wanted: str | None) -> tuple[list[Footprint], list[Finding]]:
     """The plan that is asked for, or the only one there is, with a note on the choice."""
     row_m = min(plan.envelope.bounds[3] - plan.envelope.bounds[1] for plan in plans)
     top = max(plan.envelope.centroid.y for plan in plans)
@@ -55,7 +55,7 @@ def chosen_plan(plans: list[Plan], sketch: Sketch, wanted: str | None) -> tuple[
     ]
 
 
-def _titles(plans: list[Plan], sketch: Sketch) -> list[str]:
+def _titles(plans: list[Footprint], sketch: Sketch) -> list[str]:
     """For each plan, the nearest text that names a storey and is nearer to it than to another."""
     is_title = matcher(vocabulary("drawings")["titles"])
     found = [
@@ -70,7 +70,7 @@ def _titles(plans: list[Plan], sketch: Sketch) -> list[str]:
     return titles
 
 
-def _is_copy(plan: Plan, other: Plan) -> bool:
+def _is_copy(plan: Footprint, other: Footprint) -> bool:
     """Whether the two have the same outer wall, and much the same walls within."""
     shift = np.subtract(other.envelope.centroid.coords[0], plan.envelope.centroid.coords[0])
     moved, ink = shapely.transform([plan.envelope, plan.ink.intersection(plan.envelope)], lambda points: points + shift)

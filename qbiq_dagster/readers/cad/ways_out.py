@@ -35,7 +35,7 @@ AT_DOOR_M = 0.7
 AT_LIFT_M = 1.0
 
 
-class Door(NamedTuple):
+class SitedCue(NamedTuple):
     cue: Cue
     site: Point
 
@@ -58,14 +58,14 @@ def with_ways_out(
     parts = parts_worth_planning(floor)
     sites = [door_sites(floor, part) for part in parts]
     open_sites = [door_sites(floor, part, in_the_open=True) for part in parts]
-    placed: list[list[Door]] = [[] for _ in parts]
+    placed: list[list[SitedCue]] = [[] for _ in parts]
     exits_given, floor = bool(floor.exits), _with_lifts_marked(floor, cues)
     for cue in cues:
         # A way out may face a wall or a column if it must. Other doors are better left out than guessed badly.
         choices = [(index, own, CRAMPED_M * (index > 0)) for index, own in enumerate(open_sites)]
         choices += [(index, own, CRAMPED_M * (1 + (index > 0))) for index, own in enumerate(sites) if cue.is_way_out]
         near = [
-            (cue.is_way_out and Door(cue, site).assumed, site.distance(cue.target) + extra, index, site)
+            (cue.is_way_out and SitedCue(cue, site).assumed, site.distance(cue.target) + extra, index, site)
             for index, own, extra in choices
             if (site := _nearest(_leading_to(cue, own, floor, dead_ends), cue))
         ]
@@ -83,7 +83,7 @@ def with_ways_out(
             ]
         if near:
             *_, index, site = min(near, key=lambda each: each[:3])
-            placed[index].append(Door(cue, site))
+            placed[index].append(SitedCue(cue, site))
         elif cue.is_way_out and not exits_given:
             sentence = f"The {cue.what} at {{}} is not reached from the floor that is planned, and is no exit."
             floor = floor.noting(finding_at(cue.target.centroid, "way_out_unreached", sentence, "exits", "unused"))
@@ -170,7 +170,9 @@ def _is_apart(site: Point, doors: Sequence[Point]) -> bool:
     return not shapely.dwithin(site, doors, APART_M).any()
 
 
-def _with_entrance(floor: Floor, part: Polygon, placed: list[Door], sites: NDArray[Any], doors: NDArray[Any]) -> Floor:
+def _with_entrance(
+    floor: Floor, part: Polygon, placed: list[SitedCue], sites: NDArray[Any], doors: NDArray[Any]
+) -> Floor:
     if ranked := [door for door in placed if door.cue.as_entrance is not None]:
         door = min(ranked, key=lambda each: (each.cue.as_entrance or 0) + each.site.distance(part.centroid) / 1000)
         return _with_entrance_at(floor, door, placed)
@@ -186,7 +188,7 @@ def _with_entrance(floor: Floor, part: Polygon, placed: list[Door], sites: NDArr
     return with_door(floor, "entrances", site, assumed=True).noting(finding)
 
 
-def _with_entrance_at(floor: Floor, door: Door, placed: list[Door]) -> Floor:
+def _with_entrance_at(floor: Floor, door: SitedCue, placed: list[SitedCue]) -> Floor:
     what, code = door.cue.what, "entrance_chosen"
     if not door.cue.is_way_out:
         # Where the lifts share their lobby with a way out, its door serves for both.
@@ -211,7 +213,7 @@ def _is_needed(site: Point, ways_out: list[Point], apart_m: float) -> bool:
     return len(ways_out) < 2 or not shapely.dwithin(site, ways_out, apart_m).any()
 
 
-def _with_exits(floor: Floor, part: Polygon, placed: list[Door]) -> Floor:
+def _with_exits(floor: Floor, part: Polygon, placed: list[SitedCue]) -> Floor:
     for door in sorted(placed, key=lambda each: (each.assumed, "open" in each.cue.what, "stair" not in each.cue.what)):
         cue, site = door
         ways_out = _ways_out(floor, part)
