@@ -1,6 +1,7 @@
 """A job's inputs, from paths or from the objects read from them."""
 
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -10,7 +11,7 @@ from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.plan import Plan
 from qbiq_dagster.model.prices import PriceBook
-from qbiq_dagster.readers import briefs, floors, layouts, prices
+from qbiq_dagster.readers import briefs, floors, layouts, prices, read_inputs
 from qbiq_dagster.readers.briefs.document import BriefDocument
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.files import naming
@@ -53,18 +54,15 @@ def read(file: AnyPath, **drawing: Unpack[DrawingOptions]) -> Floor | BriefDocum
     return read_brief(path) if is_brief else read_floor(path, **drawing)
 
 
-def floor_and_brief(floor: AnyPath | Floor, brief: AnyBrief, drawing: Mapping[str, Any] | None) -> tuple[Floor, Brief]:
+def floor_and_brief(
+    floor: AnyPath | Floor, brief: AnyBrief = None, drawing: Mapping[str, Any] | None = None
+) -> tuple[Floor, Brief]:
     """With no brief, a balanced one for the floor's area."""
-    if brief is None or isinstance(brief, Mapping):
+    if isinstance(brief, Mapping):
         with naming("the brief"):
-            brief = BriefDocument.model_validate(dict(brief or {}))
-    elif not isinstance(brief, Brief | BriefDocument):
-        brief = read_brief(brief)
-    corrections = Corrections.checked(**drawing or {})
-    if isinstance(brief, BriefDocument):
-        corrections = corrections.over(brief.drawing)
-    if not isinstance(floor, Floor):
-        floor = floors.read_floor(_path(floor), corrections)[0]
-    elif corrections.model_dump(exclude_defaults=True):
-        raise InputError(f"{floor.name}: it has been read already, so it cannot be corrected. Give its file instead.")
-    return floor, brief if isinstance(brief, Brief) else brief.brief(floor.free.area)
+            brief = BriefDocument.model_validate(dict(brief))
+    return read_inputs(
+        floor if isinstance(floor, Floor) else _path(floor),
+        _path(brief) if isinstance(brief, str | PathLike) else brief,
+        Corrections.checked(**drawing or {}),
+    )

@@ -1,4 +1,4 @@
-"""Each option of a job, declared once. The API takes these as keywords; the command line and Dagster are built on them.
+"""Each option of a job, declared once: the API's keywords, the command line's flags and Dagster's config.
 
 Nothing slow is imported here, so that the command line's help is instant.
 """
@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict, get_args, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict, get_args, get_type_hints, is_typeddict
 
 from qbiq_dagster.model.errors import InputError
 
@@ -18,6 +18,7 @@ else:
 
 AnyPath = str | PathLike[str]
 ALTERNATIVES = 50
+IN_PROCESS = "in-process"  # a back end of the API alone
 CRITERIA = {
     "design": "Looking designed: little idle floor, few jogs and slivers.",
     "utilisation": "The share of the floor that the brief puts to use.",
@@ -31,15 +32,24 @@ CRITERIA = {
 @dataclass(frozen=True)
 class Option:
     help: str
-    kind: Any = str  # as it is typed: int, bool, str, a Literal, list for one that may be repeated, or PathLike
+    kind: Any = str  # as typed: int, float, bool, str, a Literal, list if it may be repeated, PathLike, or a group
     default: Any = None
     within: tuple[int, int | None] | None = None
     flag: str | None = None  # on the command line, where that is not its name
     shape: str | None = None  # how its value is written
+    variable: str | None = None  # of the environment, which takes the place of the default outside the API
+
+    @property
+    def members(self) -> dict[str, "Option"]:
+        return declared(self.kind) if is_typeddict(self.kind) else {}
 
     @property
     def choices(self) -> tuple[str, ...]:
         return get_args(self.kind)
+
+    @property
+    def typed_choices(self) -> list[str]:
+        return [choice for choice in self.choices if choice != IN_PROCESS]
 
     def check(self, name: str, value: Any) -> None:
         if self.choices and value not in self.choices:
@@ -67,7 +77,10 @@ class DrawingOptions(TypedDict, total=False):
 
 
 class SearchOptions(TypedDict, total=False):
-    alternatives: Annotated[int, Option("How many different layouts to look for.", int, ALTERNATIVES, (1, 500))]
+    alternatives: Annotated[
+        int,
+        Option("How many different layouts to look for.", int, ALTERNATIVES, (1, 500), variable="QBIQ_ALTERNATIVES"),
+    ]
     seed: Annotated[int, Option("The same seed gives the same layouts.", int, 0, (0, None))]
 
 
@@ -78,10 +91,15 @@ Units = Literal["metric", "imperial"]
 class DeliveryOptions(TypedDict, total=False):
     """These change the ranking and the documents, and need no new search."""
 
-    weights: Annotated[Mapping[str, float], Option("How much each criterion counts in the ranking.", dict)]
+    weights: Annotated[
+        Mapping[str, float],
+        Option("How much each criterion counts in the ranking.", dict, flag="--weight --weights", shape="NAME=NUMBER"),
+    ]
     prices: Annotated[AnyPath | PriceBook, Option("A price book, in place of the built-in estimates.", PathLike)]
     escape_rules: Annotated[EscapeRules, Option("The rules that escape is checked against.", EscapeRules, "ibc")]
-    units: Annotated[Units, Option("The units of the reports and drawings.", Units, "metric")]
+    units: Annotated[
+        Units, Option("The units of the reports and drawings.", Units, "metric", flag="--imperial/--metric")
+    ]
 
 
 Backend = Literal["local", "lambda", "in-process"]
@@ -93,8 +111,14 @@ class ComputeOptions(TypedDict, total=False):
     stack: Annotated[str, Option("The stack on AWS. By default QBIQ_STACK, or qbiq.", shape="NAME")]
 
 
-class PlanOptions(SearchOptions, DeliveryOptions, ComputeOptions, total=False):
-    drawing: Annotated[DrawingOptions, Option("Corrections to how the drawing is read.", dict)]
+class InputOptions(SearchOptions, total=False):
+    """These need a new search."""
+
+    drawing: Annotated[DrawingOptions, Option("Corrections to how the drawing is read.", DrawingOptions)]
+
+
+class PlanOptions(InputOptions, DeliveryOptions, ComputeOptions, total=False):
+    pass
 
 
 @cache
@@ -111,3 +135,8 @@ def settled(group: type, given: Mapping[str, Any]) -> dict[str, Any]:
         if value is not None:
             options[name].check(name, value)
     return {name: option.default if given.get(name) is None else given[name] for name, option in options.items()}
+
+
+def those_of(group: type, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The group's own options among those given, settled."""
+    return settled(group, {name: given.get(name) for name in declared(group)})

@@ -11,7 +11,7 @@ from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.search import OnProgress
 from qbiq_dagster.jobs.finished import FinishedJob
 from qbiq_dagster.jobs.inputs import AnyBrief, floor_and_brief, read_prices
-from qbiq_dagster.jobs.options import CRITERIA, AnyPath, DeliveryOptions, PlanOptions, declared, settled
+from qbiq_dagster.jobs.options import CRITERIA, AnyPath, DeliveryOptions, InputOptions, PlanOptions, settled, those_of
 from qbiq_dagster.model.alternative import Contender
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RULE_SETS, RuleSet
@@ -34,7 +34,7 @@ class Terms:
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
         """From those of the options that are DeliveryOptions. Raises InputError."""
-        its = settled(DeliveryOptions, {name: options.get(name) for name in declared(DeliveryOptions)})
+        its = those_of(DeliveryOptions, options)
         weights, prices = its["weights"] or {}, its["prices"] or PriceBook()
         for name in weights.keys() - CRITERIA.keys():
             raise InputError(f"weights: {unknown('criterion', name, CRITERIA)}")
@@ -56,6 +56,12 @@ class Terms:
         return FinishedJob(replace(results, notes=(*results.notes, *lost)), self.units)
 
 
+def search_for(floor: AnyPath | Floor, brief: AnyBrief, options: Mapping[str, Any]) -> Search:
+    """Reads the inputs, by those of the options that are InputOptions. Raises InputError."""
+    its = those_of(InputOptions, options)
+    return Search(*floor_and_brief(floor, brief, its["drawing"]), int(its["alternatives"]), int(its["seed"]))
+
+
 def plan(
     floor: AnyPath | Floor,
     brief: AnyBrief = None,
@@ -70,7 +76,7 @@ def plan(
     """
     given = settled(PlanOptions, options)
     terms = Terms.of(given)
-    search = Search(*floor_and_brief(floor, brief, given["drawing"]), int(given["alternatives"]), int(given["seed"]))
+    search = search_for(floor, brief, given)
     search.brief.check_currency(terms.prices.currency)
     assess.check_plannable(search.floor)
     settings = read_settings(stack=given["stack"])

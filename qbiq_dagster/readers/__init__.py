@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from qbiq_dagster.examples import EXAMPLE_BRIEF, EXAMPLE_FLOOR
 from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.briefs import BRIEF_SUFFIXES, read_brief
 from qbiq_dagster.readers.briefs.document import BriefDocument
@@ -20,14 +22,17 @@ __all__ = [
     "read_prices",
 ]
 
-EXAMPLE_FLOOR = Path(__file__).parent.parent / "examples" / "tower.geojson"
-EXAMPLE_BRIEF = EXAMPLE_FLOOR.with_suffix(".brief.yaml")
-
 
 def read_inputs(
-    floor_path: Path, brief_path: Path | None = None, corrections: Corrections | None = None
+    floor: Path | Floor, brief: Path | BriefDocument | Brief | None = None, corrections: Corrections | None = None
 ) -> tuple[Floor, Brief]:
-    """The floor and its brief: a balanced one if there is no file. `corrections` win over those in the brief."""
-    document = read_brief(brief_path) if brief_path else BriefDocument()
-    floor, _ = read_floor(floor_path, (corrections or Corrections()).over(document.drawing))
-    return floor, document.brief(floor.free.area)
+    """The floor and its brief: a balanced one if there is none. `corrections` win over those in the brief."""
+    asked = read_brief(brief) if isinstance(brief, Path) else brief or BriefDocument()
+    corrections = corrections or Corrections()
+    if isinstance(asked, BriefDocument):
+        corrections = corrections.over(asked.drawing)
+    if not isinstance(floor, Floor):
+        floor = read_floor(floor, corrections)[0]
+    elif corrections.model_dump(exclude_defaults=True):
+        raise InputError(f"{floor.name}: it has been read already, so it cannot be corrected. Give its file instead.")
+    return floor, asked if isinstance(asked, Brief) else asked.brief(floor.free.area)

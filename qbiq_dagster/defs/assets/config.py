@@ -4,19 +4,20 @@ The launchpad fills in a config's defaults, so each setting's is None, which sta
 """
 
 import os
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
 from pydantic import Field, create_model
 
-from qbiq_dagster import readers
 from qbiq_dagster.defs.environment import usual_alternatives
+from qbiq_dagster.jobs.options import CRITERIA, DeliveryOptions, InputOptions, Option, declared, those_of
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.model.escape import RULE_SETS
 from qbiq_dagster.model.results import Weights
+from qbiq_dagster.readers import Corrections
 
-MOST_ALTERNATIVES = 500
 ALL = "all"
 _RESET = f"Settings to put back to their defaults: names such as {{}}, or {ALL}. A plan keeps all others."
 
@@ -40,77 +41,95 @@ class BriefConfig(dg.Config):
         return {"desks": "max"} | self.model_dump(exclude_none=True) | {"spaces": spaces}
 
 
-class DrawingConfig(dg.Config):
-    units: str | None = Field(default=None, description="The drawing's units: mm, cm, dm, m, in or ft.")
-    storey: str | None = Field(default=None, description="The storey to plan, by name or number.")
-    level: int | None = Field(default=None, description="Storeys above the ground: 0 for the ground floor.")
-    layers: list[str] | None = Field(default=None, description="What a layer holds, each as NAME=ROLE.")
-    entrances: list[str] | None = Field(default=None, description="Main doors, each as X,Y in metres.")
-    exits: list[str] | None = Field(default=None, description="Escape doors, each as X,Y in metres.")
-    region: str | None = Field(default=None, description="The part to plan, as X0,Y0,X1,Y1 in metres.")
-    keep_walls: bool | None = Field(default=None, description="Keep the partitions that the drawing shows.")
+def _key(name: str, option: Option) -> str:
+    return f"{name}_file" if option.kind is os.PathLike else name
 
 
-class PlanConfig(dg.Config):
+def _field(name: str, option: Option) -> tuple[Any, Any]:
+    words = [option.help]
+    kind: Any = option.kind
+    if option.members:
+        kind = _config(f"{name.title()}Config", option.members)
+    elif kind is dict:
+        kind, words = WeightsConfig, [option.help, "Only the ratios matter."]
+    elif kind is list:
+        kind, words = list[str], [option.help, f"Each as {option.shape}."]
+    elif kind is os.PathLike:
+        kind, words = str, [option.help, "Give its path."]
+    elif option.choices:
+        kind, words = str, [option.help, f"One of {', '.join(option.choices)}."]
+    elif "," in (option.shape or ""):
+        words.append(f"As {option.shape}.")
+    if option.default is not None:
+        words.append(f"At first {usual_alternatives() if name == 'alternatives' else option.default}.")
+    return kind | None, Field(default=None, description=" ".join(words))
+
+
+def _config(title: str, options: Mapping[str, Option]) -> Any:
+    fields: dict[str, Any] = {_key(name, option): _field(name, option) for name, option in options.items()}
+    return create_model(title, __base__=dg.Config, **fields)
+
+
+def _as_options(config: dg.Config, group: type) -> dict[str, Any]:
+    stated = config.model_dump(exclude_none=True)
+    return {name: stated[key] for name, option in declared(group).items() if (key := _key(name, option)) in stated}
+
+
+def _as_config(options: Mapping[str, Any], group: type) -> dict[str, Any]:
+    return {
+        _key(name, option): str(Path(options[name]).absolute()) if option.kind is os.PathLike else options[name]
+        for name, option in declared(group).items()
+        if name in options
+    }
+
+
+WeightsConfig = _config(
+    "WeightsConfig", {name: Option(meaning, float, getattr(Weights, name)) for name, meaning in CRITERIA.items()}
+)
+_InputConfig = _config("InputConfig", declared(InputOptions))
+_TermsConfig = _config("TermsConfig", declared(DeliveryOptions))
+
+
+class PlanConfig(_InputConfig):  # type: ignore[misc, valid-type]
     floor_file: str | None = Field(default=None, description="Path of a floor file or drawing. At first the upload.")
     brief_file: str | None = Field(
         default=None, description="Path of a brief. At first the upload's, or one derived from the floor's area."
     )
     brief: BriefConfig | None = Field(default=None, description="A brief stated here, in place of any file.")
-    alternatives: int | None = Field(
-        default=None, description=f"How many different layouts to look for. At first {usual_alternatives()}."
-    )
-    seed: int | None = Field(default=None, description="The same seed gives the same layouts. 0, as at first, or more.")
-    drawing: DrawingConfig | None = Field(default=None, description="Corrections to how the drawing is read.")
     reset: list[str] = Field(default=[], description=_RESET.format("brief or drawing.exits"))
 
-    @property
-    def count(self) -> int:
-        return usual_alternatives() if self.alternatives is None else self.alternatives
-
-    def corrections(self) -> readers.Corrections:
-        return readers.Corrections.checked(**self.drawing.model_dump(exclude_none=True) if self.drawing else {})
+    def options(self) -> dict[str, Any]:
+        """As the API takes them. Raises InputError."""
+        return those_of(InputOptions, {"alternatives": usual_alternatives()} | _as_options(self, InputOptions))
 
     def check(self) -> None:
         """Refuse a slip before it is kept."""
-        if not 1 <= self.count <= MOST_ALTERNATIVES:
-            raise InputError(f"The number of alternatives must be from 1 to {MOST_ALTERNATIVES}.")
-        if (self.seed or 0) < 0:
-            raise InputError("The seed must be 0 or more.")
+        Corrections.checked(**self.options()["drawing"] or {})
         for path in (self.floor_file, self.brief_file):
             if path and not os.path.exists(os.path.expanduser(path)):
                 raise InputError(f"{path}: there is no such file.")
-        self.corrections()
 
 
-def _weight(meaning: str, usual: float) -> Any:
-    return Field(default=None, description=f"{meaning} At first {usual:g}.")
-
-
-class WeightsConfig(dg.Config):
-    design: float | None = _weight("Looking designed: little idle floor, few jogs and slivers.", Weights.design)
-    utilisation: float | None = _weight("The share of the floor that is put to use.", Weights.utilisation)
-    cost: float | None = _weight("A low cost.", Weights.cost)
-    build_time: float | None = _weight("A short build.", Weights.build_time)
-    efficiency: float | None = _weight("Little floor spent on getting around.", Weights.efficiency)
-    daylight: float | None = _weight("Desks near a window.", Weights.daylight)
-
-
-class DeliveryConfig(dg.Config):
-    weights: WeightsConfig = Field(
-        default=WeightsConfig(), description="How much each criterion counts in the ranking. Only the ratios matter."
-    )
-    prices_file: str | None = Field(default=None, description="Path of a price book. At first the built-in estimates.")
-    escape_rules: str | None = Field(
-        default=None, description=f"The rules for escape: {', '.join(RULE_SETS)}. At first ibc."
-    )
-    units: str | None = Field(
-        default=None, description="The units of reports and drawings: metric, as at first, or imperial."
-    )
+class DeliveryConfig(_TermsConfig):  # type: ignore[misc, valid-type]
     reset: list[str] = Field(default=[], description=_RESET.format("prices_file or weights.cost"))
     out: str | None = Field(default=None, description="A folder for this run to write to, in place of results/PLAN/.")
     check_again: int | None = Field(
         default=None,
         description="Every layout passes the checker when it is built. In this run, this many of the best pass it "
         "again as stored, for the asset check. By default all.",
+    )
+
+    def options(self) -> dict[str, Any]:
+        """As the API takes them."""
+        return _as_options(self, DeliveryOptions)
+
+
+def stated_in_full(
+    floor: Path, brief: Path | None, out: Path, options: Mapping[str, Any]
+) -> tuple[PlanConfig, DeliveryConfig]:
+    """The config of a job that inherits nothing from the plan's last run."""
+    files = {"floor_file": str(floor.absolute()), "brief_file": str(brief.absolute()) if brief else None}
+    return (
+        PlanConfig(**files, **_as_config(options, InputOptions), reset=[ALL]),
+        DeliveryConfig(**_as_config(options, DeliveryOptions), out=str(out.absolute()), check_again=1, reset=[ALL]),
     )

@@ -1,10 +1,8 @@
 """Ranks a search's layouts under the run's settings, and writes them where they belong."""
 
 import hashlib
-from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qbiq_dagster import assess, readers, writers
 from qbiq_dagster.compute.errors import ComputeError, StaleError
 from qbiq_dagster.compute.manifests import Manifest, Usage
 from qbiq_dagster.compute.session import Session
@@ -15,35 +13,11 @@ from qbiq_dagster.defs.records import Delivery, Plan
 from qbiq_dagster.defs.resources.storage import Storage
 from qbiq_dagster.defs.uploads.outbox import source_of
 from qbiq_dagster.jobs.finished import FinishedJob
+from qbiq_dagster.jobs.planning import Terms
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.model.escape import DEFAULT_RULES, RULE_SETS, RuleSet
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.prices import PriceBook
-from qbiq_dagster.model.results import Results, Weights
+from qbiq_dagster.writers import Units
 from qbiq_dagster.writers.statements import escape_note
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What layouts are ranked, priced, judged and shown by."""
-
-    weights: Weights
-    prices: PriceBook
-    rules: RuleSet
-    units: writers.Units
-
-
-def read_terms(config: DeliveryConfig) -> Terms:
-    """Raises InputError."""
-    if config.escape_rules and config.escape_rules not in RULE_SETS:
-        raise InputError(f"The rules for escape must be one of {', '.join(RULE_SETS)}, not {config.escape_rules!r}.")
-    prices = readers.read_prices(Path(config.prices_file)) if config.prices_file else PriceBook()
-    return Terms(
-        Weights(**config.weights.model_dump(exclude_none=True)),
-        prices,
-        RULE_SETS[config.escape_rules] if config.escape_rules else DEFAULT_RULES,
-        writers.Units(config.units or writers.Units.system, prices.currency),
-    )
 
 
 def find_terms(change: DeliveryConfig, settings: PlanSettings) -> Terms:
@@ -51,34 +25,24 @@ def find_terms(change: DeliveryConfig, settings: PlanSettings) -> Terms:
     if (change.check_again or 0) < 0:
         raise InputError("check_again must be 0 or more.")
     kept = settings.after("deliverables", change)
-    terms = read_terms(DeliveryConfig(**kept.nested()))
+    terms = Terms.of(DeliveryConfig(**kept.nested()).options())
     settings.keep("deliverables", kept)
     return terms
 
 
-def rank(built: Manifest, terms: Terms, compute: Session) -> Results:
+def finish(built: Manifest, terms: Terms, compute: Session) -> FinishedJob:
     job = compute.open(built.job)
-    search = job.search
-    search.brief.check_currency(terms.prices.currency)
-    results = assess.rank(
-        search.floor,
-        search.brief,
-        job.alternatives(built),
-        count=search.alternatives,
-        weights=terms.weights,
-        prices=terms.prices,
-        rules=terms.rules,
-        seed=search.seed,
+    return terms.finish(
+        job.search, job.alternatives(built), [Finding("note", "tasks_lost", each) for each in built.lost]
     )
-    return replace(results, notes=results.notes + tuple(Finding("note", "tasks_lost", each) for each in built.lost))
 
 
-def deliver(
-    results: Results, plan: Plan, units: writers.Units, out: str | None, storage: Storage, usage: Usage
-) -> Delivery:
+def deliver(job: FinishedJob, plan: Plan, out: str | None, storage: Storage, usage: Usage) -> Delivery:
+    results, units = job.results, Units(job.units, job.results.prices.currency)
+
     def write(folder: Path) -> list[str]:
         try:
-            return FinishedJob(results, units.system).write(folder, source=source_of(plan))
+            return job.write(folder, source=source_of(plan))
         except OSError as error:
             cause = f"{error.filename or folder}: {error.strerror or error}"
             raise ComputeError(f"The results cannot be written. {cause}.") from error

@@ -12,10 +12,9 @@ from qbiq_dagster.compute.manifests import Manifest
 from qbiq_dagster.defs.assets import markdown, tables
 from qbiq_dagster.defs.assets.sources import Source
 from qbiq_dagster.defs.records import Delivery
-from qbiq_dagster.engine.problem import SchemeSummary
+from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.model.advice import with_key
 from qbiq_dagster.model.alternative import Alternative
-from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.results import Results
@@ -23,7 +22,8 @@ from qbiq_dagster.model.results import Results
 Metadata = dict[str, Any]
 
 
-def of_plan(floor: Floor, brief: Brief, source: Source, units: writers.Units) -> Metadata:
+def of_plan(search: Search, source: Source, units: writers.Units) -> Metadata:
+    floor, brief = search.floor, search.brief
     return {
         "floor": markdown.pictures([("The floor as understood", writers.plan_svg(floor, None, units))]),
         "file": source.name,
@@ -32,8 +32,8 @@ def of_plan(floor: Floor, brief: Brief, source: Source, units: writers.Units) ->
         f"free_floor_{units.name('m')}2": round(units.convert("m2", float(floor.free.area)), 1),
         "columns": len(floor.columns),
         "ways_out": len(floor.ways_out),
-        "alternatives_asked": source.config.count,
-        "seed": str(source.config.seed or 0),
+        "alternatives_asked": search.alternatives,
+        "seed": str(search.seed),
         "settings": dg.MetadataValue.json(source.config.model_dump(exclude_defaults=True)),
     }
 

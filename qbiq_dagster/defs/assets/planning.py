@@ -20,7 +20,6 @@ from qbiq_dagster.defs.partitions import PLANS, checked_key
 from qbiq_dagster.defs.records import Delivery, Plan
 from qbiq_dagster.defs.resources.progress import Watcher, reporting
 from qbiq_dagster.defs.resources.storage import Record, Storage
-from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.writers import Units
 
 GROUP = "space_planning"
@@ -44,14 +43,15 @@ def uploaded_plan(
         source = find_source(context.partition_key, config, settings, list(storage.drops.values()))
     with stating_failure(context, storage, source.upload):
         terms = delivery.find_terms(_delivery_config(context), settings)  # refused now, if bad, not after the search
-        floor, brief = source.read()
+        search = source.read()
+        floor, brief = search.floor, search.brief
         brief.check_currency(terms.prices.currency)
-        job = compute.submit(context.partition_key, Search(floor, brief, source.config.count, source.config.seed or 0))
+        job = compute.submit(context.partition_key, search)
         refusal = checks.refusal(floor, source.name)
         plan = Plan(
             job=job, read_at=read_at, upload=source.upload, floor_file=source.config.floor_file, refusal=refusal
         )
-        yield _output(plan, job.id, metadata.of_plan(floor, brief, source, terms.units))
+        yield _output(plan, job.id, metadata.of_plan(search, source, Units(terms.units, terms.prices.currency)))
         yield checks.plannable(refusal)
         compute.remove_superseded(job)
         forget_old_runs(context.instance, Path(storage.home), job.plan)
@@ -130,10 +130,12 @@ def deliverables(
     with stating_failure(context, storage, uploaded_plan.upload):
         check_upstream(uploaded_plan, "optimised_results", optimised_results)
         terms = delivery.find_terms(config, _settings(context, storage))
-        results = delivery.rank(optimised_results, terms, compute)
-        delivered = delivery.deliver(results, uploaded_plan, terms.units, config.out, storage, compute.usage)
-    version = delivery.version(optimised_results, terms)
-    yield _output(delivered, version, metadata.of_delivery(results, delivered, terms.units))
+        job = delivery.finish(optimised_results, terms, compute)
+        delivered = delivery.deliver(job, uploaded_plan, config.out, storage, compute.usage)
+    results, version = job.results, delivery.version(optimised_results, terms)
+    yield _output(
+        delivered, version, metadata.of_delivery(results, delivered, Units(terms.units, terms.prices.currency))
+    )
     yield checks.valid(results, config.check_again)
     yield checks.brief_met(results, delivered)
     yield checks.escape(results, delivered)

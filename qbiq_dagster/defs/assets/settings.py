@@ -7,9 +7,10 @@ import dagster as dg
 from pydantic import Field, ValidationError
 
 from qbiq_dagster.compute.manifests import Stored
-from qbiq_dagster.defs.assets.config import ALL, DeliveryConfig, DrawingConfig, PlanConfig, WeightsConfig
+from qbiq_dagster.defs.assets.config import ALL, DeliveryConfig, PlanConfig
 from qbiq_dagster.defs.records import Upload
 from qbiq_dagster.defs.resources.storage import Storage
+from qbiq_dagster.jobs.options import CRITERIA, DrawingOptions, declared
 from qbiq_dagster.model.errors import InputError
 
 Values = dict[str, Any]  # by name; those in a group as "weights.cost"
@@ -17,8 +18,7 @@ Config = PlanConfig | DeliveryConfig
 Given = TypeVar("Given", bound=dg.Config)
 
 # Their members change one by one. An inline brief is replaced whole.
-_GROUPS: dict[str, type[dg.Config]] = {"drawing": DrawingConfig, "weights": WeightsConfig}
-_PATHS = ("floor_file", "brief_file", "prices_file")
+_GROUPS = {"drawing": declared(DrawingOptions).keys(), "weights": CRITERIA.keys()}
 _OF_ONE_RUN = {"reset", "out", "check_again"}
 # The settings that each file of an upload takes the place of, when it is new.
 _REPLACES = {"floor": ("floor_file",), "brief": ("brief", "brief_file")}
@@ -59,12 +59,12 @@ def _stated(config: Config) -> Values:
     values = config.model_dump(exclude=_OF_ONE_RUN, exclude_defaults=True)
     for group in _GROUPS:
         values |= {f"{group}.{name}": value for name, value in values.pop(group, {}).items()}
-    return values | {name: full_path(values[name]) for name in _PATHS if values.get(name)}
+    return values | {name: full_path(value) for name, value in values.items() if name.endswith("_file") and value}
 
 
 def _names(config: Config) -> list[str]:
     names = [name for name in type(config).model_fields if name not in _OF_ONE_RUN]
-    return names + [f"{group}.{name}" for group in names if group in _GROUPS for name in _GROUPS[group].model_fields]
+    return names + [f"{group}.{name}" for group in names if group in _GROUPS for name in _GROUPS[group]]
 
 
 def full_path(path: str) -> str:

@@ -1,6 +1,5 @@
 """Finds a plan's floor and brief, and reads them."""
 
-import json
 import os
 import tempfile
 from dataclasses import dataclass, replace
@@ -11,10 +10,11 @@ from qbiq_dagster.defs.assets.config import PlanConfig
 from qbiq_dagster.defs.assets.settings import PlanSettings
 from qbiq_dagster.defs.records import Upload
 from qbiq_dagster.defs.uploads.drop import Bundle, Drop
-from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.engine.problem import Search
+from qbiq_dagster.jobs.inputs import AnyBrief
+from qbiq_dagster.jobs.planning import search_for
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.floor import Floor
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,14 @@ class Source:
     def name(self) -> str:
         return self.config.floor_file or (self.upload.name if self.upload else "")
 
-    def read(self) -> tuple[Floor, Brief]:
-        corrections = self.config.corrections()
+    def read(self) -> Search:
         with tempfile.TemporaryDirectory(prefix="qbiq-") as name:
             folder = Path(name)
             try:
-                floor, brief = readers.read_inputs(self._floor(folder), self._brief(folder), corrections)
+                search = search_for(self._floor(folder), self._brief(folder), self.config.options())
             except InputError as error:
                 raise InputError(replace(error.finding, sentence=str(error).replace(name + os.sep, ""))) from error
-        return floor, replace(brief, findings=(*self._unused(), *brief.findings))
+        return replace(search, brief=replace(search.brief, findings=(*self._unused(), *search.brief.findings)))
 
     def _floor(self, folder: Path) -> Path:
         if self.config.floor_file or not self.uploaded:
@@ -48,11 +47,9 @@ class Source:
         drop, bundle, _ = self.uploaded
         return drop.fetch(bundle.floor, folder)
 
-    def _brief(self, folder: Path) -> Path | None:
+    def _brief(self, folder: Path) -> AnyBrief:
         if self.config.brief:
-            path = folder / "launchpad.brief.json"
-            path.write_text(json.dumps(self.config.brief.as_document()))
-            return path
+            return self.config.brief.as_document()
         if self.config.brief_file:
             return Path(self.config.brief_file)
         return self.uploaded[0].fetch_brief(self.uploaded[1], folder) if self.uploaded else None

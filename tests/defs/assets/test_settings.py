@@ -125,7 +125,8 @@ def test_a_file_that_is_not_taken_as_the_brief_is_named_however_late_it_comes(pi
 
 def test_a_budget_in_another_currency_is_a_question(pipeline, inbox, home, searches, monkeypatch):
     floor, brief = readers.read_inputs(inbox / "small.geojson", inbox / "small.brief.yaml")
-    monkeypatch.setattr(readers, "read_inputs", lambda *_: (floor, replace(brief, max_cost=9e5, currency="EUR")))
+    in_euros = replace(brief, max_cost=9e5, currency="EUR")
+    monkeypatch.setattr("qbiq_dagster.jobs.inputs.read_inputs", lambda *_: (floor, in_euros))
     assert not pipeline.serve("inbox")["small"].success
     error = json.loads((home / "results/small/error.json").read_text())
     assert (error["code"], error["setting"], searches) == ("budget_currency", "prices", [])

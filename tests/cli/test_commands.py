@@ -14,6 +14,7 @@ import pytest
 from qbiq_dagster import cli
 from qbiq_dagster.compute.tune import Trial
 from qbiq_dagster.defs.instance.opening import open_instance
+from qbiq_dagster.jobs.options import CRITERIA
 from qbiq_dagster.model.escape import RULE_SETS
 from qbiq_dagster.model.results import Weights
 from tests.support.cloud import local_cloud
@@ -180,7 +181,7 @@ def test_ctrl_c_leaves_no_process_no_results_and_no_run_under_way(tmp_path, home
 def test_ctrl_c_that_lands_in_a_finaliser_still_stops_the_command():
     program = """
 import time, weakref
-from qbiq_dagster.endings import ending_plainly
+from qbiq_dagster.cli.endings import ending_plainly
 def interrupt(_):
     raise KeyboardInterrupt
 with ending_plainly():
@@ -227,6 +228,6 @@ def test_help_loads_no_heavy_library():
 
 
 def test_the_choices_that_help_lists_are_the_models():
-    assert set(cli.CRITERIA) == {field.name for field in fields(Weights)}
-    (rules,) = [option for option in cli.plan.params if option.name == "escape_rules"]
+    assert set(CRITERIA) == {field.name for field in fields(Weights)}
+    (rules,) = [option for option in cli.plan.plan.params if option.name == "escape_rules"]
     assert set(rules.type.choices) == set(RULE_SETS)

@@ -1,0 +1,3 @@
+from qbiq_dagster.cli import main
+
+main()
