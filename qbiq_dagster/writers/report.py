@@ -4,23 +4,21 @@ import gzip
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from string import printable
 from typing import Any
 
-import jinja2
 import orjson
 
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import fonts, statements, tables
-from qbiq_dagster.writers.drawing.legend import key_styles, scale_bar
+from qbiq_dagster.writers.drawing.legend import scale_bar
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.figures import FIGURES, headlines
+from qbiq_dagster.writers.page import import_map, template
 from qbiq_dagster.writers.svg import svg_element
 from qbiq_dagster.writers.units import Units
+from qbiq_dagster.writers.view import layout_view
 
-TEMPLATES = Path(__file__).parent / "templates"
-OVERLAYS = ("daylight", "escape")
 LEADERS = 3
 SORTS = ("seats", "cost", "cost_per_seat", "build_weeks", "daylight", "utilisation", "efficiency", "exit_walk_m")
 SIGNS = "²×–−…≤≥·‹›•"  # what the page's own text and script use beyond ASCII
@@ -28,22 +26,14 @@ SIGNS = "²×–−…≤≥·‹›•"  # what the page's own text and script 
 
 def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> str:
     """The three best are plain markup, so that a mail preview shows them. The script unpacks the rest on demand."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     entries, margin = results.entries, scale_bar(drawings[0].shell, units)
     longest = max(entry.build_time.weeks for entry in entries)
     packed, characters = [], set(printable + SIGNS)
     for entry, drawing in zip(entries, drawings):
-        details = orjson.dumps(_details(results, entry, drawing, units, longest), tuple, orjson.OPT_SERIALIZE_NUMPY)
-        characters.update(details.decode())
-        # The plan follows its details on a second line, which spares it the escapes of JSON.
-        plan = svg_element(drawing, margin, OVERLAYS, prefix="piece-").encode()
-        packed.append(b64encode(gzip.compress(details + b"\n" + plan, compresslevel=2, mtime=0)).decode())
+        details = _details(results, entry, drawing, units, longest)
+        text = orjson.dumps(details, tuple, orjson.OPT_SERIALIZE_NUMPY)
+        characters.update(text.decode())
+        packed.append(b64encode(gzip.compress(text, compresslevel=2, mtime=0)).decode())
     words = statements.about_the_job(results, units)
     layouts = [_card(entry, units) for entry in entries]
     understood = tables.understood_table(results, units)
@@ -51,7 +41,8 @@ def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> 
     left, low, right, high = margin.bounds
     # A brief for a set number of desks often gives every alternative the same seats, and so nothing to plot.
     across = "seats" if len({entry.alternative.figures.seats for entry in entries}) > 1 else "utilisation"
-    return environment.get_template("report.html").render(
+    return template("report.html").render(
+        modules=import_map("report.js"),
         **words,
         fonts=fonts.font_face(text) + fonts.font_face(text, bold=True),
         aspect=round(min(2.4, max(0.8, (right - left) / (high - low))), 3),
@@ -95,8 +86,6 @@ def _card(entry: Entry, units: Units) -> dict[str, Any]:
 
 
 def _details(results: Results, entry: Entry, drawing: Drawing, units: Units, chart_weeks: float) -> dict[str, Any]:
-    plain = key_styles(drawing)
-    legends = {name: [look for look in key_styles(drawing, name) if look not in plain] for name in OVERLAYS}
     return {
         "figures": tables.figures_table([entry], units),
         "brief": tables.brief_table([entry], units),
@@ -105,6 +94,5 @@ def _details(results: Results, entry: Entry, drawing: Drawing, units: Units, cha
         "schedule": tables.schedule_table(entry, units),
         "programme": tables.programme(entry, units, chart_weeks),
         "costNote": statements.cost_note(entry, units),
-        "legends": {name: [look._asdict() for look in looks] for name, looks in ({"": plain} | legends).items()},
-        "tags": "; ".join(drawing.tag_key),
+        "view": layout_view(results, entry, units, drawing),
     }

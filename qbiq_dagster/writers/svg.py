@@ -79,6 +79,12 @@ def svg_element(
     )
 
 
+def floor_matrix(shell: Shell) -> list[float]:
+    """From the floor's metres to the SVG's units, in the order of SVG's own `matrix`."""
+    left, _, _, top = shell.bounds
+    return [1000, 0, 0, -1000, -1000 * left, 1000 * top]
+
+
 @lru_cache(maxsize=2)
 def _shell(shell: Shell) -> tuple[str, str]:
     pen = _Pen(shell)

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from qbiq_dagster.writers import Units
 from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.report import report_html
+from qbiq_dagster.writers.view import layout_view
 from tests.writers.plans import LABELS, NAME
 
 pytestmark = pytest.mark.browser
@@ -90,6 +92,45 @@ def test_the_plan_zooms_about_the_pointer_and_pans(page):
     assert view(page) == pytest.approx(whole)
 
 
+def test_pointing_at_a_room_tells_the_page_and_the_reader(page, results):
+    alternative = results.entries[0].alternative
+    room = alternative.layout.spaces[1]
+    centre = list(room.polygon.centroid.coords[0])
+    screen = page.evaluate(
+        """async ([view, centre]) => {
+            const { PlanViewer } = await import("viewer.js");
+            const frame = document.createElement("div");
+            frame.style = "position:fixed;left:40px;top:30px;width:700px;height:400px;z-index:9";
+            document.body.append(frame);
+            window.viewer = new PlanViewer(frame);
+            window.told = [];
+            for (const type of ["pick", "drop"]) {
+                viewer.addEventListener(type, ({ detail }) => detail.at && told.push([type, detail.id, detail.at]));
+            }
+            viewer.addEventListener("grab", (event) => event.preventDefault());
+            viewer.show(view);
+            viewer.zoom(1.3);
+            viewer.overlay([{ point: centre }]);
+            return viewer.toScreen(centre);
+        }""",
+        [json.loads(json.dumps(layout_view(results, results.entries[0], Units()))), centre],
+    )
+    dot = page.locator(".plan-overlay circle").bounding_box()
+    assert [dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2] == pytest.approx(screen, abs=1)
+    assert 10 < dot["width"] < 16
+    page.mouse.click(*screen)
+    for text in (LABELS["meeting"], f"{room.polygon.area:.1f} m²", "6 seats"):
+        expect(page.get_by_role("tooltip")).to_contain_text(text)
+    desk = next(piece for piece in alternative.layout.pieces if piece.type == "desk" and piece.desk == 5)
+    page.mouse.down()
+    page.mouse.move(*page.evaluate("at => viewer.toScreen(at)", [desk.x, desk.y]))
+    page.mouse.up()
+    assert page.evaluate("told") == [
+        ["pick", room.id, pytest.approx(centre, abs=0.1)],
+        ["drop", "desk-5", pytest.approx([desk.x, desk.y], abs=0.1)],
+    ]
+
+
 def test_the_gallery_sorts_and_filters(page, summary):
     layouts = summary["layouts"]
     assert gallery(page) == [1, 2, 3, 4]
@@ -123,6 +164,7 @@ def test_alternatives_with_equal_seats_are_spread_by_utilisation(page, results):
     expect(page.locator("#plot")).to_contain_text("Seats")
     entries, units = tuple(map(alike, results.entries)), Units()
     drawings = [draw_plan(results.floor, entry.alternative, units) for entry in entries]
+    page.goto("about:blank")  # a module runs once in a window
     page.set_content(report_html(replace(results, entries=entries), drawings, units))
     expect(page.locator("#plot")).to_contain_text("Utilisation")
     across = [float(page.locator(f"#plot [data-open='{number}'] circle").get_attribute("cx")) for number in (1, 2, 3)]
@@ -168,5 +210,5 @@ def test_it_fits_a_phone_and_pinches(page):
     for kind, apart in (("touchStart", 30), ("touchMove", 60), ("touchMove", 90)):
         fingers = [{"x": 180 + side * apart, "y": frame["y"] + 100} for side in (-1, 1)]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-    expect(page.locator("#viewer")).to_have_class("zoomed")
+    expect(page.locator("#viewer")).to_contain_class("zoomed")
     assert view(page)[2] < whole[2]

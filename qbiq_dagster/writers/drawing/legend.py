@@ -35,6 +35,26 @@ def key_styles(drawing: Drawing, *overlays: str) -> list[Style]:
     return list({each.key: each for each in used}.values())
 
 
+class Key(NamedTuple):
+    """A line of the legend, for a page that draws its own swatches."""
+
+    text: str
+    form: str  # area, wall, line or arrow
+    fill: str | None
+    stroke: str
+
+
+def keys(drawing: Drawing, *overlays: str) -> list[Key]:
+    def form(look: Style) -> str:
+        if look.fill is None:
+            return "line"
+        if look.layer == style.WAY_IN.layer:
+            return "arrow"
+        return "wall" if look.weight_mm > 0.15 and not look.dashed else "area"
+
+    return [Key(look.key, form(look), look.fill, look.stroke or SWATCH_EDGE) for look in key_styles(drawing, *overlays)]
+
+
 def scale_bar(shell: Shell, units: Units) -> Margin:
     left, low, right, high = shell.bounds
     pen = max(shell.pen, (right - left) / 400)  # legible when all of a large floor is in view

@@ -1,5 +1,7 @@
 // Cost against seats with the Pareto front, or against utilisation.
 
+import { makeSvg } from "../scripts/elements.js";
+
 function ticks(values, wanted, leastStep) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const rough = Math.max((high - low) / wanted, leastStep);
@@ -9,7 +11,7 @@ function ticks(values, wanted, leastStep) {
   return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
 }
 
-function plot(layouts, { width, sign, across, label, leaders, isShown }) {
+export function plot(layouts, { width, sign, across, label, leaders, isShown }) {
   const [factor, unit] = across === "seats" ? [1, ""] : [100, "%"];
   const measure = (layout) => factor * layout.figures[across];
   const [height, left, right, top, bottom] = [340, 68, 16, 14, 42];

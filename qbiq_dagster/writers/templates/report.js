@@ -1,7 +1,13 @@
 // The page's state: which alternative is open, which are compared, and how the gallery is ordered.
 
+import { make } from "../scripts/elements.js";
+import { legend } from "../scripts/legend.js";
+import { PlanViewer } from "../scripts/viewer.js";
+import { badges, detailsOf, find, findAll, programme, smallPrint, table, thumbnail } from "./parts.js";
+import { plot } from "./plot.js";
+
 const { layouts, figures, sign, across } = JSON.parse(find("#data").textContent);
-const viewer = makeViewer(find("#viewer"));
+const viewer = new PlanViewer(find("#viewer"));
 const sliders = findAll("#weights input");
 const filters = find("#filters").elements;
 const pickers = findAll("#compared select");
@@ -15,7 +21,7 @@ async function showPlan(number) {
   const layout = layouts[shown - 1];
   const details = await detailsOf(shown);
   if (layout.number !== shown) return;
-  viewer.show(details.plan);
+  viewer.show(details.view);
   find("#digest").replaceChildren(
     make("h3", {}, `Alternative ${shown}`),
     make("p", {}, layout.trade),
@@ -36,11 +42,11 @@ async function showPlan(number) {
 
 async function showOverlays() {
   const boxes = findAll("[data-overlay]");
-  for (const box of boxes) find("#viewer").classList.toggle(`show-${box.dataset.overlay}`, box.checked);
-  const { legends, tags, escape } = await detailsOf(shown);
+  const { view, escape } = await detailsOf(shown);
   const on = boxes.filter((box) => box.checked).map((box) => box.dataset.overlay);
+  viewer.showLayers(on);
   const route = on.includes("escape") ? `The longest walk is ${layouts[shown - 1].texts.exit_walk_m}. ${escape.note}` : "";
-  find("#legend").replaceChildren(...["", ...on].map((name) => legend(legends[name])), ...smallPrint(route), ...smallPrint(tags && `Tags. ${tags}.`));
+  find("#legend").replaceChildren(legend(view, on), ...smallPrint(route), ...smallPrint(view.tags && `Tags. ${view.tags}.`));
 }
 
 function sideBySide(singles, mark) {
