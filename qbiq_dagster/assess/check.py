@@ -1,4 +1,4 @@
-"""The rules of a valid layout, judged from its geometry alone. Each yields a sentence for every fault."""
+"""The rules of a valid layout, judged from its geometry alone. Each yields a finding for every fault."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,14 @@ import numpy as np
 import shapely
 
 from qbiq_dagster.assess.scene import LEAST_PIECE_M2, NO_DESK, Scene
-from qbiq_dagster.assess.site import AISLE_RADIUS_M, SLACK_M, at
+from qbiq_dagster.assess.site import AISLE_RADIUS_M, SLACK_M
+from qbiq_dagster.assess.subjects import Subject, at
 from qbiq_dagster.geometry.arrays import clashes, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import cross, norm
 from qbiq_dagster.geometry.shapes import Array, grown
 from qbiq_dagster.model.catalogue import BOOTH, MEETING_TYPES, RECEPTION, SPACES
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.layout import PIECE_KINDS, Door
 from qbiq_dagster.model.standards import (
     DESK_M,
@@ -38,7 +40,7 @@ def where(flags: Array | np.bool) -> Array:
     return np.flatnonzero(flags)
 
 
-def find_faults(scene: Scene) -> Iterator[str]:
+def find_faults(scene: Scene) -> Iterator[Finding]:
     """The cheapest rules come first, so a caller that needs only a yes or no can stop at the first fault."""
     if malformed := list(_form(scene)):
         yield from malformed
@@ -47,31 +49,32 @@ def find_faults(scene: Scene) -> Iterator[str]:
         yield from rule(scene)
 
 
-def _form(scene: Scene) -> Iterator[str]:
+def _form(scene: Scene) -> Iterator[Finding]:
     """What the other rules take for granted."""
     lines = scene.brief.spaces
-    for space, sound in zip(scene.layout.spaces, _sound(scene.spaces)):
-        name = f"the space {space.id}"
+    for number, (space, sound) in enumerate(zip(scene.layout.spaces, _sound(scene.spaces))):
+        subject = Subject(f"the space {space.id}", ids=(space.id,))
         if not sound:
-            yield f"{name} has an invalid shape"
+            yield subject.fault("malformed", "has an invalid shape")
         elif space.type not in SPACES:
-            yield f"{name} has the unknown type {space.type}"
+            yield subject.fault("malformed", f"has the unknown type {space.type}")
         elif space.request is not None and not (space.request < len(lines) and lines[space.request].type == space.type):
-            yield f"{name} answers no line of the brief for its type"
+            yield subject.fault("malformed", "answers no line of the brief for its type")
         elif space.enclosed and not (space.doors and all(map(_is_straight, space.doors))):
-            yield f"{at(space.type, space.polygon.centroid.coords[0])} has no door"
+            yield scene.about_space(number).fault("no_door", "has no door")
     if len({space.id for space in scene.layout.spaces}) < len(scene.spaces):
-        yield "two spaces share an id"
-    yield from (f"corridor {number} has an invalid shape" for number in where(~_sound(scene.corridors)))
+        yield Finding("fault", "malformed", "two spaces share an id")
+    for number in where(~_sound(scene.corridors)):
+        yield Finding("fault", "malformed", f"corridor {number} has an invalid shape")
     pieces = scene.pieces
     sound = np.isfinite(np.c_[pieces.centre, pieces.half, pieces.along]).all(axis=1) & (pieces.half > SLACK_M).all(
         axis=1
     )
     for piece in where(~sound | ~scene.pieces_of(*PIECE_KINDS)):
-        yield f"{scene.piece_name(piece)} has an invalid shape or an unknown type"
+        yield scene.about_piece(piece).fault("malformed", "has an invalid shape or an unknown type")
     numbers = scene.desk_number[scene.is_desk]
     if NO_DESK in numbers or len(np.unique(numbers)) < len(numbers):
-        yield "a desk has no number, or that of another"
+        yield Finding("fault", "malformed", "a desk has no number, or that of another")
 
 
 def _is_straight(door: Door) -> bool:
@@ -82,20 +85,20 @@ def _sound(polygons: Array) -> Array:
     return shapely.is_valid(polygons) & (shapely.area(polygons) > 0)
 
 
-def _areas(scene: Scene) -> Iterator[str]:
+def _areas(scene: Scene) -> Iterator[Finding]:
     spaces, corridors = grown(scene.spaces, -SLACK_M), grown(scene.corridors, -SLACK_M)
     for space in where(~shapely.contains(scene.site.bounds, spaces)):
-        yield f"{scene.space_name(space)} leaves the free floor"
+        yield scene.about_space(space).fault("off_floor", "leaves the free floor")
     for corridor in scene.corridors[~shapely.contains(scene.site.bounds, corridors) & ~shapely.is_empty(corridors)]:
         outside = corridor.difference(scene.site.bounds).representative_point()
-        yield f"{at('corridor', outside.coords[0])} leaves the free floor"
+        yield at("corridor", outside.coords[0]).fault("off_floor", "leaves the free floor")
     for one, other in zip(*clashes(spaces, spaces)):
-        yield f"{scene.space_name(one)} overlaps {scene.space_name(other)}"
+        yield scene.about_space(one).fault("overlap", "overlaps", scene.about_space(other))
     for space in np.unique(shapely.STRtree(spaces).query(corridors, predicate="intersects")[1]):
-        yield f"{scene.space_name(space)} overlaps a corridor"
+        yield scene.about_space(space).fault("in_corridor", "overlaps a corridor")
 
 
-def _spaces(scene: Scene) -> Iterator[str]:
+def _spaces(scene: Scene) -> Iterator[Finding]:
     widths = np.array([standard.least_width_m for standard in scene.standards])
     narrow = shapely.is_empty(shapely.buffer(scene.spaces, SLACK_M - widths / 2))
     corners = shapely.get_coordinates(shapely.oriented_envelope(scene.spaces)).reshape(-1, 5, 2)
@@ -108,35 +111,35 @@ def _spaces(scene: Scene) -> Iterator[str]:
     for space, (standard, area) in enumerate(zip(scene.standards, shapely.area(scene.spaces))):
         enclosed, faults = scene.enclosed[space], []
         if standard.enclosed and not enclosed:
-            faults.append("has no walls")
+            faults.append(("no_walls", "has no walls"))
         if not standard.least_m2 - AREA_SLACK_M2 <= area <= standard.most_m2 + AREA_SLACK_M2:
-            faults.append(f"has {area:.1f} m2, outside {standard.least_m2:g} to {standard.most_m2:g}")
+            faults.append(("size", f"has {area:.1f} m2, outside {standard.least_m2:g} to {standard.most_m2:g}"))
         if narrow[space]:
-            faults.append(f"is narrower than {standard.least_width_m:g} m")
+            faults.append(("shape", f"is narrower than {standard.least_width_m:g} m"))
         if enclosed and long[space] > MOST_ROOM_ASPECT * short[space] + SLACK_M / 2:
-            faults.append(f"is over {MOST_ROOM_ASPECT} times as long as wide")
+            faults.append(("shape", f"is over {MOST_ROOM_ASPECT} times as long as wide"))
         if enclosed and area < (LEAST_ROOM_FILL + 0.001) * long[space] * short[space]:
-            faults.append(f"fills under {LEAST_ROOM_FILL:.0%} of its enclosing rectangle")
+            faults.append(("shape", f"fills under {LEAST_ROOM_FILL:.0%} of its enclosing rectangle"))
         if chairs[space] < standard.seats:
-            faults.append(f"has {chairs[space]} chairs, fewer than {standard.seats}")
+            faults.append(("unfurnished", f"has {chairs[space]} chairs, fewer than {standard.seats}"))
         if not things[space]:
-            faults.append("is unfurnished")
+            faults.append(("unfurnished", "is unfurnished"))
         if scene.space_type[space] in MEETING_TYPES and not tables[space]:
-            faults.append("has no table")
-        yield from (f"{scene.space_name(space)} {fault}" for fault in faults)
+            faults.append(("unfurnished", "has no table"))
+        yield from (scene.about_space(space).fault(*fault) for fault in faults)
 
 
-def _pieces(scene: Scene) -> Iterator[str]:
-    name, cores, is_chair = scene.piece_name, scene.cores, scene.is_chair
+def _pieces(scene: Scene) -> Iterator[Finding]:
+    about, cores, is_chair = scene.about_piece, scene.cores, scene.is_chair
     for piece in where(is_chair & (scene.piece_area < LEAST_PIECE_M2 + 0.001)):
-        yield f"{name(piece)} is too small to sit on"
+        yield about(piece).fault("size", "is too small to sit on")
     for piece in where(~shapely.contains_properly(scene.site.open_floor, cores)):
-        yield f"{name(piece)} is in a column or off the free floor"
+        yield about(piece).fault("off_floor", "is in a column or off the free floor")
     for piece in np.unique(scene.piece_tree.query(scene.walls.polygons, predicate="intersects")[1]):
-        yield f"{name(piece)} is in a partition"
+        yield about(piece).fault("overlap", "is in a partition")
     for piece in where(shapely.intersects(scene.corridor, cores)):
         if scene.corridor.intersects(grown(cores[piece], -SLACK_M)):
-            yield f"{name(piece)} stands in a corridor"
+            yield about(piece).fault("in_corridor", "stands in a corridor")
     one, other = scene.piece_tree.query(cores)
     first = np.where(is_chair[one] == is_chair[other], one < other, is_chair[one])
     one, other = one[first], other[first]
@@ -154,7 +157,7 @@ def _pieces(scene: Scene) -> Iterator[str]:
         else:
             clash = cores[a].intersects(cores[b])
         if clash:
-            yield f"{name(a)} overlaps {name(b)}"
+            yield about(a).fault("overlap", "overlaps", about(b))
 
 
 def _most_overlap(first: Boxes, second: Boxes) -> Array:
@@ -175,30 +178,32 @@ def _obstructed(scene: Scene, regions: Array, by: Array) -> Array:
     return blocked
 
 
-def _desks(scene: Scene) -> Iterator[str]:
-    name, desks = scene.piece_name, where(scene.is_desk)
+def _desks(scene: Scene) -> Iterator[Finding]:
+    about, desks = scene.about_piece, where(scene.is_desk)
     asked = scene.brief.desk_size_m
     least = np.where(scene.is_open_desk[desks, None], asked, np.minimum(asked, DESK_M))
     for row in where((2 * scene.pieces.half[desks] < least - SLACK_M / 2).any(axis=1)):
-        yield f"{name(desks[row])} is under {least[row, 0]:g} x {least[row, 1]:g} m"
+        yield about(desks[row]).fault("size", f"is under {least[row, 0]:g} x {least[row, 1]:g} m")
     chairs = where(scene.chairs_at(desks))
     numbers, first, seats = np.unique(scene.desk_number[chairs], return_index=True, return_counts=True)
-    yield from (f"{name(chair)} shares its desk with another chair" for chair in chairs[first[seats > 1]])
+    yield from (
+        about(chair).fault("desk_and_chair", "shares its desk with another chair") for chair in chairs[first[seats > 1]]
+    )
     seated = np.isin(scene.desk_number[desks], numbers)
-    yield from (f"{name(desk)} has no chair" for desk in desks[~seated])
+    yield from (about(desk).fault("desk_and_chair", "has no chair") for desk in desks[~seated])
     desks = desks[seated]
     chairs = chairs[first[np.searchsorted(numbers, scene.desk_number[desks])]]
     tops, seat = scene.pieces[desks], scene.pieces.centre[chairs]
     zones = tops.beside(np.where(cross(tops.along, seat - tops.centre) > 0, 1, -1), LEAST_CHAIR_ZONE_M)
     for chair in chairs[(np.abs(zones.to_local(seat[:, None])[:, 0]) > zones.half - 0.002).any(axis=1)]:
-        yield f"{name(chair)} is not at its desk"
+        yield about(chair).fault("desk_and_chair", "is not at its desk")
     inner = zones.grown(-SLACK_M).polygons
     for desk in desks[_obstructed(scene, inner, ~scene.is_chair)]:
-        yield f"{name(desk)} has under {LEAST_CHAIR_ZONE_M} m clear behind it"
+        yield about(desk).fault("chair_room", f"has under {LEAST_CHAIR_ZONE_M} m clear behind it")
     for one, other in zip(*clashes(inner, inner)):
-        yield f"{name(desks[one])} shares the room for its chair with {name(desks[other])}"
+        yield about(desks[one]).fault("chair_room", "shares the room for its chair with", about(desks[other]))
     for desk in desks[shapely.intersects(scene.corridor, zones.grown(-2 * SLACK_M).polygons)]:
-        yield f"the room for the chair of {name(desk)} reaches into a corridor"
+        yield about(desk).part("room for the chair").fault("in_corridor", "reaches into a corridor")
 
 
 def _landings(scene: Scene) -> tuple[Boxes, Boxes]:
@@ -207,10 +212,11 @@ def _landings(scene: Scene) -> tuple[Boxes, Boxes]:
     return openings.beside(scene.room_side, DOOR_M), openings.beside(-scene.room_side, DOOR_M)
 
 
-def _doors(scene: Scene) -> Iterator[str]:
+def _doors(scene: Scene) -> Iterator[Finding]:
     site, rooms = scene.site, scene.door_space
     crowded = scene.piece_tree.query(site.doors, predicate="dwithin", distance=DOOR_M / 2 + 2 * SLACK_M)[0]
-    yield from (f"furniture blocks {at('door', door.coords[0])}" for door in site.doors[np.unique(crowded)])
+    for door in site.doors[np.unique(crowded)]:
+        yield at("door", door.coords[0]).fault("door_blocked", "is blocked by furniture")
     along = Boxes.on(scene.doors, 0)
     marks = along.to_world(along.half[:, None] * np.linspace(-1, 1, 5)[:, None])
     on_wall = shapely.dwithin(shapely.boundary(scene.spaces[rooms])[:, None], shapely.points(marks), 2 * SLACK_M).all(
@@ -224,62 +230,66 @@ def _doors(scene: Scene) -> Iterator[str]:
     in_booth = scene.space_type[rooms] == BOOTH
     hits = np.zeros(len(rooms), dtype=bool)
     hits[scene.piece_tree.query(scene.swings, predicate="intersects")[0]] = True
-    for faulty, fault in (
-        (2 * along.half[:, 0] < DOOR_M - SLACK_M, f"is under {DOOR_M} m wide"),
-        (~on_wall, "is off its wall"),
-        (np.where(in_booth, hits & ~scene.opens_outward, _obstructed(scene, inside, anything)), "is blocked inside"),
-        (_obstructed(scene, outside, anything), "is blocked outside"),
-        (through, "opens into another room"),
+    blocked_inside = np.where(in_booth, hits & ~scene.opens_outward, _obstructed(scene, inside, anything))
+    for faulty, code, words in (
+        (2 * along.half[:, 0] < DOOR_M - SLACK_M, "door_narrow", f"is under {DOOR_M} m wide"),
+        (~on_wall, "door_off_wall", "is off its wall"),
+        (blocked_inside, "door_blocked", "is blocked inside"),
+        (_obstructed(scene, outside, anything), "door_blocked", "is blocked outside"),
+        (through, "door_into_room", "opens into another room"),
     ):
-        yield from (f"the door of {scene.space_name(room)} {fault}" for room in rooms[faulty])
+        yield from (scene.about_space(room).part("door").fault(code, words) for room in rooms[faulty])
 
 
-def _corridors(scene: Scene) -> Iterator[str]:
+def _corridors(scene: Scene) -> Iterator[Finding]:
     if not len(scene.corridors) and len(scene.site.doors) < 2:
         return
     for door in scene.site.doors_off(scene.corridor_middle):
-        yield f"no corridor of {LEAST_CORRIDOR_M} m clear joins {door} to the entrance"
+        yield door.fault("corridor_broken", f"is joined to the entrance by no corridor of {LEAST_CORRIDOR_M} m clear")
     served = scene.corridor_middle.simplify(0.01).buffer(LEAST_CORRIDOR_M - 0.01, quad_segs=3)
     unserved = scene.corridor.difference(served)
     if unserved.area > (1 - LEAST_CORRIDOR_SERVED) * scene.corridor.area:
         worst = max(shapely.get_parts(unserved), key=shapely.area).representative_point()
-        yield f"{at('corridor', worst.coords[0])} is cut off, or under {LEAST_CORRIDOR_M} m clear"
+        yield at("corridor", worst.coords[0]).fault(
+            "corridor_broken", f"is cut off, or under {LEAST_CORRIDOR_M} m clear"
+        )
 
 
-def _paths(scene: Scene) -> Iterator[str]:
-    reach, name = scene.reach, scene.piece_name
+def _paths(scene: Scene) -> Iterator[Finding]:
+    reach, about = scene.reach, scene.about_piece
     if reach.is_empty:
-        yield f"no path of {LEAST_AISLE_M} m leads in from the entrance"
+        yield Finding("fault", "unreachable", f"no path of {LEAST_AISLE_M} m leads in from the entrance")
         return
     chairs, public = where(scene.is_chair), scene.public_reach
     by = np.where(np.r_[scene.enclosed, False][scene.home[chairs]], shapes([reach]), shapes([public]))
     cut_off = [
-        f"no path of {LEAST_AISLE_M} m reaches {name(chair)}"
+        about(chair).fault("unreachable", f"is reached by no path of {LEAST_AISLE_M} m")
         for chair in chairs[~shapely.dwithin(by, scene.centres[chairs], CHAIR_REACH_M)]
     ]
     landings = _landings(scene)[1]
     beyond_jambs = Boxes(landings.centre, landings.half - (0, AISLE_RADIUS_M), landings.along)
     for room in scene.door_space[~shapely.intersects(public, beyond_jambs.polygons)]:
-        cut_off.append(f"the door of {scene.space_name(room)} cannot be reached")
+        cut_off.append(scene.about_space(room).part("door").fault("unreachable", "cannot be reached"))
     zones = where(~scene.enclosed)
     for zone in zones[~shapely.intersects(public, scene.spaces[zones])]:
         near = public.intersection(scene.spaces[zone].buffer(ZONE_REACH_M))
         if near.difference(shapely.union_all(scene.rooms).buffer(AISLE_RADIUS_M)).is_empty:
-            cut_off.append(f"{scene.space_name(zone)} cannot be reached")
+            cut_off.append(scene.about_space(zone).fault("unreachable", "cannot be reached"))
     yield from cut_off or _walks(scene)
 
 
-def _walks(scene: Scene) -> Iterator[str]:
+def _walks(scene: Scene) -> Iterator[Finding]:
     ways, exits = scene.walkways, scene.exits
     to_corridor = ways.distance(np.r_[ways.nodes(scene.corridor_cells), exits.found.node])
     chairs = where(scene.chairs_at(scene.is_open_desk))
     walks = scene.piece_spots[chairs].walks(to_corridor)
     for row in where(walks > MOST_WALK_TO_CORRIDOR_M):
-        yield f"{scene.piece_name(chairs[row])} is a {walks[row]:.1f} m walk from a corridor"
+        yield scene.about_piece(chairs[row]).fault("far_from_corridor", f"is a {walks[row]:.1f} m walk from a corridor")
     walks = scene.door_spots.walks(to_corridor)
     for row in where(walks > MOST_WALK_TO_CORRIDOR_M):
-        yield f"the door of {scene.space_name(scene.door_space[row])} is a {walks[row]:.1f} m walk from a corridor"
+        door = scene.about_space(scene.door_space[row]).part("door")
+        yield door.fault("far_from_corridor", f"is a {walks[row]:.1f} m walk from a corridor")
     walks = scene.occupied.walks(scene.to_exit[0])
     if walks.max(initial=0) > MOST_WALK_TO_EXIT_M:
         furthest = at("seat or door", scene.occupied.points[walks.argmax()])
-        yield f"{furthest} is a {walks.max():.0f} m walk from a way out"
+        yield furthest.fault("far_from_exit", f"is a {walks.max():.0f} m walk from a way out")

@@ -11,11 +11,12 @@ from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.variety import use_map
 from qbiq_dagster.model.alternative import Contender, Partition
 from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout
 
 
-def faults(floor: Floor, brief: Brief, layout: Layout) -> list[str]:
+def faults(floor: Floor, brief: Brief, layout: Layout) -> list[Finding]:
     """Every way in which the layout is not valid, each naming the thing and where it is."""
     return list(find_faults(Scene(floor, brief, layout)))
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from qbiq_dagster.assess.site import CORRIDOR_RADIUS_M, at, site_of
+from qbiq_dagster.assess.site import CORRIDOR_RADIUS_M, site_of
+from qbiq_dagster.assess.subjects import at
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.standards import LEAST_CORRIDOR_M, MOST_WALK_TO_EXIT_M

@@ -7,7 +7,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.partitions import Partitions, partitions
-from qbiq_dagster.assess.site import AISLE_RADIUS_M, CORRIDOR_RADIUS_M, SLACK_M, at, site_of
+from qbiq_dagster.assess.site import AISLE_RADIUS_M, CORRIDOR_RADIUS_M, SLACK_M, site_of
+from qbiq_dagster.assess.subjects import Subject, at
 from qbiq_dagster.geometry.arrays import clashes, dissolve, groups, prepared, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import edges_of
@@ -59,11 +60,13 @@ class Scene:
     def count_by_space(self, per_piece: Array) -> Array:
         return np.bincount(self.home + 1, per_piece, len(self.spaces) + 1)[1:].astype(int)
 
-    def piece_name(self, piece: int) -> str:
-        return at(self.piece_type[piece], self.pieces.centre[piece])
+    def about_piece(self, piece: int) -> Subject:
+        """A chair has the id of its desk."""
+        desk = self.layout.pieces[piece].desk
+        return at(self.piece_type[piece], self.pieces.centre[piece], *([] if desk is None else [f"desk-{desk}"]))
 
-    def space_name(self, space: int) -> str:
-        return at(self.space_type[space], self.spaces[space].centroid.coords[0])
+    def about_space(self, space: int) -> Subject:
+        return at(self.space_type[space], self.spaces[space].centroid.coords[0], self.layout.spaces[space].id)
 
     @cached_property
     def standards(self) -> list[SpaceType]:

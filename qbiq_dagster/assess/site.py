@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 from shapely import MultiPolygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.assess.subjects import Subject, at
 from qbiq_dagster.geometry.arrays import prepared, shapes
 from qbiq_dagster.geometry.grid import Grid
 from qbiq_dagster.geometry.segments import edges_of
@@ -224,7 +225,7 @@ class Site:
             reached += [near[shapely.area(near).argmax()]] if len(near) else []
         return prepared(MultiPolygon(reached))
 
-    def doors_off(self, corridor_middle: BaseGeometry) -> list[str]:
+    def doors_off(self, corridor_middle: BaseGeometry) -> list[Subject]:
         """The doors that a corridor does not come up to, each by its kind and position."""
         floor = self.floor
         kinds = ["entrance"] * len(floor.entrances) + ["exit"] * len(floor.exits) + ["door"] * len(floor.core_doors)
@@ -235,7 +236,3 @@ class Site:
 @lru_cache(maxsize=4)
 def site_of(floor: Floor) -> Site:
     return Site(floor)
-
-
-def at(name: str, point: Array | tuple[float, ...]) -> str:
-    return f"the {name.replace('_', ' ')} at ({point[0]:.1f}, {point[1]:.1f})"

@@ -8,6 +8,7 @@ from shapely import LineString, MultiPolygon, Point, Polygon, box
 from qbiq_dagster.assess import check_plannable, evaluate, faults
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Door, Layout, Piece, Space
 from tests.support.office import BRIEF, FLOOR, LAYOUT, bench, chair, turned, with_pieces, with_space
@@ -75,10 +76,10 @@ INVALID = {
         2, doors=(Door(LineString([(9.5, 8), (9.5, 8.9)])),), layout=with_pieces(chair(10.3, 8.4))
     ),
     "opens into another room": with_space(2, doors=(Door(LineString([(7.5, 6.2), (7.5, 7.1)])),)),
-    "furniture blocks the door": with_pieces(cabinet(19.5, 5.25)),
-    r"no corridor of 1.12 m clear joins the exit at \(.*\)": corridor(4.87),
+    r"the door at .* is blocked by furniture": with_pieces(cabinet(19.5, 5.25)),
+    r"the exit at \(.*\) is joined to the entrance by no corridor of 1.12 m clear": corridor(4.87),
     "the corridor .* is cut off": replace(LAYOUT, corridors=(*LAYOUT.corridors, box(14, 0, 16, 3))),
-    "no path of 0.8 m reaches the meeting chair": pen(0.77),
+    "the meeting chair at .* is reached by no path of 0.8 m": pen(0.77),
     "the lounge .* cannot be reached": replace(
         pen(0.5), spaces=(*LAYOUT.spaces, Space("lounge", "lounge", box(15.5, 7.3, 20, 10), False, "Lounge"))
     ),
@@ -97,7 +98,7 @@ JUST_VALID = {
 @pytest.mark.parametrize("fault", INVALID)
 def test_each_broken_rule_is_named(fault, degrees):
     floor, layout = turned(FLOOR, INVALID[fault], degrees)
-    assert re.search(fault, "\n".join(faults(floor, BRIEF, layout)))
+    assert re.search(fault, "\n".join(each.sentence for each in faults(floor, BRIEF, layout)))
     assert evaluate(floor, BRIEF, layout, 0) is None
 
 
@@ -109,13 +110,17 @@ def test_the_least_clearances_pass(case, degrees):
 
 
 def test_a_fault_says_where():
-    assert faults(FLOOR, BRIEF, with_pieces(cabinet(16, 4.4))) == ["the cabinet at (16.0, 4.4) stands in a corridor"]
+    said = Finding("fault", "in_corridor", "the cabinet at (16.0, 4.4) stands in a corridor", place=(16, 4.4))
+    assert faults(FLOOR, BRIEF, with_pieces(cabinet(16, 4.4))) == [said]
 
 
 def test_sizes_come_from_the_briefs_line():
     brief = replace(BRIEF, spaces=(SpaceRequest("office", 1, area_m2=18), *BRIEF.spaces[1:]))
-    assert faults(FLOOR, brief, LAYOUT) == ["the office at (1.5, 8.0) has 12.0 m2, outside 13.5 to 22.5"]
-    assert len(faults(FLOOR, replace(BRIEF, desk_size_m=(1.6, 0.8)), LAYOUT)) == 12
+    (fault,) = faults(FLOOR, brief, LAYOUT)
+    assert fault.sentence == "the office at (1.5, 8.0) has 12.0 m2, outside 13.5 to 22.5"
+    assert (fault.code, fault.ids) == ("size", (LAYOUT.spaces[0].id,))
+    small = faults(FLOOR, replace(BRIEF, desk_size_m=(1.6, 0.8)), LAYOUT)
+    assert len(small) == len({each.ids for each in small}) == 12
 
 
 @pytest.mark.parametrize(("x", "valid"), [(14, True), (16.5, False)])
@@ -123,14 +128,16 @@ def test_a_desk_is_within_reach_of_a_corridor(x, valid):
     floor = Floor(box(0, 0, 30, 5), entrances=(Point(0, 4),))
     layout = Layout((box(0, 0, 1.5, 5),), (), tuple(bench(x, 0)))
     found = faults(floor, Brief(4), layout)
-    assert ["walk from a corridor" in fault for fault in found] == ([] if valid else [True, True])
+    assert [fault.code for fault in found] == ([] if valid else ["far_from_corridor"] * 2)
 
 
 @pytest.mark.parametrize(("x", "valid"), [(90, True), (93, False)])
 def test_a_seat_is_within_reach_of_a_way_out(x, valid):
     floor = Floor(box(0, 0, 100, 3), entrances=(Point(0, 1),))
     found = faults(floor, Brief(0), Layout((box(0, 0, 100, 1.5),), (), (chair(x, 2),)))
-    assert found == ([] if valid else ["the seat or door at (93.0, 2.0) is a 93 m walk from a way out"])
+    assert [fault.sentence for fault in found] == (
+        [] if valid else ["the seat or door at (93.0, 2.0) is a 93 m walk from a way out"]
+    )
 
 
 def test_a_floor_too_large_for_its_ways_out_asks_for_exits():

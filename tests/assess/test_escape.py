@@ -241,7 +241,7 @@ def test_doors_that_face_each_other_are_open_together():
     assert checked(office(layout=layout), "open_doors").value == approx(0.2, abs=0.01)
     inward = with_space(0, layout, doors=(door(16.15, "in"),))
     (fault,) = faults(FLOOR, BRIEF, inward)
-    assert fault.startswith("the door of the phone booth") and fault.endswith("is blocked inside")
+    assert fault.sentence.startswith("the door of the phone booth") and fault.sentence.endswith("is blocked inside")
 
 
 def with_training_room(*doors):
@@ -269,7 +269,8 @@ def test_a_second_door_needs_a_way_of_its_own():
     floor, layout, brief = with_training_room(door(2.2, "out"), Door(LineString([(2, 12), (2, 12.9)]), "out"))
     assert faults(floor, brief, layout) == []
     shut = with_pieces(Piece("cabinet", 0.97, 8, 1.9, 0.5), layout=layout)
-    assert faults(floor, brief, shut) == ["the door of the training at (7.0, 10.0) cannot be reached"]
+    (fault,) = faults(floor, brief, shut)
+    assert fault.sentence == "the door of the training at (7.0, 10.0) cannot be reached"
 
 
 def test_each_verdict_says_what_was_not_checked():

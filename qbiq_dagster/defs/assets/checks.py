@@ -43,7 +43,7 @@ def plannable(refusal: Finding | None) -> dg.AssetCheckResult:
 def valid(results: Results, count: int | None) -> dg.AssetCheckResult:
     entries = results.entries[:count]
     faults = [
-        f"Layout {entry.number}: {fault}"
+        f"Layout {entry.number}: {fault.sentence}"
         for entry in entries
         for fault in assess.faults(results.floor, results.brief, entry.alternative.layout)
     ]
