@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from qbiq_dagster.jobs.inputs import read as read
     from qbiq_dagster.jobs.inputs import read_brief as read_brief
     from qbiq_dagster.jobs.inputs import read_floor as read_floor
+    from qbiq_dagster.jobs.inputs import read_original as read_original
     from qbiq_dagster.jobs.inputs import read_plan as read_plan
     from qbiq_dagster.jobs.inputs import read_prices as read_prices
     from qbiq_dagster.jobs.planning import plan as plan
@@ -28,7 +29,7 @@ _NAMES = {
     "compute.errors": ("ComputeError",),
     "engine.search": ("Progress",),
     "jobs.finished": ("FinishedJob", "RankedLayout", "load"),
-    "jobs.inputs": ("read", "read_brief", "read_floor", "read_plan", "read_prices"),
+    "jobs.inputs": ("read", "read_brief", "read_floor", "read_original", "read_plan", "read_prices"),
     "jobs.planning": ("plan",),
     "model.errors": ("InputError",),
     "model.finding": ("Finding",),

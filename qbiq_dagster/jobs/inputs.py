@@ -11,7 +11,7 @@ from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.plan import Plan
 from qbiq_dagster.model.prices import PriceBook
-from qbiq_dagster.readers import briefs, floors, layouts, prices, read_inputs
+from qbiq_dagster.readers import briefs, floors, layouts, original, prices, read_inputs
 from qbiq_dagster.readers.briefs.document import BriefDocument
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.files import naming
@@ -26,6 +26,11 @@ def _path(given: AnyPath) -> Path:
 def read_floor(file: AnyPath, **drawing: Unpack[DrawingOptions]) -> Floor:
     """A floor file or a drawing."""
     return floors.read_floor(_path(file), Corrections.checked(**drawing))[0]
+
+
+def read_original(file: AnyPath, **drawing: Unpack[DrawingOptions]) -> original.Original:
+    """A drawing's own lines in the floor's metres, its storeys, and the floor or the question that reading it gives."""
+    return original.read_original(_path(file), Corrections.checked(**drawing))
 
 
 def read_brief(file: AnyPath) -> BriefDocument:

@@ -18,6 +18,7 @@ else:
 
 AnyPath = str | PathLike[str]
 ALTERNATIVES = 50
+_AREA = "X0,Y0,X1,Y1"
 IN_PROCESS = "in-process"  # a back end of the API alone
 CRITERIA = {
     "design": "Looking designed: little idle floor, few jogs and slivers.",
@@ -72,6 +73,20 @@ class DrawingOptions(TypedDict, total=False):
     ]
     entrances: Annotated[Sequence[Any], Option("A main door, in metres.", list, flag="--entrance", shape="X,Y")]
     exits: Annotated[Sequence[Any], Option("An escape door, in metres.", list, flag="--exit", shape="X,Y")]
+    core_doors: Annotated[
+        Sequence[Any], Option("Add a door that a corridor must reach.", list, flag="--core-door", shape="X,Y")
+    ]
+    outline: Annotated[str | Sequence[Any], Option("The inner face of the outer wall.", shape="X,Y,X,Y,...")]
+    cores: Annotated[Sequence[Any], Option("Add a core: a rectangle or a polygon.", list, flag="--core", shape=_AREA)]
+    voids: Annotated[
+        Sequence[Any], Option("An atrium, a courtyard or outside ground.", list, flag="--void", shape=_AREA)
+    ]
+    floor_areas: Annotated[Sequence[Any], Option("An area that is free floor.", list, flag="--floor", shape=_AREA)]
+    columns: Annotated[
+        Sequence[Any], Option("Add a column, by its middle or its corners.", list, flag="--column", shape="X,Y")
+    ]
+    windows: Annotated[Sequence[Any], Option("Add a window, by its ends.", list, flag="--window", shape=_AREA)]
+    remove: Annotated[Sequence[Any], Option("Remove the door, column or window here.", list, shape="X,Y")]
     region: Annotated[str | Sequence[Any], Option("Use only this part of the floor, in metres.", shape="X0,Y0,X1,Y1")]
     keep_walls: Annotated[bool, Option("Keep the partitions that the drawing shows.", bool)]
 

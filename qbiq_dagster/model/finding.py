@@ -18,6 +18,6 @@ class Finding:
     kind: Kind
     code: str  # lasting, for programs: "entrance_assumed"
     sentence: str  # for people; it names no flag and no button
-    ids: tuple[str, ...] = ()  # of the spaces, desks or cells that it concerns
+    ids: tuple[str, ...] = ()  # of the spaces, desks, cells or storeys that it concerns
     place: tuple[float, float] | None = None  # on the floor, in metres
     setting: str | None = None  # the correction or option that would settle it, by its name in the API: "units"

@@ -1,10 +1,12 @@
 """What users tell the reader when it misunderstands a drawing, from the command line or the brief."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self, get_args
 
 import shapely
-from pydantic import BeforeValidator, Field, FiniteFloat, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, field_validator
+from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.files import naming, unknown
@@ -16,15 +18,54 @@ Role = Literal[
 ]  # fmt: skip
 
 
+FARTHEST_M = 1e8
+
+
+def _values(given: Any) -> list[str]:
+    return [value for value in re.split(r"[\s,;()\[\]']+", str(given)) if value]
+
+
 def _points(given: Any) -> list[list[Any]]:
     """Pairs of coordinates, from text or from lists of any depth."""
-    values = [value for value in re.split(r"[\s,;()\[\]']+", str(given)) if value]
+    values = _values(given)
     if len(values) % 2:
         raise ValueError("a point is X,Y in metres, as on the axes of the import's picture")
     return [values[at : at + 2] for at in range(0, len(values), 2)]
 
 
-Points = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], BeforeValidator(_points)]
+def _shapes(given: Any) -> list[Any]:
+    """Several lists of points, or one that is given alone."""
+    if not isinstance(given, list | tuple):
+        return [given]
+    return [given] if given and all(len(_values(each)) <= 2 for each in given) else list(given)
+
+
+def _columns(given: Any) -> list[Any]:
+    """As `_shapes`, but a point is a whole column."""
+    is_one = not isinstance(given, list | tuple) or any(len(_values(each)) == 1 for each in given)
+    return [given] if is_one else list(given)
+
+
+def area_of(points: Sequence[tuple[float, float]]) -> shapely.Polygon:
+    return shapely.Polygon(points) if len(points) > 2 else shapely.multipoints(points).envelope
+
+
+def areas_of(areas: Sequence[Sequence[tuple[float, float]]]) -> BaseGeometry:
+    return shapely.union_all([area_of(points) for points in areas])
+
+
+def _with_area(points: Any) -> Any:
+    if points and (len(points) < 2 or not area_of(points).is_valid or not area_of(points).area):
+        raise ValueError("give two opposite corners, or the corners of a polygon in order")
+    return points
+
+
+Metres = Annotated[FiniteFloat, Field(gt=-FARTHEST_M, lt=FARTHEST_M)]
+Points = Annotated[tuple[tuple[Metres, Metres], ...], BeforeValidator(_points)]
+Area = Annotated[Points, AfterValidator(_with_area)]  # two opposite corners, or the corners of a polygon
+Areas = Annotated[tuple[Annotated[Area, Field(min_length=2)], ...], BeforeValidator(_shapes)]
+Lines = Annotated[tuple[Annotated[Points, Field(min_length=2)], ...], BeforeValidator(_shapes)]
+Column = Annotated[Points, Field(min_length=1), AfterValidator(lambda each: _with_area(each) if each[1:] else each)]
 
 
 class Corrections(Settings):
@@ -36,7 +77,15 @@ class Corrections(Settings):
     layers: dict[str, Role] = Field(default_factory=dict)  # by name, in which * stands for any text
     entrances: Points = Field(default=(), validation_alias="entrance")
     exits: Points = Field(default=(), validation_alias="exit")
-    region: Points = ()  # two opposite corners, or the corners of a polygon
+    core_doors: Points = Field(default=(), validation_alias="core_door")
+    outline: Area = ()
+    cores: Areas = Field(default=(), validation_alias="core")
+    voids: Areas = Field(default=(), validation_alias="void")
+    floor_areas: Areas = Field(default=(), validation_alias="floor")
+    columns: Annotated[tuple[Column, ...], BeforeValidator(_columns)] = Field(default=(), validation_alias="column")
+    windows: Lines = Field(default=(), validation_alias="window")
+    remove: Points = ()  # the door, column or window nearest each
+    region: Area = ()
     keep_walls: bool = False
 
     @field_validator("layers", mode="before")
@@ -52,12 +101,6 @@ class Corrections(Settings):
                 raise ValueError(unknown("role", role, get_args(Role)))
         return roles
 
-    @model_validator(mode="after")
-    def _region_has_area(self) -> Self:
-        if self.region and (len(self.region) < 2 or not self.region_shape.is_valid or not self.region_shape.area):
-            raise ValueError("region: give two opposite corners, or the corners of a polygon in order")
-        return self
-
     @classmethod
     def checked(cls, **given: Any) -> Self:
         """Corrections from the command line's text. Raises InputError."""
@@ -66,7 +109,12 @@ class Corrections(Settings):
 
     @property
     def region_shape(self) -> shapely.Polygon:
-        return shapely.Polygon(self.region) if len(self.region) > 2 else shapely.multipoints(self.region).envelope
+        return area_of(self.region)
+
+    @property
+    def reshapes(self) -> bool:
+        """Whether these change the free floor."""
+        return bool(self.outline or self.cores or self.voids or self.floor_areas)
 
     def over(self, other: "Corrections") -> "Corrections":
         """These corrections, and the other's where these say nothing."""

@@ -121,7 +121,7 @@ def with_doors_on_edge(floor: Floor) -> Floor:
     for kind, setting, doors in (
         ("entrance", "entrances", floor.entrances),
         ("exit", "exits", floor.exits),
-        ("core door", None, floor.core_doors),
+        ("core door", "core_doors", floor.core_doors),
     ):
         for door in doors:
             if (gap := door.distance(edge)) <= ON_EDGE_M:

@@ -15,7 +15,8 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_from_shapes, floor_shapes
 from qbiq_dagster.readers import limits
-from qbiq_dagster.readers.corrections import Corrections
+from qbiq_dagster.readers.correcting import noting_lost_floor, with_given_shapes, with_removals
+from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
 from qbiq_dagster.readers.doors import (
     LEAST_PART_M2,
     ON_EDGE_M,
@@ -44,7 +45,18 @@ def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
         check_file(path, FLOOR_SUFFIXES, limits.GEOJSON_BYTES if is_geojson else limits.DRAWING_BYTES)
         floor, lines = (_from_geojson if is_geojson else _from_drawing)(path, corrections)
         name = floor.name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
-        return with_entrances(replace(floor, name=name)).noting_glazing(), lines
+        floor = noting_lost_floor(with_removals(replace(floor, name=name), corrections), corrections)
+        return with_entrances(floor).noting_glazing(), lines
+
+
+def all_lines(path: Path, corrections: Corrections) -> Any:
+    """All the lines of a drawing in the floor's coordinates, for when no floor can be read from them."""
+    from qbiq_dagster.readers.cad.interpret import in_metres
+
+    if path.suffix.lower() in GEOJSON_SUFFIXES:
+        return np.array([], dtype=object)
+    with _without_garbage_collection(), np.errstate(invalid="ignore", divide="ignore"):
+        return in_metres(_linework(path, corrections.storey), corrections)[0].lines
 
 
 @contextmanager
@@ -71,11 +83,13 @@ def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
             floor = floor.noting(Finding("unused", "option_unused", sentence))
     # A file that marks its own doors is taken at its word.
     is_map = any(each.kind in DOORS or not whole.entrances for each in mapped)
-    floor = _with_given_doors(_rounded(without_scraps(floor)) if corrections.region or is_map else floor, corrections)
+    is_cut = corrections.region or corrections.reshapes or is_map
+    floor = _with_given_doors(_rounded(without_scraps(floor)) if is_cut else floor, corrections)
     if is_map:
         from qbiq_dagster.readers.cad.ways_out import with_ways_out
 
         voids = shapely.union_all([each.geometry for each in mapped if each.kind in ("map void", "map core")])
+        voids = voids.union(areas_of(corrections.voids))
         floor = _rounded(
             with_ways_out(floor, cues_of_map(mapped, floor.outline), np.array([], dtype=object), voids, ())
         )
@@ -99,7 +113,7 @@ def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
     floor = _with_given_doors(_rounded(without_scraps(floor, least_part_m2)), corrections)
     # Kept walls make cores of small rooms and passages, which hold no stair.
     cores = (
-        reading.floor.cores
+        [*reading.floor.cores, *map(area_of, corrections.cores)]
         if corrections.keep_walls
         else [each for each in floor.cores if each not in floor.neighbours]
     )
@@ -137,6 +151,7 @@ def _corrected(floor: Floor, corrections: Corrections) -> Floor:
     if corrections.level is not None:
         findings = tuple(finding for finding in floor.findings if finding.setting != "level")
         floor = replace(floor, level=corrections.level, findings=findings)
+    floor = with_given_shapes(floor, corrections)
     return _with_size_checked(_in_region(floor, corrections.region_shape) if corrections.region else floor)
 
 
@@ -162,6 +177,7 @@ def _with_given_doors(floor: Floor, corrections: Corrections) -> Floor:
     entrances, exits = (tuple(map(shapely.Point, given)) for given in (corrections.entrances, corrections.exits))
     lifts = tuple(door for door in entrances if shapely.dwithin(door, floor.lift_doors, PASSAGE_M).any())
     floor = without_doors(floor, floor.entrances * bool(entrances) + floor.exits * bool(exits))
+    floor = replace(floor, core_doors=(*floor.core_doors, *map(shapely.Point, corrections.core_doors)))
     return with_doors_on_edge(
         replace(
             floor, entrances=floor.entrances + entrances, exits=floor.exits + exits, lift_doors=floor.lift_doors + lifts

@@ -93,13 +93,15 @@ def chosen_level(
         key=lambda level: (level.above_ground or 0, len(level.names[0]), level.names),
     )
     listing = ", ".join(repr(level.names[0]) for level in levels)
+    names = tuple(level.names[0] for level in levels)
     if wanted is None and len(levels) > 1:
-        raise question("which_storey", f"it holds {len(levels)} levels, and one must be chosen: {listing}.", "storey")
+        sentence = f"it holds {len(levels)} levels, and one must be chosen: {listing}."
+        raise question("which_storey", sentence, "storey", names)
     matches = levels if wanted is None else _called(wanted, levels)
     if len(matches) != 1:
-        raise question("unknown_storey", f"no one level is called {wanted!r}. It holds: {listing}.", "storey")
+        raise question("unknown_storey", f"no one level is called {wanted!r}. It holds: {listing}.", "storey", names)
     sentence = f"Level {matches[0].names[0]!r} is read, and none of the others. The file holds: {listing}."
-    return matches[0], [Finding("unused", "other_storeys", sentence, setting="storey")] * (len(levels) > 1)
+    return matches[0], [Finding("unused", "other_storeys", sentence, names, setting="storey")] * (len(levels) > 1)
 
 
 def _called(wanted: str, levels: list[Level]) -> list[Level]:

@@ -47,17 +47,17 @@ def read_ifc(path: Path, wanted: str | None) -> Linework:
     storeys = sorted(model.by_type("IfcBuildingStorey"), key=_level)
     if not storeys:
         raise question("no_storeys", "it has no storeys")
-    names = [storey.Name or storey.LongName or str(number) for number, storey in enumerate(storeys, 1)]
+    names = tuple(storey.Name or storey.LongName or str(number) for number, storey in enumerate(storeys, 1))
     choices = ", ".join(map(repr, names))
     contents = _contents(model, storeys)
-    chosen = named_storey(wanted, names, choices) if wanted else _typical(contents, names, choices)
+    chosen = named_storey(wanted, names, choices, names) if wanted else _typical(contents, names, choices)
     is_guess = not wanted and len(names) > 1
     which = f"The storey is {names[chosen]!r}" + f", the typical floor among {choices}" * is_guess + "."
     marks, labels, unread = _section(model, contents, chosen, _level(storeys[chosen]) * scale)
     if not marks:
         cause = f"storey {names[chosen]!r} has no walls, columns or slabs. The storeys are: {choices}."
-        raise question("storey_empty", cause, "storey")
-    findings = [storey_chosen(which, is_guess)]
+        raise question("storey_empty", cause, "storey", names)
+    findings = [storey_chosen(which, is_guess, names)]
     if counts := Counter(f"{each.is_a()} {each.Name or ''}".strip() for each in unread):
         named = listing(f"{name} ({count:,})" for name, count in counts.items())
         sentence = f"Elements with no class of their own, or no shape that can be built, are left out: {named}."
@@ -70,7 +70,7 @@ def read_ifc(path: Path, wanted: str | None) -> Linework:
     return Linework(marks, labels, units, tuple(findings), is_model=True, level=level)
 
 
-def _above_ground(heights: list[float], names: list[str], chosen: int) -> int | None:
+def _above_ground(heights: list[float], names: tuple[str, ...], chosen: int) -> int | None:
     """Counted from the storey at the model's zero. A model of some upper floors may start at zero too."""
     ground = int(np.argmin(np.abs(heights)))
     is_named_upper = any(1 < int(number) < 100 for number in re.findall(r"\d{1,9}", names[ground]))
@@ -119,14 +119,16 @@ def _contents(model: Any, storeys: list[Any]) -> list[list[Any]]:
     return list(contents.values())
 
 
-def _typical(contents: list[list[Any]], names: list[str], choices: str) -> int:
+def _typical(contents: list[list[Any]], names: tuple[str, ...], choices: str) -> int:
     """The occupied storey whose contents are most like the others'."""
     classes = [Counter(_class(each, _TELLING) for each in content) for content in contents]
     counts = np.array([[count[name] for name in _TELLING] for count in classes])
     not_typical = matcher(vocabulary("drawings")["not_typical"])
     fit = np.array([not not_typical.search(plain(name)) for name in names])
     if not fit.any():
-        raise question("which_storey", f"none of its storeys is named like an office floor: {choices}.", "storey")
+        raise question(
+            "which_storey", f"none of its storeys is named like an office floor: {choices}.", "storey", names
+        )
     # A roof with a plain name has a parapet and perhaps a lift motor room: little of what the other storeys have.
     for amount in (counts.sum(axis=1), counts[:, 1:].sum(axis=1)):
         fit &= amount >= 0.35 * np.percentile(amount[fit], 75, method="higher")

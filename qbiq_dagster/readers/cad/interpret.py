@@ -19,7 +19,7 @@ from qbiq_dagster.readers.cad.cues import Cue, find_cues
 from qbiq_dagster.readers.cad.doorways import doorways
 from qbiq_dagster.readers.cad.glazing import find_windows
 from qbiq_dagster.readers.cad.linework import Linework
-from qbiq_dagster.readers.cad.plans import GAPS_M, Footprint, find_plans
+from qbiq_dagster.readers.cad.plans import GAPS_M, Footprint, find_plans, footprint_round
 from qbiq_dagster.readers.cad.roles import WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
 from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, sides
@@ -28,7 +28,8 @@ from qbiq_dagster.readers.cad.storeys import chosen_plan
 from qbiq_dagster.readers.cad.survey import Survey
 from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.cad.units import true_units
-from qbiq_dagster.readers.corrections import Corrections
+from qbiq_dagster.readers.correcting import check_on_floor, given_outline
+from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
 from qbiq_dagster.readers.quantities import METRES_PER_UNIT, UNIT_NAMES
 
 NEAR_ORIGIN_M = 1000  # a plan any farther out is moved, and DrawingFrame says by how much
@@ -49,35 +50,51 @@ class Reading:
     lines: NDArray[Any]  # the original linework, in the floor's coordinates
 
 
-def interpret(linework: Linework, corrections: Corrections, name: str) -> Reading:
+def in_metres(linework: Linework, corrections: Corrections) -> tuple[Sketch, DrawingFrame, str]:
+    """The drawing in the floor's coordinates, where those lie in it, and a sentence on its units."""
     sketch = Sketch.read(linework, corrections.layers)
     units, why = _units(sketch, linework, corrections.units)
     scale = METRES_PER_UNIT[units]
     if any(mark.width * scale >= LEAST_BAND_M for mark in linework.marks):
         sketch = Sketch.read(linework, corrections.layers, LEAST_BAND_M / scale)
-    findings = [*linework.findings, *sketch.findings]
     middle = np.median(shapely.get_coordinates(shapely.get_point(sketch.lines, 0)), axis=0) * scale
     x, y = np.round(middle, -2) / scale if np.abs(middle).max() > NEAR_ORIGIN_M else (0, 0)
     source = DrawingFrame(units, scale, (float(x), float(y)))
-    sketch = sketch.moved(scale, source.origin)
+    return sketch.moved(scale, source.origin), source, why
+
+
+def _chosen(
+    sketch: Sketch, linework: Linework, corrections: Corrections, why: str
+) -> tuple[list[Footprint], list[Finding]]:
+    if corrections.outline:
+        return [footprint_round(area_of(corrections.outline), sketch)], []
     if not (plans := find_plans(sketch)):
         cause = f"no outer wall that encloses a floor was found. Check the units, or name the outline's layer. {why}"
         raise linework.question("no_outline", cause, "layers")
-    plans, which = (plans, []) if linework.is_model else chosen_plan(plans, sketch, corrections.storey)
+    return (plans, []) if linework.is_model else chosen_plan(plans, sketch, corrections.storey)
+
+
+def interpret(linework: Linework, corrections: Corrections, name: str) -> Reading:
+    sketch, source, why = in_metres(linework, corrections)
+    findings = [*linework.findings, *sketch.findings]
+    plans, which = _chosen(sketch, linework, corrections, why)
     area = shapely.union_all([plan.envelope for plan in plans])
+    check_on_floor(area, corrections)
+    area = area.union(areas_of(corrections.floor_areas))
     lines = sketch.within(area.envelope.buffer(5)).lines
     wall_ink = sketch.wall_ink.intersection(grown(area, 0.5))
     sketch = sketch.within(grown(area, 0.5))
     doors, columns = doorways(sketch), find_columns(sketch, wall_ink)
-    outlines, cores, cues = [], [], []
+    outlines, cores, cues, cleared = [], [], [], areas_of(corrections.floor_areas)
     for plan in plans:
         rooms = Rooms(plan.envelope, plan.ink)
-        if balconies := rooms.balconies(sketch.of("window")):
+        if not corrections.outline and (balconies := rooms.balconies(sketch.of("window"))):
             indoors = opened(plan.envelope.difference(grown(balconies, 0.02)), 1.2)
             rooms = Rooms(tidied(largest(indoors)), plan.ink)
             strip = f"A strip of {balconies.area:,.0f} m² outside the facade is taken for a balcony, and left out."
             which.append(Finding("assumption", "balcony_assumed", strip, setting="layers"))
         own = find_cores(Survey(sketch, rooms, doors)) if rooms.shapes else []
+        own = [core for core in own if core.shape.intersection(cleared).area < core.shape.area / 2]
         # Window reveals make a wall seem thinner; furniture that no layer tells from it, thicker.
         outlines += rooms.inner_face(80 if len(sketch.of(*WALLS)) else 45)
         cores += [core for core in own if core.shape.intersection(plan.envelope).area > 0.5 * core.shape.area]
@@ -88,7 +105,8 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
         if core.use == "courtyard"
         for part in polygons_of(grown(opened(core.shape, 2), 0.3))
     ]
-    outline = shapely.union_all(outlines).difference(shapely.union_all(courtyards))
+    outline = area_of(corrections.outline) if corrections.outline else shapely.union_all(outlines)
+    outline = given_outline(outline.difference(shapely.union_all(courtyards)), corrections)
     solid = [core.shape for core in cores if core.use != "courtyard"]
     walls = _kept_walls(sketch, outline, solid, corrections.keep_walls)
     windows = find_windows(outline, sketch.of("window"))
@@ -97,7 +115,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     findings.append(Finding("assumption", "units", measured, setting=None if corrections.units else "units"))
     findings += [*which, *_assumptions(plans, cores, len(windows), corrections.keep_walls)]
     floor = Floor(outline, tuple(solid), tuple(columns), tuple(walls), tuple(windows), name=name, source=source)
-    voids = shapely.union_all([core.shape for core in cores if core.use == "void"])
+    voids = shapely.union_all([areas_of(corrections.voids), *(core.shape for core in cores if core.use == "void")])
     floor = replace(floor, level=linework.level, stairs=_symbols(cores, "stair"), lifts=_symbols(cores, "lift"))
     return Reading(floor.noting(*findings), cues, doors, voids, lines)
 

@@ -19,6 +19,7 @@ from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.tidy import tidied
 
 WALL_M = (0.045, 0.62)
+USUAL_WALL_M = 0.3
 HEAVY_WALL_M = (0.3, 1.0)
 GAPS_M = (0.3, 1.3, 2.6, 5.0, 8.0)  # tried in turn, for an outer wall with openings in it
 LEAST_PLAN_M2 = 20.0
@@ -34,10 +35,24 @@ class Footprint:
     gap_m: float  # the widest gap that had to be closed
 
 
+def footprint_round(outline: Polygon, sketch: Sketch) -> Footprint:
+    """That of the inner face which the user gave."""
+    envelope = grown(outline, USUAL_WALL_M)
+    sketch = sketch.within(grown(outline, 1.0))
+    ink = _named_ink(sketch).union(envelope.difference(outline))
+    if not len(sketch.of(*WALLS)):
+        ink = ink.union(inked(_likely_walls(sketch, _unknown_segments(sketch, ink))))
+    return Footprint(envelope, ink, 0.0)
+
+
+def _named_ink(sketch: Sketch) -> BaseGeometry:
+    built = np.concatenate([sketch.of("column", "entrance", "exit"), outside_swings(sketch, "door")])
+    return sketch.wall_ink.union(inked(np.concatenate([built, thresholds(sketch)])))
+
+
 def find_plans(sketch: Sketch) -> list[Footprint]:
     """Largest first. Names are trusted before pairs of lines, and pairs of lines before single ones."""
-    built = np.concatenate([sketch.of("column", "entrance", "exit"), outside_swings(sketch, "door")])
-    named = sketch.wall_ink.union(inked(np.concatenate([built, thresholds(sketch)])))
+    named = _named_ink(sketch)
     if len(given := sketch.lines[sketch.is_given & (sketch.roles == "outline")]):
         return _main([Footprint(plan.envelope, named.union(plan.ink), plan.gap_m) for plan in _enclosed(inked(given))])
     plans = _enclosed(named)
@@ -63,13 +78,22 @@ def _with_bays(envelope: Polygon, edges: NDArray[Any]) -> Polygon:
     return tidied(largest(closed(shapely.union_all([envelope, *bays]), 1.2))) if bays else envelope
 
 
-def _from_geometry(sketch: Sketch, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Footprint]:
-    plans: list[Footprint] = []
+def _unknown_segments(sketch: Sketch, named: BaseGeometry) -> Segments:
+    """Those with no role that may be walls: not door leaves, grid lines or treads."""
     unknown = Segments.of(outside_swings(sketch, UNKNOWN)).longest(MOST_SEGMENTS)
     unknown = unknown[~_is_grid(unknown, named)]
     treads = shapely.STRtree(unknown.lines).query(grown(sketch.stairs, 0.02), predicate="contains")[1]
-    unknown = unknown[np.setdiff1d(np.arange(len(unknown)), treads)]
-    ink, walls = named, np.concatenate([_paired(unknown), _heavy_walls(sketch.of(UNKNOWN))])
+    return unknown[np.setdiff1d(np.arange(len(unknown)), treads)]
+
+
+def _likely_walls(sketch: Sketch, unknown: Segments) -> NDArray[Any]:
+    return np.concatenate([_paired(unknown), _heavy_walls(sketch.of(UNKNOWN))])
+
+
+def _from_geometry(sketch: Sketch, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Footprint]:
+    plans: list[Footprint] = []
+    unknown = _unknown_segments(sketch, named)
+    ink, walls = named, _likely_walls(sketch, unknown)
     for more in (sketch.of("outline"), walls, sketch.of("slab", "railing"), unknown.lines):
         if len(more):
             ink = ink.union(inked(more))

@@ -14,17 +14,19 @@ from qbiq_dagster.readers.doors import spoken
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
 
-def named_storey(wanted: str, names: Sequence[str], listing: str) -> int:
+def named_storey(wanted: str, names: Sequence[str], listing: str, choices: tuple[str, ...]) -> int:
     """The index of the storey with this name, or else of the only one whose name holds these words."""
     exact = [index for index, name in enumerate(names) if plain(name) == plain(wanted)]
     partly = [index for index, name in enumerate(names) if f" {plain(wanted)} " in f" {plain(name)} "]
     if not exact and len(partly) != 1:
-        raise question("unknown_storey", f"no one storey is called {wanted!r}. There are: {listing}.", "storey")
+        raise question(
+            "unknown_storey", f"no one storey is called {wanted!r}. There are: {listing}.", "storey", choices
+        )
     return (exact or partly)[0]
 
 
-def storey_chosen(sentence: str, is_guess: bool) -> Finding:
-    return Finding("assumption", "storey_chosen", sentence, setting="storey" if is_guess else None)
+def storey_chosen(sentence: str, is_guess: bool, choices: tuple[str, ...]) -> Finding:
+    return Finding("assumption", "storey_chosen", sentence, choices, setting="storey" if is_guess else None)
 
 
 def chosen_plan(plans: list[Footprint], sketch: Sketch, wanted: str | None) -> tuple[list[Footprint], list[Finding]]:
@@ -42,16 +44,20 @@ def chosen_plan(plans: list[Footprint], sketch: Sketch, wanted: str | None) -> t
         + f" ({plan.envelope.area:,.0f} m² at {spoken(plan.envelope.centroid)})"
         for number, (plan, title) in enumerate(zip(plans, titles), 1)
     )
+    numbers = tuple(str(number) for number in range(1, len(plans) + 1))
     if wanted:
         by_number = wanted.isdecimal() and 1 <= int(wanted) <= len(plans)
-        index = int(wanted) - 1 if by_number else named_storey(wanted, titles, listing)
-        return [plans[index]], [storey_chosen(f"This is plan {index + 1} of {len(plans)}: {listing}.", False)]
+        index = int(wanted) - 1 if by_number else named_storey(wanted, titles, listing, numbers)
+        return [plans[index]], [storey_chosen(f"This is plan {index + 1} of {len(plans)}: {listing}.", False, numbers)]
     if not all(_is_copy(plan, plans[0]) for plan in plans[1:]):
         raise question(
-            "which_storey", f"it holds {len(plans)} plans. Choose one, by number or title: {listing}.", "storey"
+            "which_storey",
+            f"it holds {len(plans)} plans. Choose one, by number or title: {listing}.",
+            "storey",
+            numbers,
         )
     return plans[:1], [
-        storey_chosen(f"The drawing holds {len(plans)} copies of one plan, and the first is used.", True)
+        storey_chosen(f"The drawing holds {len(plans)} copies of one plan, and the first is used.", True, numbers)
     ]
 
 
