@@ -12,7 +12,7 @@ from qbiq_dagster.geometry.arrays import clashes, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import cross, norm
 from qbiq_dagster.geometry.shapes import Array, grown
-from qbiq_dagster.model.catalogue import BOOTH, MEETING_TYPES, RECEPTION, SPACES
+from qbiq_dagster.model.catalogue import BOOTH, MEETING_TYPES, OPEN_OFFICE, RECEPTION, SPACES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.layout import PIECE_KINDS, Door
 from qbiq_dagster.model.standards import (
@@ -45,7 +45,7 @@ def find_faults(scene: Scene) -> Iterator[Finding]:
     if malformed := list(_form(scene)):
         yield from malformed
         return
-    for rule in (_areas, _spaces, _pieces, _desks, _doors, _corridors, _paths):
+    for rule in (_areas, _spaces, _pieces, _spare, _desks, _doors, _corridors, _paths):
         yield from rule(scene)
 
 
@@ -66,6 +66,8 @@ def _form(scene: Scene) -> Iterator[Finding]:
         yield Finding("fault", "malformed", "two spaces share an id")
     for number in where(~_sound(scene.corridors)):
         yield Finding("fault", "malformed", f"corridor {number} has an invalid shape")
+    if not _sound(shapes(each.polygon for each in scene.layout.spare)).all():
+        yield Finding("fault", "malformed", "some spare floor has an invalid shape")
     pieces = scene.pieces
     sound = np.isfinite(np.c_[pieces.centre, pieces.half, pieces.along]).all(axis=1) & (pieces.half > SLACK_M).all(
         axis=1
@@ -167,15 +169,17 @@ def _most_overlap(first: Boxes, second: Boxes) -> Array:
     return np.maximum(span, 0).prod(axis=1)
 
 
-def _obstructed(scene: Scene, regions: Array, by: Array) -> Array:
-    """Which regions leave the open floor, or hold some partition or one of the pieces `by`."""
-    blocked = ~shapely.contains_properly(scene.site.open_floor, regions)
-    blocked[scene.wall_tree.query(regions, predicate="intersects")[0]] = True
-    region, piece = scene.piece_tree.query(regions)
-    region, piece = region[by[piece]], piece[by[piece]]
-    near = shapely.intersects(regions[region], scene.footprints[piece])
-    blocked[region[near]] = True
-    return blocked
+def _spare(scene: Scene) -> Iterator[Finding]:
+    spare = grown(shapes(each.polygon for each in scene.layout.spare), -2 * SLACK_M)
+    spare = spare[~shapely.is_empty(spare)]
+    taken = shapely.intersects(scene.corridor, spare)
+    taken[scene.piece_tree.query(spare, predicate="intersects")[0]] = True
+    taken[clashes(spare, scene.spaces[~scene.spaces_of(OPEN_OFFICE)])[0]] = True
+    taken[clashes(spare, spare)[0]] = True
+    outside = ~shapely.contains(scene.site.bounds, spare)
+    for faulty, code, words in ((outside, "off_floor", "leaves the free floor"), (taken, "overlap", "is not empty")):
+        for each in spare[faulty]:
+            yield at("spare floor", each.representative_point().coords[0]).fault(code, words)
 
 
 def _desks(scene: Scene) -> Iterator[Finding]:
@@ -198,7 +202,7 @@ def _desks(scene: Scene) -> Iterator[Finding]:
     for chair in chairs[(np.abs(zones.to_local(seat[:, None])[:, 0]) > zones.half - 0.002).any(axis=1)]:
         yield about(chair).fault("desk_and_chair", "is not at its desk")
     inner = zones.grown(-SLACK_M).polygons
-    for desk in desks[_obstructed(scene, inner, ~scene.is_chair)]:
+    for desk in desks[scene.obstructed(inner, ~scene.is_chair)]:
         yield about(desk).fault("chair_room", f"has under {LEAST_CHAIR_ZONE_M} m clear behind it")
     for one, other in zip(*clashes(inner, inner)):
         yield about(desks[one]).fault("chair_room", "shares the room for its chair with", about(desks[other]))
@@ -223,19 +227,18 @@ def _doors(scene: Scene) -> Iterator[Finding]:
         axis=1
     )
     inside, outside = (side.grown(-PARTITION_M / 2 - SLACK_M).polygons for side in _landings(scene))
-    anything = np.ones(len(scene.pieces), dtype=bool)
     through = np.zeros(len(rooms), dtype=bool)
     through[clashes(outside, scene.spaces[scene.enclosed & ~scene.spaces_of(RECEPTION)])[0]] = True
     # A booth is too small for a landing: its door needs only to clear the furniture, or to open outward.
     in_booth = scene.space_type[rooms] == BOOTH
     hits = np.zeros(len(rooms), dtype=bool)
     hits[scene.piece_tree.query(scene.swings, predicate="intersects")[0]] = True
-    blocked_inside = np.where(in_booth, hits & ~scene.opens_outward, _obstructed(scene, inside, anything))
+    blocked_inside = np.where(in_booth, hits & ~scene.opens_outward, scene.obstructed(inside))
     for faulty, code, words in (
         (2 * along.half[:, 0] < DOOR_M - SLACK_M, "door_narrow", f"is under {DOOR_M} m wide"),
         (~on_wall, "door_off_wall", "is off its wall"),
         (blocked_inside, "door_blocked", "is blocked inside"),
-        (_obstructed(scene, outside, anything), "door_blocked", "is blocked outside"),
+        (scene.obstructed(outside), "door_blocked", "is blocked outside"),
         (through, "door_into_room", "opens into another room"),
     ):
         yield from (scene.about_space(room).part("door").fault(code, words) for room in rooms[faulty])

@@ -13,7 +13,16 @@ from qbiq_dagster.geometry.segments import dot, edges_of, norm, segments_of
 from qbiq_dagster.geometry.shapes import Array, grown, narrow_parts
 from qbiq_dagster.model.alternative import Design
 from qbiq_dagster.model.brief import SIZE_TOLERANCE
-from qbiq_dagster.model.catalogue import LOUNGE, OFFICE_TYPES, PANTRY, RECEPTION, SPACES, SPARE_TYPES, STORE
+from qbiq_dagster.model.catalogue import (
+    LOUNGE,
+    OFFICE_TYPES,
+    OPEN_OFFICE,
+    PANTRY,
+    RECEPTION,
+    SPACES,
+    SPARE_TYPES,
+    STORE,
+)
 from qbiq_dagster.model.standards import SHARP_TURN, TEAM_DESKS
 
 USED_WITHIN_M = 1.0  # of a piece of furniture
@@ -36,7 +45,7 @@ def measure_design(scene: Scene, daylit: Array, on_glass: Array, dead_end_m: flo
     blocks, lone = room_blocks(scene)
     benches = np.bincount(scene.bench)
     receptions = scene.spaces[scene.spaces_of(RECEPTION)]
-    types, counts = np.unique(scene.space_type[~scene.spaces_of(*SPARE_TYPES)], return_counts=True)
+    types, counts = np.unique(scene.space_type[~scene.spaces_of(*SPARE_TYPES, OPEN_OFFICE)], return_counts=True)
     asked, turns, use_grid = brief.counts, _corridor_turns(scene), scene.site.use_grid
     on_corridor = use_grid.centres(np.flatnonzero(use_grid.fill(scene.corridor_edges)))
     return Design(
@@ -96,22 +105,24 @@ def _unassigned_cells(scene: Scene) -> tuple[Array, Array]:
     """The cells of the area grid that are idle, and that only loose furniture outside any zone makes use of."""
     grid, at_work = scene.site.area_grid, scene.desk_number != NO_DESK
     assigned = np.r_[scene.pieces[at_work].grown(USED_WITHIN_M).edges, scene.corridor_edges, edges_of(scene.rooms)]
-    rest = scene.site.area_cells & (grid.fill(assigned) == 0)
+    rest = scene.site.area_cells & (grid.fill(np.r_[assigned, edges_of(scene.spare)]) == 0)
     furnished = _within_use(scene, ~at_work)
     in_zone = grid.inside(grown(scene.spaces[~scene.enclosed], USED_WITHIN_M))
     return np.flatnonzero(rest & ~furnished), np.flatnonzero(rest & furnished & ~in_zone)
 
 
 def _rooms_on_size(scene: Scene) -> float:
-    """Stores take up what is left over, so they have no size to miss."""
-    sized = np.array([standard.enclosed for standard in scene.standards], dtype=bool) & ~scene.spaces_of(STORE)
+    """Stores take up what is left over, and a team's room what its desks need, so they have no size to miss."""
+    sized = np.array([standard.enclosed for standard in scene.standards], dtype=bool)
+    sized &= ~scene.spaces_of(STORE, OPEN_OFFICE)
     ratio = shapely.area(scene.spaces) / [standard.area_m2 for standard in scene.standards]
     return share(np.abs(ratio[sized] - 1) <= SIZE_TOLERANCE, 1.0)
 
 
 def _rooms_with_column(scene: Scene) -> int:
     columns = shapely.STRtree(scene.site.columns)
-    suspects = scene.rooms[np.unique(columns.query(scene.rooms)[0])]
+    rooms = scene.spaces[scene.enclosed & ~scene.spaces_of(OPEN_OFFICE)]
+    suspects = rooms[np.unique(columns.query(rooms)[0])]
     return len(np.unique(columns.query(grown(suspects, -COLUMN_IN_WALL_M), predicate="contains")[0]))
 
 

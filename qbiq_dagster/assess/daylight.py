@@ -5,13 +5,14 @@ import shapely
 
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.catalogue import OPEN_OFFICE
 from qbiq_dagster.model.floor import WINDOW_REACH_M
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
 
 def daylit_desks(scene: Scene) -> Array:
     """Which pieces are open-plan desks within reach of a window, and in sight of it past no room, core or wall."""
-    panes, rooms = scene.site.panes, shapely.STRtree(scene.rooms)
+    panes, rooms = scene.site.panes, shapely.STRtree(scene.spaces[scene.enclosed & ~scene.spaces_of(OPEN_OFFICE)])
     pane_points = shapely.get_coordinates(panes.geometries)
     lit = np.zeros(len(scene.pieces), dtype=bool)
 

@@ -8,12 +8,14 @@ import numpy as np
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.segments import dot
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.catalogue import MEETING_TYPES
+from qbiq_dagster.model.catalogue import MEETING_TYPES, OPEN_OFFICE
 from qbiq_dagster.model.layout import Layout
 
 
 def extra_spaces(scene: Scene) -> Array:
-    return np.array([space.request is None for space in scene.layout.spaces], dtype=bool)
+    return np.array([space.request is None for space in scene.layout.spaces], dtype=bool) & ~scene.spaces_of(
+        OPEN_OFFICE
+    )
 
 
 def extra_furniture(scene: Scene) -> Array:
@@ -30,13 +32,16 @@ def without_extras(scene: Scene) -> Layout:
 
 
 def _extra_workstations(scene: Scene) -> Array:
-    """They come off the end of the largest bench, which can best spare them."""
+    """They come off the end of the largest bench, which can best spare them. No team falls below its count."""
     desks, extra = np.flatnonzero(scene.is_open_desk), np.zeros(len(scene.pieces), dtype=bool)
     if scene.brief.desks is not None and (surplus := len(desks) - scene.brief.desks) > 0:
         first_of_bench = desks[np.unique(scene.bench, return_index=True)[1]]
         along = dot(scene.pieces.centre[desks], scene.pieces.along[first_of_bench[scene.bench]])
-        order = np.lexsort((along, scene.bench, -np.bincount(scene.bench)[scene.bench]))
-        extra[desks[order[:surplus]]] = True
+        desks = desks[np.lexsort((along, scene.bench, -np.bincount(scene.bench)[scene.bench]))]
+        needed = np.zeros(len(scene.pieces), dtype=bool)
+        for team in scene.brief.teams:
+            needed[desks[scene.desks_of(team.name)[desks]][::-1][: team.desks]] = True
+        extra[desks[~needed[desks]][:surplus]] = True
     return extra | scene.chairs_at(extra)
 
 

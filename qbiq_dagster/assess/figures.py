@@ -37,11 +37,11 @@ def measure_figures(scene: Scene, design: Design, daylit: Array, on_glass: Array
         m2_per_seat=floor.free.area / seats if seats else None,
         utilisation=1 - unused_share / (1 - design.corridor_share) if design.corridor_share < 1 else 0.0,
         efficiency=1 - design.corridor_share,
-        daylight=share((daylit | np.r_[on_glass, False][scene.home])[scene.is_seat], 0.0),
+        daylight=share(np.where(scene.is_open_desk, daylit, np.r_[on_glass, False][scene.home])[scene.is_seat], 0.0),
         privacy=(seats - desks + retreats) / max(1, seats + retreats),
         meeting_seats_per_desk=meeting_seats / seats if seats else None,
-        pantry_walk_m=_mean_walk(scene, scene.spaces_of(PANTRY)),
-        meeting_walk_m=_mean_walk(scene, scene.spaces_of(*MEETING_TYPES)),
+        pantry_walk_m=_mean_walk(scene, PANTRY),
+        meeting_walk_m=_mean_walk(scene, *MEETING_TYPES),
         glass_assumed=floor.glass_assumed,
     )
 
@@ -50,14 +50,11 @@ def _meeting_seats(scene: Scene) -> int:
     return int(seats_on(scene)[scene.pieces_in(*MEETING_TYPES)].sum())
 
 
-def _mean_walk(scene: Scene, goals: Array) -> float | None:
+def _mean_walk(scene: Scene, *types: str) -> float | None:
     """From each seat's chair to the door or edge of the nearest of these spaces, where it can get to one."""
-    ways = scene.walkways
-    doors = scene.door_spots.node[goals[scene.door_space]]
-    sources = np.r_[doors, ways.nodes(ways.grid.inside(scene.spaces[goals & ~scene.enclosed]))]
-    if not len(sources):
+    if (distance := scene.walk_to(*types)) is None:
         return None
-    walks = scene.piece_spots[scene.chairs_at(scene.is_seat)].walks(ways.distance(sources))
+    walks = scene.piece_spots[scene.chairs_at(scene.is_seat)].walks(distance)
     walks = walks[np.isfinite(walks)]
     return float(walks.mean()) if len(walks) else None
 

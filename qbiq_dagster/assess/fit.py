@@ -1,6 +1,8 @@
 """Asked against placed. A size, a window or a number of seats that the brief states is a line of its own."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import isfinite
 
 import numpy as np
 import shapely
@@ -8,12 +10,13 @@ import shapely
 from qbiq_dagster.assess.figures import seats_on
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.alternative import Contender, Placed
-from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.alternative import Contender, Placed, Seated
+from qbiq_dagster.model.brief import Brief, SpaceRequest, Team, Wish
 from qbiq_dagster.model.catalogue import SHARED_DESK_TYPES
-from qbiq_dagster.model.results import BriefLine
+from qbiq_dagster.model.results import WISH_KINDS, BriefLine
 
 AREA_ROUNDING_M2 = 0.03
+WISH_SHARE = 0.01  # of a line: a missed wish is less than a missing room, and how far it is missed is left to design
 PRESUMED_GLASS = "the floor shows no windows, so its glazing is presumed"
 
 
@@ -29,15 +32,44 @@ def count_placed(scene: Scene, on_glass: Array) -> tuple[Placed, ...]:
         window_as_asked = on_glass == (line.window == "window") if line.window in ("window", "inside") else True
         return Placed(*(int(np.sum(its & has)) for has in (True, on_size, window_as_asked, seats >= (line.seats or 0))))
 
-    return tuple(placed(line, answers == number) for number, line in enumerate(scene.brief.spaces))
+    teams = np.array([space.team for space in scene.layout.spaces], dtype=object)
+    return tuple(
+        placed(line, (answers == number) & (line.team is None or teams == line.team))
+        for number, line in enumerate(scene.brief.spaces)
+    )
 
 
 def count_lines(alternative: Contender, brief: Brief) -> list[BriefLine]:
     desks = alternative.figures.desks
     lines = [BriefLine("desks", "Open-plan desks", brief.desks, desks, desks >= (brief.desks or 0))]
+    for team, seated in zip(brief.teams, alternative.seated):
+        lines += _team_lines(team, seated)
     for request, placed in zip(brief.spaces, alternative.placed):
-        lines += _lines_of(request, placed, alternative.figures.glass_assumed)
-    return lines
+        its = _lines_of(request, placed, alternative.figures.glass_assumed)
+        lines += (
+            (replace(line, label=f"{request.team}: {line.label}", team=request.team) for line in its)
+            if request.team
+            else its
+        )
+    return lines + [_wish_line(brief, *each) for each in zip(brief.wishes, alternative.wish_walks_m)]
+
+
+def _team_lines(team: Team, seated: Seated) -> Iterator[BriefLine]:
+    name, asked = team.name, team.desks
+    if asked:
+        yield BriefLine("team_desks", f"{name}: Desks", asked, seated.desks, seated.desks >= asked, team=name)
+    if team.enclosed:
+        label = f"{name}: Desks in a room of their own"
+        yield BriefLine("enclosed", label, asked, seated.enclosed, seated.enclosed >= asked, team=name)
+
+
+def _wish_line(brief: Brief, wish: Wish, walk_m: float | None) -> BriefLine:
+    label = brief.wording(wish)
+    if walk_m is None:
+        return BriefLine("wish", f"{label} (not placed)", 1, 0, False)
+    if not isfinite(walk_m):
+        return BriefLine("wish", f"{label} (no walk joins them)", 1, int(wish.holds(walk_m)), wish.holds(walk_m))
+    return BriefLine(wish.kind, label, wish.limit_m, walk_m, wish.holds(walk_m))
 
 
 def _lines_of(request: SpaceRequest, placed: Placed, glass_assumed: bool) -> Iterator[BriefLine]:
@@ -72,8 +104,10 @@ def shortfall(lines: Sequence[BriefLine]) -> float:
     The desks weigh as much as all the lines of spaces together, so a lost room does not outweigh a lost team.
     """
     spaces = max(1, sum(line.kind == "space" for line in lines))
-    return sum(
-        abs(line.placed - line.asked) / max(line.asked, 1) / (1 if line.kind in ("desks", "cost", "weeks") else spaces)
-        for line in lines
-        if not line.met and line.asked is not None
-    )
+
+    def missed_by(line: BriefLine, asked: float) -> float:
+        if line.kind in WISH_KINDS:
+            return WISH_SHARE / spaces
+        return abs(line.placed - asked) / max(asked, 1) / (1 if line.kind in ("desks", "cost", "weeks") else spaces)
+
+    return sum(missed_by(line, line.asked) for line in lines if not line.met and line.asked is not None)

@@ -7,7 +7,9 @@ from qbiq_dagster.assess.daylight import daylit_desks, spaces_on_glass
 from qbiq_dagster.assess.escape import measure_escape
 from qbiq_dagster.assess.figures import measure_figures, measure_quantities, seats_on
 from qbiq_dagster.assess.fit import count_placed
+from qbiq_dagster.assess.organisation import measure_organisation
 from qbiq_dagster.assess.scene import Scene
+from qbiq_dagster.assess.teams import count_seated, wish_walk_m
 from qbiq_dagster.assess.variety import use_map
 from qbiq_dagster.model.alternative import Contender, Partition
 from qbiq_dagster.model.brief import Brief
@@ -30,6 +32,7 @@ def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Contend
     design = measure_design(scene, daylit, on_glass, circulation.dead_end_m(scene.site.bounds))
     walls = zip(scene.partitions.ends.tolist(), scene.partitions.glazed.tolist())
     escape = measure_escape(scene, circulation)
+    wish_walks_m = tuple(wish_walk_m(scene, wish) for wish in brief.wishes)
     return Contender(
         layout=layout,
         scheme=scheme,
@@ -40,6 +43,10 @@ def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Contend
         worst_route=escape.worst_route,
         partitions=tuple(Partition(tuple(start), tuple(end), glazed) for (start, end), glazed in walls),
         placed=count_placed(scene, on_glass),
+        seated=count_seated(scene),
+        wish_walks_m=wish_walks_m,
+        style=brief.style,
+        organisation=measure_organisation(scene, wish_walks_m),
         space_seats=tuple(scene.count_by_space(seats_on(scene)).tolist()),
         open_desks=frozenset(scene.desk_number[scene.is_open_desk].tolist()),
         daylit_desks=frozenset(scene.desk_number[daylit].tolist()),

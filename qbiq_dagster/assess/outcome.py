@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.results import Entry
+from qbiq_dagster.model.results import WISH_KINDS, Entry
 
 
 def outcome_findings(entries: Sequence[Entry], count: int) -> Iterator[Finding]:
@@ -27,7 +27,7 @@ def outcome_findings(entries: Sequence[Entry], count: int) -> Iterator[Finding]:
 
 def _of_brief(best: Entry) -> Iterator[Finding]:
     missed = [line for line in best.brief_lines if not line.met]
-    if short := [line for line in missed if line.kind not in ("cost", "weeks")]:
+    if short := [line for line in missed if line.kind not in ("cost", "weeks", *WISH_KINDS)]:
         lines = "; ".join(f"{line.label}, {line.placed:g} of {line.asked:g}" for line in short)
         sentence = f"The brief did not fit. These are the nearest valid layouts, and the first is short of: {lines}."
         yield Finding("missed", "brief_short", sentence)
@@ -38,6 +38,9 @@ def _of_brief(best: Entry) -> Iterator[Finding]:
         elif line.kind == "weeks":
             sentence = f"The first layout is over the brief's time limit: {line.placed:g} weeks against {line.asked:g}."
             yield Finding("missed", "over_time", sentence)
+        elif line.kind in WISH_KINDS:
+            walk = f", with a walk of {line.placed:g} m against {line.asked:g} m" * (line.kind != "wish")
+            yield Finding("missed", "wish_missed", f"The first layout misses a wish: {line.label}{walk}.")
     if best.brief_outcome == "unverified":
         doubts = "; ".join(dict.fromkeys(line.doubt for line in best.brief_lines if line.doubt))
         yield Finding("note", "brief_unverified", f"Everything is placed, but the brief is unverified: {doubts}.")

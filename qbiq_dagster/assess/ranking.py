@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from qbiq_dagster.assess.design import design_loss
+from qbiq_dagster.assess.design import design_loss, target_loss
 from qbiq_dagster.assess.extras import without_extras
 from qbiq_dagster.assess.fit import count_lines, limit_lines, shortfall
 from qbiq_dagster.assess.measure import evaluate
@@ -56,9 +56,14 @@ def rank(
     return Results(floor, brief, entries, count, weights, prices, rules, seed, tuple(outcome_findings(entries, count)))
 
 
+def is_whole(alternative: Contender, brief: Brief) -> bool:
+    """Whether it meets every line of its brief that needs no prices."""
+    return not shortfall(count_lines(alternative, brief.in_style(alternative.style)))
+
+
 def count_usable(alternatives: Sequence[Contender], brief: Brief) -> int:
     """How many would be kept, of those that have all the desks and spaces asked for."""
-    whole = [each for each in alternatives if not shortfall(count_lines(each, brief))]
+    whole = [each for each in alternatives if is_whole(each, brief)]
     return len(_Terms(brief).chosen(whole, len(whole))) if whole else 0
 
 
@@ -76,7 +81,7 @@ class _Terms:
         cost, time = estimate_cost(alternative, self.prices), estimate_build_time(alternative, self.prices)
         lines = count_lines(alternative, self.brief) + limit_lines(self.brief, cost.total.likely, time.weeks)
         escape, unsprinklered = (judge(alternative.escape, rules) for rules in (self.rules, IBC_UNSPRINKLERED))
-        return Entry(0, alternative, cost, time, escape, unsprinklered, tuple(lines), 0, {}, 0.0, False, "")
+        return Entry(0, alternative, self.brief, cost, time, escape, unsprinklered, tuple(lines), 0, {}, 0.0, False, "")
 
     def within_limits(self, floor: Floor, alternative: Contender) -> Contender:
         """Without what nobody asked for, if that is what breaks the budget, the time or an escape rule."""
@@ -98,12 +103,14 @@ class _Terms:
         entries, weight = [self.entry(each) for each in alternatives], asdict(self.weights)
         least_cost = min(entry.cost.total.likely for entry in entries)
         least_weeks = min(entry.build_time.weeks for entry in entries)
+        # What every layout misses tells none apart, and would flatten the score's curve.
+        unavoidable = min(target_loss(each) for each in alternatives)
         standings = sorted({_standing(entry, self.brief) for entry in entries})
 
         def scored(entry: Entry) -> Entry:
             figures = entry.alternative.figures
             scores = {
-                "design": 1 / (1 + design_loss(entry.alternative)) ** 2,
+                "design": 1 / (1 + design_loss(entry.alternative) - unavoidable) ** 2,
                 "utilisation": _scaled(figures.utilisation, UTILISATION),
                 "cost": _scaled(entry.cost.total.likely / least_cost if least_cost else 1, OVER_THE_LEAST),
                 "build_time": _scaled(entry.build_time.weeks / least_weeks if least_weeks else 1, OVER_THE_LEAST),

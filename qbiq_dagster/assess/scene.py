@@ -12,10 +12,10 @@ from qbiq_dagster.assess.subjects import Subject, at
 from qbiq_dagster.geometry.arrays import clashes, dissolve, groups, prepared, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import edges_of
-from qbiq_dagster.geometry.shapes import Array, grown, swept
+from qbiq_dagster.geometry.shapes import Array, grown, opened, swept
 from qbiq_dagster.geometry.walks import Spots, Walkways
 from qbiq_dagster.model.brief import Brief
-from qbiq_dagster.model.catalogue import OFFICE_TYPES, RECEPTION, SPACES, SpaceType
+from qbiq_dagster.model.catalogue import OFFICE_TYPES, OPEN_OFFICE, RECEPTION, SPACES, SpaceType
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, Piece, footprints
 from qbiq_dagster.model.plan import BENCH_GAP_M
@@ -25,6 +25,8 @@ LEAST_PIECE_M2 = 0.12  # less than this neither seats anyone nor furnishes anyth
 JOINT_M = 0.004  # closes the hairlines between corridors that abut
 SEAM_M = 0.03  # spaces twice this near are taken to touch
 NO_DESK = -1
+SPARE_WIDTH_M = 3.0  # narrower spare floor would hold no bench, and is idle
+GRAZING_M = 0.06  # a line of sight along the face of a wall is not blocked by it
 
 
 class Scene:
@@ -39,11 +41,13 @@ class Scene:
         self.door_room = np.repeat(np.arange(len(self.rooms)), [len(room.doors) for room in layout.rooms])
         self.door_space = np.flatnonzero(self.enclosed)[self.door_room]
 
-        types, *sizes, desks, _ = zip(*layout.pieces) if layout.pieces else [()] * len(Piece._fields)
+        types, *sizes, desks, teams = zip(*layout.pieces) if layout.pieces else [()] * len(Piece._fields)
         x, y, width, depth, angle = np.array(sizes, dtype=float)
         self.pieces = Boxes(np.c_[x, y], np.c_[width, depth] / 2, np.c_[np.cos(angle), np.sin(angle)])
         self.piece_type = np.array(types, dtype=str)
         self.desk_number = np.nan_to_num(np.array(desks, dtype=float), nan=NO_DESK).astype(int)
+        self.piece_team = np.array(teams, dtype=object)
+        self._walks_to: dict[tuple[str, ...], Array | None] = {}
         self.is_desk = self.pieces_of("desk")
         self.is_chair = self.pieces_of(*(name for name, kind in PIECE_KINDS.items() if kind == "chair"))
         self.is_round = self.pieces_of(*ROUND_TYPES)
@@ -114,7 +118,16 @@ class Scene:
 
     @cached_property
     def is_open_desk(self) -> Array:
-        return self.is_desk & (self.home < 0)
+        return self.is_desk & ((self.home < 0) | self.pieces_in(OPEN_OFFICE))
+
+    def desks_of(self, team: str | None) -> Array:
+        """Which pieces are its open-plan desks. None stands for those that all share."""
+        return self.is_open_desk & (self.piece_team == team)
+
+    @cached_property
+    def spare(self) -> BaseGeometry:
+        """The spare floor that is wide enough to count."""
+        return opened(shapely.union_all([each.polygon for each in self.layout.spare]), SPARE_WIDTH_M)
 
     @cached_property
     def is_seat(self) -> Array:
@@ -178,15 +191,39 @@ class Scene:
     def wall_tree(self) -> shapely.STRtree:
         return shapely.STRtree(self.walls.polygons)
 
+    def obstructed(self, regions: Array, by: Array | None = None) -> Array:
+        """Which regions leave the open floor, or hold some partition or one of the pieces `by`; by default any."""
+        blocked = ~shapely.contains_properly(self.site.open_floor, regions)
+        blocked[self.wall_tree.query(regions, predicate="intersects")[0]] = True
+        region, piece = self.piece_tree.query(regions)
+        if by is not None:
+            region, piece = region[by[piece]], piece[by[piece]]
+        blocked[region[shapely.intersects(regions[region], self.footprints[piece])]] = True
+        return blocked
+
     @cached_property
-    def reach(self) -> BaseGeometry:
-        """Where the centre of a person gets to from the entrance, by paths of an aisle's width. Chairs give way."""
+    def _opaque(self) -> BaseGeometry:
+        rooms = grown(self.spaces[self.enclosed & ~self.spaces_of(RECEPTION)], -GRAZING_M)
+        return prepared(shapely.GeometryCollection([grown(self.site.opaque, -GRAZING_M), *rooms]))
+
+    def in_sight(self, points: Array, others: Array) -> Array:
+        """Whether no core, wall or room but reception stands between each pair."""
+        return ~shapely.intersects(self._opaque, shapely.linestrings(np.stack([points, others], axis=1)))
+
+    @cached_property
+    def standing_room(self) -> BaseGeometry:
+        """Where the centre of a person has an aisle's width about it. Chairs give way."""
         benches = self.pieces[self.is_open_desk].merged(self.bench, most_gap_m2=0.1)
         solid = ~self.is_chair & ~self.is_open_desk
         boxes = self.walls + benches + self.pieces[solid & ~self.is_round]
         discs = shapely.buffer(self.footprints[solid & self.is_round], AISLE_RADIUS_M, quad_segs=4)
         blocked = dissolve(np.r_[boxes.jittered().surroundings(AISLE_RADIUS_M), discs])
-        return self.site.entered(self.site.aisle_room.difference(blocked), AISLE_RADIUS_M)
+        return self.site.aisle_room.difference(blocked)
+
+    @cached_property
+    def reach(self) -> BaseGeometry:
+        """As much of that as one gets to from the entrance."""
+        return self.site.entered(self.standing_room, AISLE_RADIUS_M)
 
     @cached_property
     def public_reach(self) -> BaseGeometry:
@@ -234,6 +271,26 @@ class Scene:
     @cached_property
     def door_spots(self) -> Spots:
         return self.walkways.snap(self.doors.mean(axis=1))
+
+    def desk_nodes(self, desks: Array) -> Array:
+        """Where these desks are reached: at their chairs."""
+        return self.piece_spots[self.chairs_at(desks)].found.node
+
+    def space_nodes(self, spaces: Array) -> Array:
+        """Where these spaces are reached: a room at its doors, and a zone anywhere in it."""
+        ways, zones = self.walkways, self.spaces[spaces & ~self.enclosed]
+        doors = self.door_spots[spaces[self.door_space]].found.node
+        if not len(zones):
+            return doors
+        middles = ways.snap(shapely.get_coordinates(shapely.centroid(zones))).found  # for one too small to walk in
+        return np.r_[doors, ways.nodes(ways.grid.inside(zones)), middles.node]
+
+    def walk_to(self, *types: str) -> Array | None:
+        """For each node, the walk to the nearest space of these types. None if there is no such space."""
+        if types not in self._walks_to:
+            goals = self.space_nodes(self.spaces_of(*types))
+            self._walks_to[types] = self.walkways.distance(goals) if len(goals) else None
+        return self._walks_to[types]
 
     @cached_property
     def occupied(self) -> Spots:

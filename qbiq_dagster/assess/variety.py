@@ -7,7 +7,7 @@ import numpy as np
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.segments import edges_of_each
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 
 CORRIDOR, DESKS = 1, 2
 ROOM_CODES = {name: code for code, name in enumerate(SPACES, 3)}
@@ -23,8 +23,9 @@ def use_map(scene: Scene) -> Array:
     grid = scene.site.use_grid
     use = np.where(grid.fill(scene.pieces[scene.is_open_desk].grown(DESK_SURROUND_M).edges) > 0, DESKS, 0)
     use[grid.fill(scene.corridor_edges) > 0] = CORRIDOR
-    codes = np.array([ROOM_CODES[name] for name in scene.space_type[scene.enclosed]], dtype=int)
-    sides, room = edges_of_each(scene.rooms)
+    rooms = scene.enclosed & ~scene.spaces_of(OPEN_OFFICE)
+    codes = np.array([ROOM_CODES[name] for name in scene.space_type[rooms]], dtype=int)
+    sides, room = edges_of_each(scene.spaces[rooms])
     in_room = grid.fill(sides, codes[room])
     use = np.where(in_room > 0, in_room, use)
     return use[scene.site.use_cells].astype(np.uint8)

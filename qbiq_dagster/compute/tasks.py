@@ -52,7 +52,8 @@ def run_batch(
     for scheme in schemes:
         given: Any = made[STAGE_BEFORE[stage], scheme] if stage in STAGE_BEFORE else scheme
         try:
-            output = work(search, given, model) if stage == "score" else work(search, given)
+            own = search.of_scheme(scheme)
+            output = work(own, given, model) if stage == "score" else work(own, given)
         except (InputError, MemoryError, OSError, ImportError):
             raise
         except Exception as error:

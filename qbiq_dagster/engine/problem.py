@@ -1,6 +1,7 @@
 """What is searched for and how hard, and the summary by which one scheme is preferred to another."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 
 REFERENCE_M2 = 1900
+STYLE_TURNS = (0, 1, 0, 2)  # of a brief's styles among the schemes: the first alternative's gets half of the search
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +49,20 @@ class Search:
         spaces = min(self.brief.counts.total(), int(self.floor.free.area / 12))
         return spaces + (25 + min(spaces, 60) if self.alternatives < 30 else 8)
 
+    def of_scheme(self, scheme: int) -> "Search":
+        """The search as a scheme's tasks see it: with the one brief that the scheme is planned to."""
+        turn = STYLE_TURNS[scheme % len(STYLE_TURNS)]
+        return _in_style(self, turn if turn < min(self.alternatives, 1 + len(self.brief.other_styles)) else 0)
+
     def random(self, stage: int, scheme: int) -> np.random.Generator:
         """A task's randomness comes from its identity, so the number of workers changes nothing."""
         return np.random.default_rng([self.seed, stage, scheme])
+
+
+@lru_cache(maxsize=6)  # the same object each time, as the engine caches by identity
+def _in_style(search: Search, turn: int) -> Search:
+    others = search.brief.other_styles
+    return replace(search, brief=(replace(search.brief, other_styles=()), *others)[turn]) if others else search
 
 
 @dataclass(frozen=True)

@@ -181,7 +181,7 @@ def _requirement(line: int, request: SpaceRequest) -> Requirement:
     return Requirement(request.type, request.count, standard, line, *stated, team=request.team)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=6)
 def programme_of(search: Search) -> Programme:
     brief = search.brief
     requirements = [_requirement(line, request) for line, request in enumerate(brief.spaces) if request.count]

@@ -1,17 +1,20 @@
 """The search loop: which schemes go on from each stage to the next. A `Runner` does the work, wherever it likes."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Protocol
 
-from qbiq_dagster.assess import count_usable
-from qbiq_dagster.engine.problem import SchemeSummary, Search
+from qbiq_dagster.assess import count_usable, is_whole
+from qbiq_dagster.engine.problem import STYLE_TURNS, SchemeSummary, Search
 from qbiq_dagster.engine.score import screened
 from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.model.alternative import Contender
+from qbiq_dagster.model.brief import Style
 
 REPEAT_LOSS = 0.03  # added for each better scheme of the same shape, so that the alternatives differ
+RETRIES_A_ROUND = 2  # for the styles that have no layout yet
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,12 @@ def optimise_stage(
     """Builds in rounds, until there are enough distinct layouts or no scheme is left."""
     tried: list[int] = []
     built: list[SchemeSummary] = []
-    usable = 0
-    while schemes := to_build(runner.search, scored, tried, usable):
+    usable, settled = 0, set[Style | None]()
+    while schemes := to_build(runner.search, scored, tried, usable, settled):
         tried += schemes
         built = _by_loss(built + runner.run("optimise", schemes, on_progress))
-        usable = count_usable([runner.alternative(each.scheme) for each in built], runner.search.brief)
+        contenders, brief = [runner.alternative(each.scheme) for each in built], runner.search.brief
+        usable, settled = count_usable(contenders, brief), {each.style for each in contenders if is_whole(each, brief)}
     return built
 
 
@@ -90,18 +94,35 @@ def _best_first(summaries: Sequence[SchemeSummary]) -> list[int]:
     return [scheme for _, scheme in sorted(handicapped)]
 
 
+def _in_turn(search: Search, summaries: Sequence[SchemeSummary]) -> list[int]:
+    """Best first within each style, since losses under different briefs do not compare. The styles take turns."""
+    queues: dict[Search, list[int]] = {}
+    for scheme in _best_first(summaries):
+        queues.setdefault(search.of_scheme(scheme), []).append(scheme)
+    turns = (queues.get(search.of_scheme(turn)) for turn in range(len(STYLE_TURNS) * len(summaries)))
+    return [queue.pop(0) for queue in turns if queue]
+
+
 def to_score(search: Search, partitioned: Sequence[SchemeSummary]) -> list[int]:
     """The schemes that go on to stage 2, best first."""
-    return _best_first(partitioned)[: search.shortlist]
+    return _in_turn(search, partitioned)[: search.shortlist]
 
 
-def to_build(search: Search, scored: Sequence[SchemeSummary], tried: Sequence[int], usable: int) -> list[int]:
+def to_build(
+    search: Search,
+    scored: Sequence[SchemeSummary],
+    tried: Sequence[int],
+    usable: int,
+    settled: Collection[Style | None] | None = None,
+) -> list[int]:
     """The schemes for the next round of stage 3, given those tried and how many distinct layouts they gave.
 
+    Of a brief with several styles, each needs a layout that meets it: `settled` are those that have one.
     Empty when the search is over.
     """
     wanting = search.alternatives - usable
+    waiting = [scheme for scheme in _in_turn(search, scored) if scheme not in tried]
     if wanting <= 0:
-        return []
-    waiting = [scheme for scheme in _best_first(scored) if scheme not in tried]
+        unsettled = (each for each in waiting if settled and search.of_scheme(each).brief.style not in settled)
+        return list(islice(unsettled, RETRIES_A_ROUND))
     return waiting[: 2 * wanting if tried else wanting + search.spare_builds]

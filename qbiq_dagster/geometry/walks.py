@@ -79,9 +79,9 @@ class Walkways:
     def points(self, nodes: Array | np.integer) -> Array:
         return self.grid.centres(self.cells[nodes])
 
-    def distance(self, sources: Array) -> Array:
-        """The walk from every node to the nearest of some nodes."""
-        return dijkstra(self._graph, indices=np.unique(sources), min_only=True)
+    def distance(self, sources: Array, limit_m: float = np.inf) -> Array:
+        """The walk from every node to the nearest of some nodes; infinite where it is over the limit."""
+        return dijkstra(self._graph, indices=np.unique(sources), min_only=True, limit=limit_m)
 
     def towards(self, goals: Spots) -> tuple[Array, Array]:
         """The walk from every node to the nearest goal, and the next node on the way."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 from shapely import LineString
 
+from qbiq_dagster.model.brief import Style
 from qbiq_dagster.model.escape import Escape
 from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.model.prices import Quantities
@@ -26,6 +27,13 @@ class Placed(NamedTuple):
     on_size: int
     window_as_asked: int
     seated: int
+
+
+class Seated(NamedTuple):
+    """A team's open-plan desks, and how many of those stand in a room of its own."""
+
+    desks: int
+    enclosed: int
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,30 @@ class Design:
     unbroken_desks: float = 0.0  # the share of desks that come after a break was due
 
 
+@dataclass(frozen=True)
+class Organisation:
+    """Who sits where, what a visitor meets, and how well it is made. None means that a figure does not apply."""
+
+    greeted: int | None  # 1 or 0, as is the next
+    pantry_at_door: int
+    visitor_walk_m: float | None
+    visitor_desks: int
+    noisy_desks: float
+    meeting_walk_m: float | None  # the longest
+    sealed_m2: float
+    ragged_desks: float
+    single_row_desks: float
+    office_spread: float | None
+    clear_doors: float
+    turning_circles: float | None
+    teams_met: float | None
+    team_together: float | None
+    team_rooms_m: float | None
+    wishes_met: float | None
+    spare_share: float
+    spare_desks: int  # that the spare floor would hold
+
+
 @dataclass(frozen=True, eq=False)
 class Alternative:
     layout: Layout
@@ -95,6 +127,7 @@ class Alternative:
     open_desks: frozenset[int]  # by their `Piece.desk` numbers
     daylit_desks: frozenset[int]  # those of the open-plan desks
     worst_route: LineString | None  # the longest walk to a way out, if there is one
+    organisation: Organisation | None  # None where a release that did not measure it planned the job
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,4 +136,7 @@ class Contender(Alternative):
 
     escape: Escape
     placed: tuple[Placed, ...]  # for each line of the brief's `spaces`
+    seated: tuple[Seated, ...]  # for each of its teams
+    wish_walks_m: tuple[float | None, ...]  # for each of its wishes; None where an end of one is not placed
+    style: Style | None  # that of the brief that it was planned to
     use: NDArray[Any]  # a code for the use of each square metre, to tell how far two layouts differ

@@ -9,6 +9,8 @@ from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M
 
+Style = Literal["open", "mixed", "cellular"]
+
 SIZE_TOLERANCE = 0.25  # of a valid room
 STATED_SIZE = (0.95, 1.10)  # of a room that meets the size that its brief states
 STATED_SIZE_SLACK_M2 = 1.0  # over it, for rooms so small that a tenth is less than a wall can move
@@ -109,6 +111,12 @@ class Brief:
     teams: tuple[Team, ...] = ()
     wishes: tuple[Wish, ...] = ()
     module_m: float | None = None  # between the facade's mullions
+    style: Style | None = None  # where its rooms are worked out from a headcount
+    other_styles: tuple["Brief", ...] = ()  # where the user chose none: the briefs of the second and third alternatives
+
+    def in_style(self, style: Style | None) -> "Brief":
+        """The one brief that a layout of this style is judged against."""
+        return next((other for other in self.other_styles if other.style == style), replace(self, other_styles=()))
 
     @property
     def counts(self) -> Counter[str]:
@@ -117,6 +125,17 @@ class Brief:
         for request in self.spaces:
             counts[request.type] += request.count
         return counts
+
+    def wording(self, wish: Wish) -> str:
+        """Such as "Sales away from Engineering"."""
+
+        def called(name: str) -> str:
+            if name == ENTRANCE:
+                return "the entrance"
+            return SPACES[name].label if name in SPACES and all(team.name != name for team in self.teams) else name
+
+        words = f"{called(wish.one)} {'near' if wish.kind == 'near' else 'away from'} {called(wish.other)}"
+        return words[0].upper() + words[1:]
 
     def check_currency(self, currency: str) -> None:
         """Ask, if the budget cannot be compared with prices in this currency."""

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from math import isfinite
 from typing import Literal
 
-from qbiq_dagster.model.alternative import Alternative, Design, Figures, Partition
+from qbiq_dagster.model.alternative import Alternative, Design, Figures, Organisation, Partition
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RuleSet, Verdict
@@ -13,7 +13,9 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.prices import BuildTime, Cost, PriceBook
 
-__all__ = ["Alternative", "BriefLine", "Design", "Entry", "Figures", "Partition", "Results", "Weights"]
+__all__ = ["Alternative", "BriefLine", "Design", "Entry", "Figures", "Organisation", "Partition", "Results", "Weights"]
+
+WISH_KINDS = ("near", "apart", "wish")  # of a brief's lines
 
 
 @dataclass(frozen=True)
@@ -35,20 +37,27 @@ class Weights:
 
 @dataclass(frozen=True)
 class BriefLine:
-    """One row of asked against placed. For cost and weeks, `asked` is the limit and `placed` the estimate."""
+    """One row of asked against placed. For cost and weeks, `asked` is the limit and `placed` the estimate.
 
-    kind: Literal["desks", "space", "size", "seats", "window", "cost", "weeks"]
+    For near and apart they are the limit and the walk, in metres. A wish with no walk to measure is a count of one.
+    """
+
+    kind: Literal[
+        "desks", "space", "size", "seats", "window", "cost", "weeks", "team_desks", "enclosed", "near", "apart", "wish"
+    ]
     label: str
     asked: float | None  # None for as many desks as fit
     placed: float
     met: bool
     doubt: str | None = None  # the guess that meeting it rests on
+    team: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     number: int  # its rank, from 1
     alternative: Alternative
+    brief: Brief  # that it answers: the job's, or the same headcount's in another style
     cost: Cost
     build_time: BuildTime
     escape: Verdict  # under the job's rule set
@@ -59,6 +68,7 @@ class Entry:
     score: float  # their weighted mean
     pareto: bool  # no other entry has at least its seats for at most its cost, and is better in one
     trade: str  # one sentence, with no unit of length in it
+    name: str = ""  # a few words for its idea; empty where an earlier release planned the job
 
     @property
     def brief_outcome(self) -> Literal["met", "missed", "unverified"]:

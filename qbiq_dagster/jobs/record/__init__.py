@@ -30,7 +30,10 @@ def write_record(path: Path, results: Results, units: str, digests: Mapping[str,
         ABOUT: orjson.dumps({"version": schema.VERSION, "units": units, "layouts": len(results.entries)}),
         FILES: orjson.dumps(digests),
         JOB: convert.stored_job(results).model_dump_json(),
-        **{f"{each.number}.json": convert.stored_alternative(each).model_dump_json() for each in results.entries},
+        **{
+            f"{each.number}.json": convert.stored_alternative(each, results.brief).model_dump_json()
+            for each in results.entries
+        },
     }
     with ZipFile(path, "w") as archive:
         for name, member in members.items():

@@ -9,6 +9,7 @@ import shapely
 from shapely import LineString, Polygon
 
 from qbiq_dagster.jobs.record import schema
+from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.escape import IBC_UNSPRINKLERED, RULE_SETS, RuleSet
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_from_geojson, floor_to_geojson
@@ -49,17 +50,20 @@ def stored_plan(layout: Layout) -> schema.Plan:
     return schema.Plan(corridors=corridors, spaces=spaces, pieces=pieces, pins=sorted(layout.pins), spare=spare)
 
 
-def stored_alternative(entry: Entry) -> schema.Alternative:
+def stored_alternative(entry: Entry, job_brief: Brief) -> schema.Alternative:
     its = entry.alternative
     measures = _stored(
         schema.Measures,
         its,
         design=vars(its.design),
+        organisation=vars(its.organisation) if its.organisation else None,
         open_desks=sorted(its.open_desks),
         daylit_desks=sorted(its.daylit_desks),
         worst_route=list(its.worst_route.coords) if its.worst_route else None,
     )
-    return schema.Alternative(plan=stored_plan(its.layout), measures=measures, quote=_stored(schema.Quote, entry))
+    brief = None if entry.brief == job_brief else schema.Brief.model_validate(entry.brief)
+    quote = _stored(schema.Quote, entry)
+    return schema.Alternative(plan=stored_plan(its.layout), measures=measures, quote=quote, brief=brief)
 
 
 @cache
@@ -85,7 +89,9 @@ def results_from(job: schema.Job, alternatives: list[schema.Alternative]) -> Res
         quote["escape"]["rules"], quote["unsprinklered"]["rules"] = rules, IBC_UNSPRINKLERED
         measures["partitions"] = [(each.start, each.end, each.glazed) for each in stored.measures.partitions]
         measures["layout"] = stored.plan.model_dump(exclude={"pieces"}) | {"pieces": _pieces(stored.plan.pieces)}
-        return _converter().structure(quote | {"alternative": measures}, Entry)
+        return _converter().structure(
+            quote | {"alternative": measures, "brief": (stored.brief or job.brief).model_dump()}, Entry
+        )
 
     results = _converter().structure(job.model_dump() | {"rules": rules, "entries": ()}, Results)
     return replace(results, entries=tuple(map(entry, alternatives)))

@@ -65,6 +65,7 @@ class Brief(Stored):
     teams: list[Team] = []
     wishes: list[Wish] = []
     module_m: float | None = None
+    style: Literal["open", "mixed", "cellular"] | None = None
 
 
 class Rate(Stored):
@@ -176,6 +177,7 @@ class Measures(Stored):
     open_desks: list[int]
     daylit_desks: list[int]
     worst_route: list[XY] | None
+    organisation: dict[str, int | float | None] | None = None
 
 
 class CostLine(Stored):
@@ -231,6 +233,7 @@ class BriefLine(Stored):
     placed: int | float
     met: bool
     doubt: str | None = None
+    team: str | None = None
 
 
 class Quote(Stored):
@@ -245,6 +248,7 @@ class Quote(Stored):
     score: float
     pareto: bool
     trade: str
+    name: str = ""
 
 
 class Alternative(Stored):
@@ -253,3 +257,4 @@ class Alternative(Stored):
     plan: Plan
     measures: Measures
     quote: Quote
+    brief: Brief | None = Field(default=None, description="Its own, where that is not the job's.")

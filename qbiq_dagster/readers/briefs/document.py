@@ -8,12 +8,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
-from qbiq_dagster.model.brief import Brief, SpaceRequest, Team, Wish, same_currency
+from qbiq_dagster.model.brief import Brief, SpaceRequest, Style, Team, Wish, same_currency
 from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M
 from qbiq_dagster.readers import limits, quantities
-from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, Style, people_for, spaces_for
+from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, people_for, spaces_for
 from qbiq_dagster.readers.briefs.lines import Count, Line, area_of, choice, desk_sides_m, lines_from, people_in
 from qbiq_dagster.readers.briefs.rooms import DESKS, NOT_PLANNED
 from qbiq_dagster.readers.briefs.teams import TeamDocument, check_names, teams_from

@@ -1,10 +1,7 @@
 """The desks and rooms that a number of people need."""
 
-from typing import Literal
-
+from qbiq_dagster.model.brief import Style
 from qbiq_dagster.model.catalogue import OFFICE, SPACES
-
-Style = Literal["open", "mixed", "cellular"]
 
 M2_PER_PERSON = {"dense": 8.5, "balanced": 11.0, "spacious": 14.5}  # of free floor
 PEOPLE_PER_OFFICE: dict[Style, int] = {"open": 20, "mixed": 7, "cellular": 2}
