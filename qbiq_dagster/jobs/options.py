@@ -89,6 +89,13 @@ class DrawingOptions(TypedDict, total=False):
     remove: Annotated[Sequence[Any], Option("Remove the door, column or window here.", list, shape="X,Y")]
     region: Annotated[str | Sequence[Any], Option("Use only this part of the floor, in metres.", shape="X0,Y0,X1,Y1")]
     keep_walls: Annotated[bool, Option("Keep the partitions that the drawing shows.", bool)]
+    page: Annotated[int, Option("The page of a PDF, counted from 1.", int, shape="N")]
+    scale: Annotated[str | float, Option("The scale of a PDF or a picture, on its paper.", shape="1:200")]
+    area: Annotated[str | float, Option("The area inside the outer wall, which sets a sheet's scale.", shape="M2")]
+    distance: Annotated[
+        str | Sequence[Any],
+        Option("Two points on a sheet (mm, or a picture's pixels) and their true distance.", shape="X0,Y0,X1,Y1,M"),
+    ]
 
 
 class SearchOptions(TypedDict, total=False):

@@ -20,6 +20,10 @@ _ANSWERS = {
     "remove": ("--remove X,Y", "remove"),
     "region": ("--region", "region"),
     "keep_walls": ("--keep-walls", "keep_walls"),
+    "page": ("--page N", "page"),
+    "scale": ("--scale", "scale"),
+    "area": ("--area M2", "area"),
+    "distance": ("--distance X0,Y0,X1,Y1,M", "distance"),
     "prices": ("--prices FILE", None),
 }
 

@@ -20,5 +20,7 @@ class InputError(Exception):
         return InputError(replace(self.finding, sentence=f"{subject}: {self}"))
 
 
-def question(code: str, sentence: str, setting: str | None = None, ids: tuple[str, ...] = ()) -> InputError:
-    return InputError(Finding("question", code, sentence, ids, setting=setting))
+def question(
+    code: str, sentence: str, setting: str | None = None, ids: tuple[str, ...] = (), guess: str | None = None
+) -> InputError:
+    return InputError(Finding("question", code, sentence, ids, setting=setting, guess=guess))

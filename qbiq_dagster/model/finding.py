@@ -21,3 +21,4 @@ class Finding:
     ids: tuple[str, ...] = ()  # of the spaces, desks, cells or storeys that it concerns
     place: tuple[float, float] | None = None  # on the floor, in metres
     setting: str | None = None  # the correction or option that would settle it, by its name in the API: "units"
+    guess: str | None = None  # for a question, the likeliest value of that setting, as it would be written: "1:200"

@@ -19,6 +19,7 @@ class DrawingFrame:
     units: str = "m"
     metres_per_unit: float = 1.0
     origin: tuple[float, float] = (0.0, 0.0)
+    sheet_scale: float | None = None  # for a PDF or a picture, the metres in one of its millimetres or pixels
 
 
 @dataclass(frozen=True, eq=False)

@@ -113,7 +113,9 @@ def with_member(floor: Floor, about: Mapping[str, Any]) -> Floor:
         raise question("floor_version", sentence)
     if stored := about.get("source"):
         x, y = map(float, stored["origin"])
-        floor = replace(floor, source=DrawingFrame(str(stored["units"]), float(stored["metres_per_unit"]), (x, y)))
+        sheet_scale = float(stored["sheet_scale"]) if stored.get("sheet_scale") else None
+        frame = DrawingFrame(str(stored["units"]), float(stored["metres_per_unit"]), (x, y), sheet_scale)
+        floor = replace(floor, source=frame)
     level = floor.level if about.get("level") is None else int(about["level"])
     floor = replace(floor, name=str(about.get("name", floor.name)), level=level)
     if version == 1:

@@ -16,6 +16,7 @@ Role = Literal[
     "outline", "wall", "partition", "column", "window", "door", "stair", "lift", "wc", "core", "void", "furniture",
     "ignore",
 ]  # fmt: skip
+SIZES = ("scale", "area", "distance")  # the ways to say how large a sheet's floor is
 
 
 FARTHEST_M = 1e8
@@ -68,6 +69,18 @@ Lines = Annotated[tuple[Annotated[Points, Field(min_length=2)], ...], BeforeVali
 Column = Annotated[Points, Field(min_length=1), AfterValidator(lambda each: _with_area(each) if each[1:] else each)]
 
 
+def _distance(given: Any) -> tuple[float, ...]:
+    """Two points and the length between them, which may have a unit."""
+    text = " ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+    *corners, length = re.split(r"[\s,;()\[\]]+", text.strip(" ([)]"), maxsplit=4)
+    if len(corners) != 4:
+        raise ValueError("write it as X0,Y0,X1,Y1,LENGTH")
+    x0, y0, x1, y1 = map(quantities.number, corners)
+    if (x0, y0) == (x1, y1) or (metres := quantities.length_m(length)) <= 0:
+        raise ValueError("give two different points, and a length over zero")
+    return x0, y0, x1, y1, metres
+
+
 class Corrections(Settings):
     """Points are in the floor's metres, as on the axes of the import's picture."""
 
@@ -87,6 +100,10 @@ class Corrections(Settings):
     remove: Points = ()  # the door, column or window nearest each
     region: Area = ()
     keep_walls: bool = False
+    page: int | None = Field(default=None, ge=1)
+    scale: Annotated[float, BeforeValidator(quantities.ratio)] | None = None  # 200 for 1:200
+    area: Annotated[float, BeforeValidator(quantities.area_m2), Field(gt=0)] | None = None  # inside the outer wall
+    distance: Annotated[tuple[float, ...], BeforeValidator(_distance)] = ()  # two points on a sheet, then metres
 
     @field_validator("layers", mode="before")
     @classmethod
@@ -119,4 +136,6 @@ class Corrections(Settings):
     def over(self, other: "Corrections") -> "Corrections":
         """These corrections, and the other's where these say nothing."""
         said = {name: value for name, value in self if value or (name == "level" and value is not None)}
+        if said.keys() & SIZES:  # each replaces the others
+            said = {name: getattr(self, name) for name in SIZES} | said
         return other.model_copy(update={**said, "layers": {**other.layers, **self.layers}})

@@ -25,3 +25,11 @@ WISHES = 200  # of each kind
 MODULE_M = (0.6, 3.0)
 SEATS = 200  # in one room
 ROOM_M2 = (1.0, 500.0)
+
+SHEET_PAGES = 500
+SHEET_PATHS = 300_000  # on a page; in an SVG, its elements with symbols expanded
+SHEET_POINTS = 2_000_000
+SHEET_LETTERS = 100_000
+SHEET_PIXELS = 80_000_000  # A1 at 300 dpi is 70 million
+LEAST_SHEET_PIXELS = 100  # along the shorter side
+SVG_NESTING = 100

@@ -10,6 +10,7 @@ from qbiq_dagster.readers.files import unknown
 from qbiq_dagster.readers.words import vocabulary
 
 WEEKS_PER_MONTH = 52 / 12
+MOST_RATIO = 10_000
 METRES_PER_UNIT = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "in": 0.0254, "ft": 0.3048}
 UNIT_NAMES = {"mm": "millimetres", "cm": "centimetres", "dm": "decimetres", "m": "metres", "in": "inches", "ft": "feet"}
 _SPELLINGS = {
@@ -152,6 +153,21 @@ def length_m(value: object, default_unit: str = "m") -> float:
     if not (found := re.fullmatch(rf"({_NUMBER})\s*(\D*)", text)):
         raise ValueError(f"{value!r} is not a length")
     return number(found[1]) * METRES_PER_UNIT[unit(found[2] or default_unit)]
+
+
+def ratio(value: object) -> float:
+    """How many times larger a thing is than its drawing: 200 for 1:200, 1/200 or 200, and 96 for 1/8" = 1'-0"."""
+    text = _tidy(value).replace("⁄", "/")
+    if metric := re.fullmatch(r"(?:1 ?[:/] ?)?(\d[\d.,]*)", text):
+        times = number(metric[1])
+    elif imperial := re.fullmatch(r"(?:(\d+)[ -])?(\d+)(?:/([1-9]\d*))? ?(?:\"|in\w*)? ?(?:=|to) ?(.+)", text):
+        inches = int(imperial[1] or 0) + int(imperial[2]) / int(imperial[3] or 1)
+        times = inches and length_m(imperial[4], "ft") / (inches * METRES_PER_UNIT["in"])
+    else:
+        times = 0
+    if not 1 <= times <= MOST_RATIO:
+        raise ValueError(f'{value!r} is not a scale such as 1:200 or 1/8" = 1\'-0"')
+    return round(times, 6)
 
 
 def _sides(value: object) -> list[str]:

@@ -63,6 +63,7 @@ class Outbox:
             "error": with_key(reason),
             "code": reason.code,
             "setting": reason.setting,
+            "guess": reason.guess,
             "failed_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "run_id": run_id,
             "source": {"plan": self._plan, "upload": upload.model_dump()},
