@@ -24,7 +24,7 @@ from qbiq_dagster.model.layout import Space
 from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M
 
 CHAIR_PITCH_M = 0.66
-BESIDE_DOOR_M = 1.05  # of wall that a door and its jambs keep clear
+BESIDE_DOOR_M = 1.4  # of wall that a door keeps clear, with room for a wheelchair at its latch
 ON_SIZE = SIZE_TOLERANCE - 0.015
 PANTRY_M2_A_HEAD = 0.45
 KITCHEN_M2 = 11  # of even the smallest pantry, before its tables

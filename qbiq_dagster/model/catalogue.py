@@ -60,8 +60,8 @@ SPACES: dict[str, SpaceType] = {
         one_per=18, from_people=6, siting=Siting(precedence=7, blind=True, spread_loss=2.2, fronts_store=True),
     ),
     "focus": SpaceType(
-        "Focus room", "F", "quiet", 6.5, 4.5, 9, 2.0, "focus", (1.8, 2.15), seats=1, seats_are_desks=True, private=True,
-        one_per=35, from_people=20, siting=Siting(precedence=1.8, spread_loss=2.5, fronts_store=True),
+        "Focus room", "F", "quiet", 6.5, 4.5, 9, 2.0, "focus", (1.95, 2.15), seats=1, seats_are_desks=True,
+        private=True, one_per=35, from_people=20, siting=Siting(precedence=1.8, spread_loss=2.5, fronts_store=True),
     ),
     OFFICE: SpaceType(
         "Office", "O", "office", 12, 9, 17, 2.7, "office", (2.45, 2.65), seats=1, seats_are_desks=True, window="window",
@@ -99,7 +99,7 @@ SPACES: dict[str, SpaceType] = {
         from_people=45, siting=Siting(blind=True, wall_loss=4),
     ),
     STORE: SpaceType(
-        "Storage", "S", "support", 8, 4, 20, 1.5, "shelving", (1.2, 1.6), glazed=False, one_per=110, from_people=55,
+        "Storage", "S", "support", 8, 4, 20, 1.5, "shelving", (1.43, 1.6), glazed=False, one_per=110, from_people=55,
         siting=Siting(precedence=0.1, sizes=(0.65, 0.85, 1.1, 1.45), size_loss=0.4, blind=True),
     ),
     "print": SpaceType(

@@ -7,6 +7,8 @@ DOOR_M = 0.90
 DESK_M = (1.4, 0.7)
 DAYLIGHT_REACH_M = 7.5
 SHARP_TURN = math.radians(104)  # in the edge of a corridor
+PULL_SIDE_M, LATCH_SIDE_M = 1.525, 0.455  # clear for a wheelchair, on the side that a door swings to
+TURNING_M = 1.525  # across the circle in which it turns
 TEAM_DESKS = 36  # the most between two breaks
 
 # The least that a valid layout may have. The engine's own defaults are more generous.

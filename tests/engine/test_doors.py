@@ -1,8 +1,9 @@
 """The doors that the engine gives its rooms, and its corridors where a floor's doors are no way out."""
 
 from dataclasses import replace
-from math import hypot
+from math import copysign, hypot
 
+import numpy as np
 import pytest
 import shapely
 from shapely import Point, box
@@ -12,6 +13,7 @@ from qbiq_dagster.engine.optimise.rooms import furnish_room
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.catalogue import BOOTH, MEETING_TYPES, OPEN_OFFICE, SPACES
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import footprints
 from qbiq_dagster.writers.drawing.plan import draw_plan
@@ -75,3 +77,49 @@ def test_corridors_reach_a_lift_and_join_the_exits():
     entry = solve(Brisk(floor, Brief(40), 1)).entries[0]
     assert shapely.dwithin(shapely.union_all(entry.alternative.layout.corridors), floor.doors, 0.3).all()
     assert entry.escape.passed and entry.alternative.escape.suites[0].exits == 2
+
+
+def clear_floor(width, depth, pieces):
+    return box(0.05, 0.05, width - 0.05, depth - 0.05).difference(shapely.union_all(footprints(pieces)))
+
+
+def pull_side(door):
+    """1.525 m deep, from the hinge to 0.455 m past the latch, less the thickness of the walls."""
+    (hinge, _), (latch, _) = door.opening.coords
+    ends = sorted((hinge, latch + copysign(0.455, latch - hinge)))
+    return box(ends[0], 0, ends[1], 1.525).buffer(-0.06, join_style="mitre")
+
+
+def sizes_of(request):
+    """Every proportion, from the least area that the engine makes to a fifth over the usual."""
+    standard = request.standard
+    short, long = Requirement(request.type, 1, standard, 0).furnishable_m
+    for area in (1.02 * standard.least_m2, standard.area_m2, 1.2 * standard.area_m2):
+        least = max(standard.least_width_m, short + 0.1, (area / 2.5) ** 0.5)
+        for width in np.linspace(least, area / least, 9):
+            if max(width, area / width) >= long + 0.1:
+                yield width, area / width
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(SpaceRequest(name, 1) for name, its in SPACES.items() if its.enclosed and name not in (BOOTH, OPEN_OFFICE)),
+        *(SpaceRequest("office", 1, seats=seats) for seats in (2, 3, 4)),
+        *(SpaceRequest("meeting", 1, seats=seats) for seats in (5, 8, 10)),
+    ],
+    ids=lambda line: f"{line.type}-{line.seats}",
+)
+def test_a_wheelchair_clears_the_door_of_a_room_of_any_size_and_turns_in_a_shared_one(line):
+    sizes = list(sizes_of(line))
+    assert len(sizes) > 15
+    for width, depth in sizes:
+        (door,), pieces = furnished(line, width, depth)
+        floor = clear_floor(width, depth, pieces)
+        assert door.swing == "in" and floor.contains(pull_side(door)), (width, depth)
+        assert line.type not in MEETING_TYPES or not floor.buffer(-1.524 / 2).is_empty, (width, depth)
+
+
+def test_a_room_too_shallow_for_a_wheelchair_is_still_furnished():
+    (door,), pieces = furnished(SpaceRequest("storage", 1), 3.0, 1.5)
+    assert pieces and door.swing == "in"

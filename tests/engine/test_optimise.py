@@ -12,12 +12,13 @@ from qbiq_dagster.engine.optimise.rooms import furnish_room
 from qbiq_dagster.engine.programme import Requirement, programme_of
 from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.brief import Brief, SpaceRequest
-from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Space, footprints
 from tests.support.solve import Brisk, solve
 
 SLAB = Floor(box(0, 0, 44, 15), entrances=(Point(0, 7.5),), exits=(Point(44, 7.5),))
+ON_REQUEST = [name for name in SPACES if name != OPEN_OFFICE]
 ROOMS = (
     SpaceRequest("office", 4),
     SpaceRequest("meeting", 2),
@@ -42,7 +43,7 @@ def test_the_programme_shares_slack_evenly_within_its_limits():
     assert not quadratic.feasible(0, 3)
 
 
-@pytest.mark.parametrize("name", [name for name, standard in SPACES.items() if standard.enclosed])
+@pytest.mark.parametrize("name", [name for name in ON_REQUEST if SPACES[name].enclosed])
 def test_each_room_is_furnished_at_its_usual_size_round_a_pier(name):
     standard = SPACES[name]
     width = max(standard.least_width_m + 0.1, 0.9 * standard.area_m2**0.5)
@@ -57,9 +58,9 @@ def test_each_room_is_furnished_at_its_usual_size_round_a_pier(name):
 
 def test_every_type_of_space_is_placed():
     floor = Floor(box(0, 0, 60, 24), entrances=(Point(0, 12),), exits=(Point(60, 12),))
-    entry = best(floor, Brief(80, tuple(SpaceRequest(name, 1) for name in SPACES)))
+    entry = best(floor, Brief(80, tuple(SpaceRequest(name, 1) for name in ON_REQUEST)))
     assert entry.brief_met
-    assert {space.type for space in entry.alternative.layout.spaces} == set(SPACES)
+    assert {space.type for space in entry.alternative.layout.spaces} == set(ON_REQUEST)
 
 
 def test_a_plain_slab_is_planned_without_flaws():

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 
 from qbiq_dagster.geometry.shapes import Box, Frame
 from qbiq_dagster.model.layout import UNNUMBERED, Piece
+from qbiq_dagster.model.standards import LEAST_AISLE_M
 
 # The way that whoever uses a piece looks.
 NORTH, WEST, SOUTH, EAST = 0.0, math.pi / 2, math.pi, -math.pi / 2
 CHAIR_M = 0.48
+OFF_WALL_M = 0.01  # so that rounding never puts a piece in its wall
+PASSAGE_M = LEAST_AISLE_M + 0.03  # between two things that cannot be pushed aside
 PULLED_OUT_M = 0.21  # from a table's edge to the middle of its chair
 SEATED_M = 0.33  # from a desk's edge to the middle of its chair
 
@@ -41,6 +44,10 @@ def box_of(piece: Piece) -> Box:
 def extent(pieces: Iterable[Piece]) -> Box:
     x0, y0, x1, y1 = zip(*map(box_of, pieces))
     return Box(min(x0), min(y0), max(x1), max(y1))
+
+
+def chairs_in(pieces: Iterable[Piece]) -> int:
+    return sum(piece.kind == "chair" for piece in pieces)
 
 
 def workstation(width: float, depth: float) -> list[Piece]:

@@ -1,41 +1,111 @@
 """Gives one room its doors and its furniture."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
 from qbiq_dagster.assess.site import Site
-from qbiq_dagster.engine.optimise.pieces import box_of, mirrored, moved, placed
+from qbiq_dagster.engine.optimise.pieces import box_of, chairs_in, mirrored, moved, placed, transposed
 from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
-from qbiq_dagster.engine.optimise.templates import arrangements
+from qbiq_dagster.engine.optimise.templates import Interior, arrangement, booth
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, diagonal_m, grown, largest_part
 from qbiq_dagster.model.catalogue import BOOTH
 from qbiq_dagster.model.escape import DEFAULT_RULES, DOORS_APART, RULE_SETS
 from qbiq_dagster.model.layout import Door, Piece
-from qbiq_dagster.model.standards import DOOR_M, LEAST_ROOM_FILL, MOST_ROOM_ASPECT, PARTITION_M
+from qbiq_dagster.model.standards import (
+    DOOR_M,
+    LATCH_SIDE_M,
+    LEAST_ROOM_FILL,
+    MOST_ROOM_ASPECT,
+    PARTITION_M,
+    PULL_SIDE_M,
+    TURNING_M,
+)
 
 JAMB_M = 0.06
 FACE_M = PARTITION_M / 2 + 0.005  # the end of a slanting wall pokes a little past the face of the one it meets
 LEAF_M = DOOR_M + 0.01  # how far from its hinge a door's leaf needs the floor clear
 STOOL_TUCK_M = 0.16  # puts under a third of a stool beneath its shelf
 MOST_DOOR_PAIRS = 40
+DOOR_STEP_M = 0.3  # between the places that are tried for a door
+ROUNDING_M = 0.005  # in a length, or in m² in an area
+ON_WALL_M = 0.008  # a corner this near the doors' wall is on it
+FINEST_CELL_M, MOST_CELLS = 0.075, 60  # across the grid on which a clear rectangle is sought
+UNDERSIZE_M = 0.3  # a rectangle this much narrower than its furniture wants is still worth trying
+LEAST_BOOTH_M = 1.0  # inside, for a shelf and a stool
 
-Doorway = tuple[float, bool]  # where a door starts along its wall, and whether its hinge is on the right
-Furnished = tuple[Sequence[Doorway], Literal["in", "out"], list[Piece]]
+# Floor at a door, from its hinge: x runs toward the latch, and y into the room from the middle of its wall.
+_HALF_WALL_M = PARTITION_M / 2
+TURNING_SQUARE = Box(-JAMB_M, FACE_M, TURNING_M - JAMB_M, FACE_M + TURNING_M)  # holds the pull side too
+PULL_SIDE = Box(_HALF_WALL_M, FACE_M, DOOR_M + LATCH_SIDE_M - _HALF_WALL_M, PULL_SIDE_M - _HALF_WALL_M)
+LANDING = Box(0.04, FACE_M, DOOR_M - 0.04, DOOR_M - 0.04)  # the least that is valid
+
+Swing = Literal["in", "out"]
+
+
+class Doorway(NamedTuple):
+    start: float  # along its wall
+    from_right: bool  # the side of its hinge
+
+    def floor(self, needed: Box) -> Box:
+        """One of the boxes above, at this door."""
+        x0, x1 = (DOOR_M - needed.x1, DOOR_M - needed.x0) if self.from_right else (needed.x0, needed.x1)
+        return Box(self.start + x0, needed.y0, self.start + x1, needed.y1)
+
+    def door(self, swing: Swing, frame: Frame) -> Door:
+        ends = [frame.point(self.start, 0), frame.point(self.start + DOOR_M + 0.002, 0)]  # never short, once rounded
+        return Door(LineString(ends[::-1] if self.from_right else ends), swing)
+
+
+Furnished = tuple[Sequence[Doorway], Swing, list[Piece]]
+
+
+@dataclass(frozen=True)
+class Shell:
+    """An empty room, in a frame whose x axis is the doors' wall."""
+
+    outline: Polygon
+    columns: list[Box]  # in it, and before its doors
+    clear: Box  # where its furniture goes
+
+    @cached_property
+    def _inside(self) -> Polygon:
+        return grown(self.outline, -_HALF_WALL_M)
+
+    def has_column_in(self, box: Box) -> bool:
+        return any(box.overlaps(column) for column in self.columns)
+
+    def has_floor(self, box: Box) -> bool:
+        x0, y0, x1, y1 = (ours - theirs for ours, theirs in zip(box, self.clear))
+        if min(x0, y0, -x1, -y1) > -ROUNDING_M:
+            return True
+        return not self.has_column_in(box) and self._inside.contains(shapely.box(*box))
+
+    def furnished(self, required: Requirement, kept_clear: Sequence[Box], from_right: bool) -> list[Piece]:
+        """Sizes are rounded, so that rooms of one size share one arrangement, which is found once."""
+        clear, boxes = self.clear, []
+        for x0, y0, x1, y1 in kept_clear:
+            x0, x1 = (clear.x1 - x1, clear.x1 - x0) if from_right else (x0 - clear.x0, x1 - clear.x0)
+            boxes.append(Box(*(round(each, 3) for each in (x0, y0 - clear.y0, x1, y1 - clear.y0))))
+        pieces = arrangement(required, Interior(round(clear.width, 3), round(clear.depth, 3), tuple(boxes)))
+        return moved(mirrored(pieces, clear.width) if from_right else pieces, clear.x0, clear.y0)
 
 
 def clear_box(outline: Polygon, columns: Array, least_side: float) -> Box | None:
     """The largest upright rectangle inside a space's walls that misses its columns."""
     x0, y0, x1, y1 = outline.bounds
-    if not len(columns) and outline.area > (x1 - x0) * (y1 - y0) - 0.005:
+    if not len(columns) and outline.area > (x1 - x0) * (y1 - y0) - ROUNDING_M:
         return Box(x0 + FACE_M, y0 + FACE_M, x1 - FACE_M, y1 - FACE_M)
     inside = largest_part(grown(outline, -FACE_M))
-    cell = max(0.075, outline.area**0.5 / 60)
+    cell = max(FINEST_CELL_M, outline.area**0.5 / MOST_CELLS)
     return next(largest_rectangles(inside, columns, cell, least_side), None) if inside else None
 
 
@@ -45,60 +115,40 @@ def well_shaped(required: Requirement, outline: Polygon) -> bool:
         return False
     x0, y0, x1, y1 = outline.bounds
     short, long = sorted((x1 - x0, y1 - y0))
-    if outline.area < short * long - 0.005:
-        if outline.buffer(0.005 - standard.least_width_m / 2).is_empty:
+    if outline.area < short * long - ROUNDING_M:
+        if outline.buffer(ROUNDING_M - standard.least_width_m / 2).is_empty:
             return False
         corners = shapely.get_coordinates(outline.minimum_rotated_rectangle)[:3]
         short, long = sorted(np.hypot(*np.diff(corners, axis=0).T))
-    if short < standard.least_width_m - 0.005:
+    if short < standard.least_width_m - ROUNDING_M:
         return False
     return not standard.enclosed or (
         long <= MOST_ROOM_ASPECT * short and outline.area >= LEAST_ROOM_FILL * long * short
     )
 
 
-def _doorways(outline: Polygon, clear: Box, reach: tuple[float, float]) -> list[Doorway]:
-    """Where a door could start along y = 0, nearest a corner first."""
-    corners = shapely.get_coordinates(outline)
-    on_wall = corners[np.abs(corners[:, 1]) < 0.008, 0].tolist()
+def _doorways(site: Site, frame: Frame, shell: Shell, reach: tuple[float, float]) -> list[Doorway]:
+    """Where a door could be walked through, nearest a corner first."""
+    corners, clear = shapely.get_coordinates(shell.outline), shell.clear
+    on_wall = corners[np.abs(corners[:, 1]) < ON_WALL_M, 0].tolist()
     if not on_wall:
         return []
     first = max(min(on_wall) + FACE_M, clear.x0, reach[0]) + JAMB_M
     last = min(max(on_wall) - FACE_M, clear.x1, reach[1]) - JAMB_M - DOOR_M
-    steps = np.arange(0, last - first, 0.3).tolist()
-    options = [(first + step, False) for step in steps] + [(last - step, True) for step in steps]
-    return sorted(options, key=lambda door: round(clear.x1 - door[0] - DOOR_M if door[1] else door[0] - clear.x0, 2))
-
-
-def _door(doorway: Doorway, swing: Literal["in", "out"], frame: Frame) -> Door:
-    x, from_right = doorway
-    ends = [frame.point(x, 0), frame.point(x + DOOR_M + 0.002, 0)]
-    return Door(LineString(ends[::-1] if from_right else ends), swing)
-
-
-def _arranged(required: Requirement, clear: Box, from_right: bool) -> Iterator[list[Piece]]:
-    for pieces in arrangements(required, clear.width, clear.depth):
-        yield moved(mirrored(pieces, clear.width) if from_right else pieces, clear.x0, clear.y0)
-
-
-def _with_landings(required: Requirement, clear: Box, doorways: Sequence[Doorway]) -> list[Piece] | None:
-    """The best furniture that leaves the floor inside each door clear, if need be for the loss of a spare chair."""
-    landings = [Box(x + 0.04, 0, x + DOOR_M - 0.04, DOOR_M - 0.04) for x, _ in doorways]
-    for pieces in _arranged(required, clear, doorways[0][1]):
-        in_the_way = [piece for piece in pieces if any(landing.overlaps(box_of(piece)) for landing in landings)]
-        pieces = [piece for piece in pieces if piece not in in_the_way]
-        if _seats(pieces) >= required.standard.seats and all(piece.type == "meeting_chair" for piece in in_the_way):
-            return pieces
-    return None
-
-
-def _seats(pieces: Sequence[Piece]) -> int:
-    return sum(piece.kind == "chair" for piece in pieces)
+    steps = np.arange(0, last - first, DOOR_STEP_M).tolist()
+    options = [Doorway(first + step, False) for step in steps] + [Doorway(last - step, True) for step in steps]
+    options.sort(
+        key=lambda door: round(clear.x1 - door.start - DOOR_M if door.from_right else door.start - clear.x0, 2)
+    )
+    outside = [frame.point(door.start + along, -DOOR_M) for door in options for along in (0, DOOR_M)]
+    on_floor = shapely.contains_xy(site.planned, np.reshape(outside, (-1, 2))).reshape(-1, 2).all(axis=1)
+    through = Box(0, -DOOR_M, DOOR_M, max(DOOR_M, clear.y0))
+    return [door for door, is_on in zip(options, on_floor) if is_on and not shell.has_column_in(door.floor(through))]
 
 
 def _clear_of_leaf(pieces: list[Piece], doorway: Doorway) -> list[Piece] | None:
     """A booth's shelf and stool, with the stool moved along the shelf until a door that opens inward misses it."""
-    (shelf, stool), hinge = pieces, np.array([doorway[0] + DOOR_M * doorway[1], 0])
+    (shelf, stool), hinge = pieces, np.array([doorway.start + DOOR_M * doorway.from_right, 0])
     x0, y0, x1, y1 = box_of(shelf)
     if math.dist(hinge, np.clip(hinge, (x0, y0), (x1, y1))) < LEAF_M:
         return None
@@ -116,11 +166,14 @@ def _clear_of_leaf(pieces: list[Piece], doorway: Doorway) -> list[Piece] | None:
 
 def _booth(required: Requirement, clear: Box, doorways: Sequence[Doorway]) -> Furnished | None:
     """Its door opens inward, like a cubicle's, and so narrows no corridor; outward only where that cannot be."""
+    interior = Interior(clear.width, clear.depth, ())
+    ways = booth(interior), transposed(booth(interior.transposed))
+    if min(clear.width, clear.depth) < LEAST_BOOTH_M or chairs_in(ways[0]) < required.standard.seats:
+        return None
     options = [
-        (doorway, pieces)
+        (doorway, moved(mirrored(pieces, clear.width) if doorway.from_right else pieces, clear.x0, clear.y0))
         for doorway in doorways
-        for pieces in _arranged(required, clear, doorway[1])
-        if _seats(pieces) >= required.standard.seats
+        for pieces in ways
     ]
     for doorway, pieces in options:
         if cleared := _clear_of_leaf(pieces, doorway):
@@ -128,28 +181,37 @@ def _booth(required: Requirement, clear: Box, doorways: Sequence[Doorway]) -> Fu
     return next((([doorway], "out", pieces) for doorway, pieces in options), None)
 
 
-def _with_two_doors(
-    required: Requirement, outline: Polygon, clear: Box, doorways: Sequence[Doorway]
-) -> Furnished | None:
-    """As far apart as the furniture allows."""
-    least_m = DOORS_APART * diagonal_m(outline) + DOOR_M
-    pairs = [(one, other) for one in doorways for other in doorways if one[1] != other[1]]
-    gaps_m = [(other[0] - one[0]) * (1 if other[1] else -1) for one, other in pairs]
-    for gap_m, pair in sorted(zip(gaps_m, pairs), reverse=True)[:MOST_DOOR_PAIRS]:
-        if gap_m >= least_m and (pieces := _with_landings(required, clear, pair)):
-            return pair, "out", pieces
+def _with_two_doors(required: Requirement, shell: Shell, doorways: Sequence[Doorway]) -> Furnished | None:
+    """As far apart as the furniture allows. They open outward, and there is room to turn inside one of them."""
+    least_m = DOORS_APART * diagonal_m(shell.outline) + DOOR_M
+    pairs = [(one, other) for one in doorways for other in doorways if one.from_right != other.from_right]
+    gaps_m = [(other.start - one.start) * (1 if other.from_right else -1) for one, other in pairs]
+    pairs = [pair for gap_m, pair in sorted(zip(gaps_m, pairs), reverse=True)[:MOST_DOOR_PAIRS] if gap_m >= least_m]
+    outside = PULL_SIDE._replace(y0=-PULL_SIDE.y1, y1=0)
+    pairs.sort(key=lambda pair: any(shell.has_column_in(doorway.floor(outside)) for doorway in pair))
+    for needed, (one, other) in product((TURNING_SQUARE, LANDING), pairs):
+        kept_clear = one.floor(needed), other.floor(LANDING)
+        if (needed is LANDING or shell.has_floor(kept_clear[0])) and (
+            pieces := shell.furnished(required, kept_clear, one.from_right)
+        ):
+            return (one, other), "out", pieces
     return None
 
 
-def _room(required: Requirement, outline: Polygon, clear: Box, doorways: Sequence[Doorway]) -> Furnished | None:
-    """A room that is large only under another rule set gets two doors where it can."""
-    size = required.type, outline.area, required.standard.seats
+def _room(required: Requirement, shell: Shell, doorways: Sequence[Doorway]) -> Furnished | None:
+    """With as much floor for a wheelchair as it can spare. One that is large only under another rule set gets two
+    doors where it can.
+    """
+    size = required.type, shell.outline.area, required.standard.seats
     if any(rules.needs_two_doors(*size) for rules in RULE_SETS.values()):
-        furnished = _with_two_doors(required, outline, clear, doorways)
+        furnished = _with_two_doors(required, shell, doorways)
         if furnished or DEFAULT_RULES.needs_two_doors(*size):
             return furnished
-    for doorway in doorways:
-        if pieces := _with_landings(required, clear, [doorway]):
+    for needed, doorway in product((TURNING_SQUARE, PULL_SIDE, LANDING), doorways):
+        kept_clear = doorway.floor(needed)
+        if (needed is LANDING or shell.has_floor(kept_clear)) and (
+            pieces := shell.furnished(required, [kept_clear], doorway.from_right)
+        ):
             return [doorway], "in", pieces
     return None
 
@@ -159,24 +221,15 @@ def furnish_room(
 ) -> tuple[tuple[Door, ...], list[Piece]] | None:
     """The outline is in a frame whose x axis is the doors' wall; `reach` is the part of it that can be walked to."""
     x0, _, x1, y1 = outline.bounds
-    nearby = site.column_boxes(frame.rectangle(Box(x0, -DOOR_M, x1, y1)), frame)
+    nearby = site.column_boxes(frame.rectangle(Box(x0, -PULL_SIDE_M, x1, y1)), frame)
     inside = nearby[(nearby[:, 3] > 0) & (nearby[:, 1] < y1) & (nearby[:, 2] > x0) & (nearby[:, 0] < x1)]
-    clear = clear_box(outline, inside, required.furnishable_m[0] - 0.1)
-    if clear is None or not (doorways := _doorways(outline, clear, reach)):
+    clear = clear_box(outline, inside, required.furnishable_m[0] - UNDERSIZE_M)
+    if clear is None:
         return None
-    columns = [Box(*column) for column in nearby.tolist()]
-    steps = [frame.point(x + along, -DOOR_M) for x, _ in doorways for along in (0, DOOR_M)]
-    doorways = [
-        (x, from_right)
-        for (x, from_right), on_floor in zip(
-            doorways, shapely.contains_xy(site.planned, steps).reshape(-1, 2).all(axis=1)
-        )
-        if on_floor and not any(Box(x, -DOOR_M, x + DOOR_M, max(DOOR_M, clear.y0)).overlaps(each) for each in columns)
-    ]
-    furnished = (
-        _booth(required, clear, doorways) if required.type == BOOTH else _room(required, outline, clear, doorways)
-    )
+    shell = Shell(outline, [Box(*column) for column in nearby.tolist()], clear)
+    doorways = _doorways(site, frame, shell, reach)
+    furnished = _booth(required, clear, doorways) if required.type == BOOTH else _room(required, shell, doorways)
     if furnished is None:
         return None
     chosen, swing, pieces = furnished
-    return tuple(_door(doorway, swing, frame) for doorway in chosen), placed(pieces, frame)
+    return tuple(doorway.door(swing, frame) for doorway in chosen), placed(pieces, frame)

@@ -1,19 +1,26 @@
 """Furniture for each type of room.
 
-A template fills a clear rectangle whose door is by the corner at the origin, and yields arrangements, best first.
+A template fills an interior whose door is by the corner at the origin, and yields arrangements, best first.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
 
 from qbiq_dagster.engine.optimise.pieces import (
     CHAIR_M,
     EAST,
     NORTH,
+    OFF_WALL_M,
+    PASSAGE_M,
     PULLED_OUT_M,
     SOUTH,
     WEST,
     armchair,
+    box_of,
+    chairs_in,
     long_table,
     moved,
     round_table,
@@ -22,128 +29,248 @@ from qbiq_dagster.engine.optimise.pieces import (
     transposed,
     workstation,
 )
-from qbiq_dagster.engine.programme import BESIDE_DOOR_M, CHAIR_PITCH_M, Requirement
+from qbiq_dagster.engine.programme import CHAIR_PITCH_M, Requirement
+from qbiq_dagster.geometry.shapes import Box
 from qbiq_dagster.model.catalogue import SHARED_DESK_TYPES
 from qbiq_dagster.model.layout import Piece
-from qbiq_dagster.model.standards import DESK_M
+from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M
+
+EXECUTIVE_DESK_M, OFFICE_DESK_M = (1.8, 0.9), (1.6, 0.8)
+CHAIR_ZONE_M = LEAST_CHAIR_ZONE_M + OFF_WALL_M
+EASY_CHAIR_ZONE_M = 1.1  # lets a chair roll back from a private desk
+ROUND_DESK_M = 1.0  # the way past the end of a desk to its chair
+CREDENZA_M = 0.4
+SIDE_TABLE_BAY_M = 3.0  # of floor beside a desk, that holds a table for four
+SOFA_BAY_M = 2.0  # a sofa's length; also its depth with a way past
+SCREEN_M = 0.1  # from the wall to a screen's face
+HUDDLE_SEATS = 4  # so few may sit at a round table, and have no one at the head of a long one
+EASY_PITCH_M = 0.8  # between chairs, where the room is long enough
+TIGHT_PITCH_M = 0.55  # for two side by side, who can each lean outward
+EASY_SURROUND_M = 1.05  # from a table to a wall, so that one can pass behind a sitter
+TABLE_M = (0.9, 1.1, 1.5)  # across: the least, the most for under ten, and the most
+NEARLY_SQUARE_M = 0.6  # in a room this near to square, the table may lie either way
+NUDGES = (0, 1 / 3, 2 / 3, 1)  # shares of the way that a table may move off centre, to clear the door
+CLASS_TABLE_M = (1.4, 0.5)
+CLASS_ROW_M = 1.4  # a table, and a passage that holds its chairs
+CLASS_FRONT_M = 1.5  # for whoever teaches
+CLASS_SEATS = 30  # a class of no stated size fills its room up to this
+SHELVING_M = (0.6, 0.38)
+RACK_M = (0.6, 0.8)
+RECLINER_M = (0.75, 0.85)
+
+
+class Interior(NamedTuple):
+    """A clear rectangle from the origin, and the floor that its doors need."""
+
+    width: float
+    depth: float
+    kept_clear: tuple[Box, ...]
+
+    @property
+    def transposed(self) -> "Interior":
+        return Interior(self.depth, self.width, tuple(Box(y0, x0, y1, x1) for x0, y0, x1, y1 in self.kept_clear))
+
+    def admits(self, pieces: Iterable[Piece]) -> bool:
+        return not any(box.overlaps(kept) for box in map(box_of, pieces) for kept in self.kept_clear)
+
+    def admitted(self, pieces: Iterable[Piece]) -> list[Piece]:
+        return [piece for piece in pieces if self.admits([piece])]
+
 
 Arrangements = Iterator[list[Piece]]
-Template = Callable[[Requirement, float, float], Arrangements]
-PASSAGE_M = 0.83
+Template = Callable[[Requirement, Interior], Arrangements]
 
 
-def _office(required: Requirement, width: float, depth: float) -> Arrangements:
+def _private_desks(interior: Interior, sizes: list[tuple[float, float]]) -> Iterator[tuple[Box, list[Piece]]]:
+    """A desk against the far side wall that faces the door's wall, with a credenza behind it where there is depth."""
+    width, depth, _ = interior
+    behind = (CREDENZA_M, EASY_CHAIR_ZONE_M), (CREDENZA_M, CHAIR_ZONE_M), (0, EASY_CHAIR_ZONE_M), (0, CHAIR_ZONE_M)
+    for (desk_width, desk_depth), (credenza, chair_zone) in product(sizes, behind):
+        x, back = width - desk_width / 2 - OFF_WALL_M, depth - credenza - chair_zone - OFF_WALL_M * bool(credenza)
+        if width >= desk_width + ROUND_DESK_M and back - desk_depth >= PASSAGE_M:
+            pieces = moved(workstation(desk_width, desk_depth), x, back - desk_depth / 2, SOUTH)
+            if credenza:
+                pieces += moved(run_of("cabinet", desk_width, credenza, desk_width / 2), x, depth - credenza / 2)
+            if interior.admits(pieces):
+                yield box_of(pieces[0]), pieces
+
+
+def _guests(interior: Interior, desk: Box) -> list[Piece]:
+    """Two chairs before a desk, moved toward the wall if the door needs their place; or else the one that fits."""
+    middle, by_wall = (desk.x0 + desk.x1) / 2, desk.x1 - CHAIR_M / 2
+    pairs = (middle - CHAIR_PITCH_M / 2, middle + CHAIR_PITCH_M / 2), (by_wall - TIGHT_PITCH_M, by_wall)
+    y = desk.y0 - CHAIR_M / 2 - 0.06
+    return max((interior.admitted(Piece("meeting_chair", x, y, CHAIR_M, CHAIR_M) for x in xs) for xs in pairs), key=len)
+
+
+def _office(required: Requirement, interior: Interior) -> Arrangements:
+    width, depth, _ = interior
     senior = required.standard.furniture == "executive"
-    for desk_width, desk_depth in [(1.8, 0.9)] * senior + [(1.6, 0.8), DESK_M]:
-        credenza = 0.42 * (depth > desk_depth + 2.6)
-        behind = min(1.1, depth - desk_depth - credenza - PASSAGE_M)
-        if behind < 0.91 or width < desk_width + 1.0:
+    short_of_guests = []
+    for desk, pieces in _private_desks(interior, [EXECUTIVE_DESK_M] * senior + [OFFICE_DESK_M, DESK_M]):
+        guests = _guests(interior, desk)
+        pieces += guests
+        if len(guests) < 2:
+            short_of_guests.append(pieces)
             continue
-        x, y = width - desk_width / 2 - 0.01, depth - credenza - behind - desk_depth / 2
-        front = y - desk_depth / 2
-        pieces = moved(workstation(desk_width, desk_depth), x, y, SOUTH)
-        pieces += [Piece("meeting_chair", x + side * 0.35, front - 0.3, CHAIR_M, CHAIR_M, NORTH) for side in (-1, 1)]
-        if credenza:
-            pieces += moved(run_of("cabinet", desk_width, 0.4, desk_width / 2), x, depth - 0.21)
-        if width - desk_width > 3.0 and depth > 3.4:
-            yield pieces + moved(round_table(0.9, 4, first=math.pi / 4), (width - desk_width) / 2 - 0.1, depth - 1.35)
-        if senior and front > 2.1 and width > 3.1:
-            yield [*pieces, sofa(width - 0.97, 0.42, NORTH)]
-        if senior and width - desk_width > 1.85 and depth > 3.1:
-            yield [*pieces, sofa(0.42, depth - 1.05, EAST)]
+        if desk.x0 > SIDE_TABLE_BAY_M and depth > SIDE_TABLE_BAY_M:
+            yield pieces + moved(round_table(0.9, 4, first=math.pi / 4), desk.x0 / 2 - 0.1, depth - 1.35)
+        if senior and desk.y0 > SOFA_BAY_M:
+            yield [*pieces, sofa(width - SOFA_BAY_M / 2, 0.42, NORTH)]
+        if senior and desk.x0 > SOFA_BAY_M:
+            yield [*pieces, sofa(0.42, depth - SOFA_BAY_M / 2, EAST)]
         yield pieces
+    yield from sorted(short_of_guests, key=chairs_in, reverse=True)
 
 
-def _shared_office(required: Requirement, width: float, depth: float) -> Arrangements:
+def _wall_desk(interior: Interior, place: int, facing: float) -> list[Piece]:
+    """The desk so many places from the far corner, facing a wall. Its chair is pushed in if the door needs that."""
+    desk_width, desk_depth = DESK_M
+    x, y = interior.width - (place + 0.5) * desk_width - OFF_WALL_M, desk_depth / 2 + OFF_WALL_M
+    desk, chair = moved(workstation(*DESK_M), x, interior.depth - y if facing == NORTH else y, facing)
+    pushed_in = chair._replace(y=chair.y + math.copysign(0.2, desk.y - chair.y), width=0.5, depth=0.5)
+    chairs = chair, *(pushed_in._replace(x=x + aside) for aside in (0, 0.2, 0.45))
+    return [desk, *(interior.admitted(chairs) or [chair])[:1]]
+
+
+def _shared_office(required: Requirement, interior: Interior) -> Arrangements:
     """Desks facing the back wall and, if there are more, the door's wall."""
-    seats, (desk_width, desk_depth) = required.standard.seats, DESK_M
-    at_back = min(seats, int(width / desk_width))
-    at_front = seats - at_back
-    if (
-        depth < (desk_depth + 0.92) * (1 + bool(at_front)) + 0.5 * (not at_front)
-        or at_front * desk_width > width - BESIDE_DOOR_M
-    ):
-        return
-    rows = ((at_back, depth - desk_depth / 2 - 0.01, NORTH), (at_front, desk_depth / 2 + 0.01, SOUTH))
-    yield [
-        piece
-        for count, y, facing in rows
-        for place in range(count)
-        for piece in moved(workstation(*DESK_M), width - (place + 0.5) * desk_width, y, facing)
-    ]
+    seats, (desk_width, desk_depth), (width, depth, _) = required.standard.seats, DESK_M, interior
+    at_back = min(seats, int((width - OFF_WALL_M) / desk_width))
+    at_front, row_m = seats - at_back, desk_depth + CHAIR_ZONE_M + OFF_WALL_M
+    if depth >= row_m * (1 + bool(at_front)) and at_front <= at_back:
+        rows = (at_back, NORTH), (at_front, SOUTH)
+        yield [each for count, facing in rows for place in range(count) for each in _wall_desk(interior, place, facing)]
 
 
-def _meeting(required: Requirement, width: float, depth: float) -> Arrangements:
-    least = required.standard.seats
-    if width < depth:
-        return
-    if least <= 4 and width < 3.6 and depth >= 0.85 + 2 * PASSAGE_M:
-        yield moved(round_table(min(depth - 2 * PASSAGE_M, 1.1), least), width / 2, depth / 2)
-    across = min(max(depth - 2.1, 0.9), 1.1 if least < 10 else 1.5)
-    for seats in range(least + (not required.seats_stated) * required.standard.more_seats, least - 1, -2):
-        ends = seats > 4
-        along = math.ceil(seats / 2) - ends
-        spare = width - 2 * PASSAGE_M - along * CHAIR_PITCH_M
-        if spare < (0 if seats == least else 0.7) or depth < across + 2 * PASSAGE_M:
-            continue
-        length = max(along * CHAIR_PITCH_M, min(along * 0.8 + 0.3 * ends, width - 2.2))
-        pieces = moved(long_table(length, across, seats, ends), width / 2, depth / 2)
-        if width - length > 2.0:
-            pieces.append(Piece("screen", width - 0.05, depth / 2, min(1.0 + least / 12, depth - 2), 0.08, EAST))
-        yield pieces
-
-
-def _training(required: Requirement, width: float, depth: float) -> Arrangements:
-    """Rows of tables for two, facing the far end, with an aisle along the door's wall."""
-    across, rows = int((depth - 0.95) / 1.4), int((width - 1.5) / 1.4)
-    seats = required.standard.seats
-    if width >= depth and 2 * across * rows >= seats:
-        pair = [Piece("table", 0, 0, 1.4, 0.5)]
-        pair += [Piece("meeting_chair", x, -0.25 - PULLED_OUT_M, CHAIR_M, CHAIR_M) for x in (-0.35, 0.35)]
-        tables = (
-            math.ceil(seats / 2)
-            if required.seats_stated
-            else min(across * rows, 15 // across * across + across * (seats > 30))
-        )
-        aside = max((depth - across * 1.4) / 2, 0.93)
-        spots = [
-            (width - 1.75 - 1.4 * (place // across), aside + 0.7 + 1.4 * (place % across)) for place in range(tables)
-        ]
-        screen = Piece("screen", width - 0.05, depth / 2, 2.4, 0.08, EAST)
-        yield [screen, *(piece for x, y in spots for piece in moved(pair, x, y, EAST))]
-    yield from _meeting(required, width, depth)
-
-
-def _focus(required: Requirement, width: float, depth: float) -> Arrangements:
-    if width >= DESK_M[0] + 0.02 and depth >= 1.65:
-        pieces = moved(workstation(*DESK_M), width - DESK_M[0] / 2 - 0.01, depth - DESK_M[1] / 2 - 0.01)
-        if depth > 2.9 and width > 1.8:
+def _focus(required: Requirement, interior: Interior) -> Arrangements:
+    width, depth, _ = interior
+    for pieces in _shared_office(required, interior):
+        if depth > DESK_M[1] + CHAIR_ZONE_M + 1.3:  # an armchair, and room for legs
             yield [*pieces, armchair(width - 0.4, 0.45, WEST)]
         yield pieces
 
 
-def _booth(required: Requirement, width: float, depth: float) -> Arrangements:
-    if min(width, depth) >= 1.0:
-        shelf = Piece("worktop", width / 2, depth - 0.16, min(width - 0.04, 1.2), 0.3)
-        yield [shelf, Piece("stool", width / 2, depth - 0.56, 0.42, 0.42)]
+def _nudged(interior: Interior, pieces: list[Piece], spots: Box) -> Arrangements:
+    """A table and its chairs, as near the first corner of `spots` as the doors allow."""
+    if spots.width < 0 or spots.depth < 0:
+        return
+    boxes = [box_of(piece) for piece in pieces]
+    for dx, dy in sorted({(a * spots.width, b * spots.depth) for a, b in product(NUDGES, NUDGES)}, key=sum):
+        x, y = spots.x0 + dx, spots.y0 + dy
+        kept_clear = [Box(x0 - x, y0 - y, x1 - x, y1 - y) for x0, y0, x1, y1 in interior.kept_clear]
+        if not any(kept.overlaps(box) for kept in kept_clear for box in boxes):
+            yield moved(pieces, x, y)
+            return
 
 
-def _wellness(required: Requirement, width: float, depth: float) -> Arrangements:
-    if width >= 1.7 and depth >= 1.8:
-        recliner = Piece("lounge_chair", width - 0.5, depth - 0.5, 0.8, 0.9, SOUTH)
-        yield [recliner, Piece("cabinet", 0.02 + (width - 1.1) / 2, depth - 0.24, min(width - 1.1, 1.2), 0.45)]
+def _free_standing(interior: Interior, pieces: list[Piece]) -> Arrangements:
+    """With a passage all round the table, which is the first piece."""
+    (width, depth, _), table = interior, pieces[0]
+    far_x, far_y = width - SCREEN_M - PASSAGE_M - table.width / 2, depth - PASSAGE_M - table.depth / 2
+    if far_x >= PASSAGE_M + table.width / 2:
+        yield from _nudged(interior, pieces, Box(min(width / 2, far_x), depth / 2, far_x, far_y))
 
 
-def _it(required: Requirement, width: float, depth: float) -> Arrangements:
-    if depth >= 1.7:
-        yield moved(run_of("rack", min(width - 0.1, 2.5), 0.8, 0.6), width / 2, depth - 0.41 - 0.6 * (depth > 3))
+def _against_screen(interior: Interior, pieces: list[Piece]) -> Arrangements:
+    (width, depth, _), table = interior, pieces[0]
+    x = width - SCREEN_M - table.width / 2
+    if x >= PASSAGE_M + table.width / 2:
+        yield from _nudged(interior, pieces, Box(x, depth / 2, x, depth - PASSAGE_M - table.depth / 2))
 
 
-def _storage(required: Requirement, width: float, depth: float) -> Arrangements:
-    back = moved(run_of("shelving", width - 0.04, 0.38, 0.6), width / 2, depth - 0.2)
-    if width > 1.38 and depth > 1.6:
-        yield back + moved(run_of("shelving", depth - 0.5, 0.38, 0.6), width - 0.2, (depth - 0.42) / 2, EAST)
-    yield back
+def _tables(required: Requirement, interior: Interior) -> Arrangements:
+    """Free-standing where that leaves the door its floor; otherwise with its end against the screen's wall."""
+    (width, depth, _), least = interior, required.standard.seats
+    widest = TABLE_M[1 + (least >= 10)]
+    acrosses = sorted({min(max(depth - 2 * EASY_SURROUND_M, TABLE_M[0]), widest), TABLE_M[0]}, reverse=True)
+    if least <= HUDDLE_SEATS:
+        yield from _free_standing(interior, round_table(acrosses[0], least))
+    for seats in range(least + (not required.seats_stated) * required.standard.more_seats, least - 1, -2):
+        ends = seats > HUDDLE_SEATS
+        along = math.ceil(seats / 2) - ends
+        shortest = along * CHAIR_PITCH_M
+        if seats == least or width > shortest + 2 * EASY_SURROUND_M:
+            easy = max(shortest, min((along + ends / 2) * EASY_PITCH_M, width - 2 * EASY_SURROUND_M - SCREEN_M))
+            for across, length in product(acrosses, sorted({easy, (easy + shortest) / 2, shortest}, reverse=True)):
+                yield from _free_standing(interior, long_table(length, across, seats, ends))
+    along, head = divmod(least, 2)
+    for pitch, across in product((EASY_PITCH_M, CHAIR_PITCH_M, TIGHT_PITCH_M)[: 2 + (along <= 2)], acrosses):
+        pieces = long_table(max(along, 1) * pitch, across, least + head, bool(head))
+        yield from _against_screen(interior, pieces[: 1 + least])  # less the chair at the screen's end
+
+
+def _screen(interior: Interior, y: float, width: float) -> Piece:
+    return Piece("screen", interior.width - SCREEN_M / 2, y, width, SCREEN_M - 2 * OFF_WALL_M, EAST)
+
+
+def _meeting(required: Requirement, interior: Interior) -> Arrangements:
+    if interior.width > interior.depth - NEARLY_SQUARE_M:
+        for pieces in _tables(required, interior):
+            size = min(1.0 + required.standard.seats / 12, pieces[0].depth + PASSAGE_M)  # larger for the far seats
+            yield pieces + interior.admitted([_screen(interior, pieces[0].y, size)])
+
+
+def _training(required: Requirement, interior: Interior) -> Arrangements:
+    """Rows of tables for two, facing the far end, with an aisle along the door's wall."""
+    (width, depth, _), (length, top), seats = interior, CLASS_TABLE_M, required.standard.seats
+    aisle = PASSAGE_M + 0.1
+    across, rows = int((depth - aisle - OFF_WALL_M) / length), int((width - CLASS_FRONT_M) / CLASS_ROW_M)
+    if width >= depth:
+        pair = [Piece("table", 0, 0, length, top)]
+        pair += [Piece("meeting_chair", x * length / 4, -top / 2 - PULLED_OUT_M, CHAIR_M, CHAIR_M) for x in (-1, 1)]
+        x, y = width - CLASS_FRONT_M - top / 2, max((depth - across * length) / 2, aisle) + length / 2
+        spots = product(range(rows), range(across))
+        tables = [moved(pair, x - CLASS_ROW_M * row, y + length * place, EAST) for row, place in spots]
+        count = math.ceil(seats / 2)
+        if not required.seats_stated:
+            count = max(count, CLASS_SEATS // 2 // max(across, 1) * across)
+        pieces = [piece for table in list(filter(interior.admits, tables))[:count] for piece in table]
+        yield pieces + interior.admitted([_screen(interior, depth / 2, 2.4)])
+    yield from _meeting(required, interior)
+
+
+def booth(interior: Interior) -> list[Piece]:
+    """A shelf and a stool. A booth has no landing, so its door is fitted to these."""
+    width, depth, _ = interior
+    shelf = Piece("worktop", width / 2, depth - 0.16, min(width - 0.04, 1.2), 0.3)
+    return [shelf, Piece("stool", width / 2, depth - 0.56, 0.42, 0.42)]
+
+
+def _wellness(required: Requirement, interior: Interior) -> Arrangements:
+    """A recliner in the far corner, and a counter for a sink beside it."""
+    (width, depth, _), (across, long) = interior, RECLINER_M
+    recliner = Piece(
+        "lounge_chair", width - across / 2 - OFF_WALL_M, depth - long / 2 - OFF_WALL_M, across, long, SOUTH
+    )
+    length = min(width - across - 0.2, 1.2)
+    if length > 0.5 and depth > long + PASSAGE_M:
+        yield [recliner, *interior.admitted([Piece("cabinet", OFF_WALL_M + length / 2, depth - 0.24, length, 0.45)])]
+
+
+def _from_far_corner(name: str, size: tuple[float, float], interior: Interior, most: int = 99) -> list[Piece]:
+    """Units along the back wall."""
+    (module, deep), (width, depth, _) = size, interior
+    count = min(int((width - 2 * OFF_WALL_M) / module), most)
+    x, y = width - OFF_WALL_M - module / 2, depth - OFF_WALL_M - deep / 2
+    return interior.admitted(Piece(name, x - place * module, y, module, deep) for place in range(count))
+
+
+def _it(required: Requirement, interior: Interior) -> Arrangements:
+    """Up to four racks, which stand off the wall for their cables where the room is deep enough."""
+    if interior.depth >= RACK_M[1] + PASSAGE_M:
+        behind = PASSAGE_M * (interior.depth > 3.2 and interior.width > 3 * RACK_M[0])
+        most = min(4, int((interior.width - behind) / RACK_M[0]))
+        yield _from_far_corner("rack", RACK_M, interior._replace(depth=interior.depth - behind), most)
+
+
+def _storage(required: Requirement, interior: Interior) -> Arrangements:
+    deep = SHELVING_M[1] + 2 * OFF_WALL_M
+    pieces = _from_far_corner("shelving", SHELVING_M, interior)
+    if interior.width > deep + PASSAGE_M:
+        beside = interior._replace(depth=interior.depth - deep * bool(pieces)).transposed
+        pieces += transposed(_from_far_corner("shelving", SHELVING_M, beside))
+    yield pieces
 
 
 _TEMPLATES: dict[str, Template] = {
@@ -152,15 +279,25 @@ _TEMPLATES: dict[str, Template] = {
     "office": _office,
     "executive": _office,
     "focus": _focus,
-    "booth": _booth,
     "wellness": _wellness,
     "racks": _it,
     "shelving": _storage,
 }
 
 
-def arrangements(required: Requirement, width: float, depth: float) -> Arrangements:
-    is_shared = required.type in SHARED_DESK_TYPES and required.standard.seats > 1
+@lru_cache(maxsize=4096)
+def arrangement(required: Requirement, interior: Interior) -> tuple[Piece, ...]:
+    """The best that has its seats and leaves the doors their floor, lying either way; empty if there is none."""
+    seats = required.standard.seats
+    is_shared = required.type in SHARED_DESK_TYPES and seats > 1
     template = _shared_office if is_shared else _TEMPLATES[required.standard.furniture]
-    yield from template(required, width, depth)
-    yield from map(transposed, template(required, depth, width))
+
+    def best(within: Interior) -> list[Piece]:
+        return next(
+            (each for each in template(required, within) if chairs_in(each) >= seats and within.admits(each)), []
+        )
+
+    straight, turned = best(interior), transposed(best(interior.transposed))
+    if interior.width < interior.depth and template is _meeting:
+        straight, turned = turned, straight  # of two as good, the table that lies along the room
+    return tuple(max(straight, turned, key=len))
