@@ -118,6 +118,7 @@ class DeliveryOptions(TypedDict, total=False):
         Option("How much each criterion counts in the ranking.", dict, flag="--weight --weights", shape="NAME=NUMBER"),
     ]
     prices: Annotated[AnyPath | PriceBook, Option("A price book, in place of the built-in estimates.", PathLike)]
+    brand: Annotated[AnyPath, Option("The firm, client, logo, colour and contact for the documents.", PathLike)]
     escape_rules: Annotated[EscapeRules, Option("The rules that escape is checked against.", EscapeRules, "ibc")]
     units: Annotated[
         Units, Option("The units of the reports and drawings.", Units, "metric", flag="--imperial/--metric")

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
 from typing import Any, Self, Unpack
 
 from qbiq_dagster import assess
@@ -13,12 +15,14 @@ from qbiq_dagster.jobs.finished import FinishedJob
 from qbiq_dagster.jobs.inputs import AnyBrief, floor_and_brief, read_prices
 from qbiq_dagster.jobs.options import CRITERIA, AnyPath, DeliveryOptions, InputOptions, PlanOptions, settled, those_of
 from qbiq_dagster.model.alternative import Contender
+from qbiq_dagster.model.brand import Brand
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RULE_SETS, RuleSet
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.prices import PriceBook
 from qbiq_dagster.model.results import Weights
+from qbiq_dagster.readers.brand import read_brand
 from qbiq_dagster.readers.files import unknown
 
 
@@ -30,6 +34,7 @@ class Terms:
     prices: PriceBook
     rules: RuleSet
     units: str
+    brand: Brand
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
@@ -39,7 +44,8 @@ class Terms:
         for name in weights.keys() - CRITERIA.keys():
             raise InputError(f"weights: {unknown('criterion', name, CRITERIA)}")
         prices = prices if isinstance(prices, PriceBook) else read_prices(prices)
-        return cls(Weights(**weights), prices, RULE_SETS[its["escape_rules"]], its["units"])
+        brand = read_brand(Path(its["brand"]).expanduser()) if its["brand"] else Brand()
+        return cls(Weights(**weights), prices, RULE_SETS[its["escape_rules"]], its["units"], brand)
 
     def finish(self, search: Search, contenders: Sequence[Contender], lost: Sequence[Finding] = ()) -> FinishedJob:
         search.brief.check_currency(self.prices.currency)
@@ -53,7 +59,8 @@ class Terms:
             rules=self.rules,
             seed=search.seed,
         )
-        return FinishedJob(replace(results, notes=(*results.notes, *lost)), self.units)
+        issue: dict[str, Any] = {"brand": self.brand, "date": date.today().isoformat()}
+        return FinishedJob(replace(results, notes=(*results.notes, *lost), **issue), self.units)
 
 
 def search_for(floor: AnyPath | Floor, brief: AnyBrief, options: Mapping[str, Any]) -> Search:

@@ -113,6 +113,7 @@ class Brief:
     module_m: float | None = None  # between the facade's mullions
     style: Style | None = None  # where its rooms are worked out from a headcount
     other_styles: tuple["Brief", ...] = ()  # where the user chose none: the briefs of the second and third alternatives
+    rentable_m2: float | None = None  # as the brief states it, or its load factor times the free floor
 
     def in_style(self, style: Style | None) -> "Brief":
         """The one brief that a layout of this style is judged against."""

@@ -1,11 +1,12 @@
 """The ranked, priced outcome of a job: all that a writer needs, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from math import isfinite
 from typing import Literal
 
 from qbiq_dagster.model.alternative import Alternative, Design, Figures, Organisation, Partition
+from qbiq_dagster.model.brand import Brand
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RuleSet, Verdict
@@ -92,6 +93,9 @@ class Results:
     rules: RuleSet
     seed: int | None = None  # that of the search, where it is known
     notes: tuple[Finding, ...] = ()  # what the user must be told: the brief did not fit, fewer alternatives than asked
+    brand: Brand = field(default_factory=Brand)
+    date: str | None = None  # that of its documents, as 2027-01-31
+    revision: int = 1  # each change to a finished job gives the next
 
     @property
     def assumptions(self) -> tuple[Finding, ...]:

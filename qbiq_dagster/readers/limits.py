@@ -8,6 +8,9 @@ BRIEF_BYTES = 5 * MB
 WORKBOOK_UNPACKED_BYTES = 20 * MB
 BRIEF_ROWS = 2_000
 BRIEF_COLUMNS = 100
+LOGO_BYTES = 10 * MB
+LOGO_PIXELS = 40_000_000
+BRAND_NAME, BRAND_CONTACT = 120, 300  # characters
 
 ENTITIES = 1_000_000  # in a drawing, with its blocks expanded
 DWG_ENTITIES = 500_000  # as stored; decoding takes far more memory for each than expanding does

@@ -66,6 +66,15 @@ class Brief(Stored):
     wishes: list[Wish] = []
     module_m: float | None = None
     style: Literal["open", "mixed", "cellular"] | None = None
+    rentable_m2: float | None = None
+
+
+class Brand(Stored):
+    firm: str | None = None
+    client: str | None = None
+    logo: str | None = Field(default=None, description="A PNG, in base64.", pattern="^[A-Za-z0-9+/=]+$")
+    colour: str | None = Field(default=None, pattern="^#[0-9a-f]{6}$")
+    contact: str | None = None
 
 
 class Rate(Stored):
@@ -93,6 +102,9 @@ class Job(Stored):
     seed: int | None
     weights: dict[str, float]
     prices: PriceBook
+    brand: Brand = Field(default_factory=lambda: Brand())
+    date: str | None = Field(default=None, pattern=r"^\d{4}-\d\d-\d\d$")
+    revision: int = 1
     escape_rules: Literal["ibc", "ibc-unsprinklered", "adb"]
     notes: list[Finding]
 

@@ -15,6 +15,7 @@ from qbiq_dagster.model.standards import DESK_M
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, people_for, spaces_for
 from qbiq_dagster.readers.briefs.lines import Count, Line, area_of, choice, desk_sides_m, lines_from, people_in
+from qbiq_dagster.readers.briefs.rentable import load_factor_from, rentable_area
 from qbiq_dagster.readers.briefs.rooms import DESKS, NOT_PLANNED
 from qbiq_dagster.readers.briefs.teams import TeamDocument, check_names, teams_from
 from qbiq_dagster.readers.briefs.wishes import Places, pairs_from
@@ -69,6 +70,8 @@ class BriefDocument(Settings):
     near: Annotated[tuple[tuple[str, str], ...], PlainValidator(pairs_from)] = ()
     apart: Annotated[tuple[tuple[str, str], ...], PlainValidator(pairs_from)] = ()
     module: Annotated[float, BeforeValidator(_module_m)] | None = None
+    rentable: Annotated[float, BeforeValidator(quantities.area_m2), Field(gt=0)] | None = None
+    load_factor: Annotated[float, BeforeValidator(load_factor_from)] | None = None
     drawing: Corrections = Corrections()
     name: str | None = Field(default=None, validation_alias="title")
     notes: Annotated[str, BeforeValidator(_prose)] | None = None  # the author's own, which are only printed
@@ -170,19 +173,21 @@ class BriefDocument(Settings):
         requests.sort(key=lambda request: list(SPACES).index(request.type))  # the order of lines changes no layout
         requests = [request for request in requests if request.count]
         written = [*(Wish("near", *pair) for pair in self.near), *(Wish("apart", *pair) for pair in self.apart)]
+        rentable_m2, about_rent = rentable_area(self.rentable, self.load_factor, free_m2)
         return Brief(
             desks,
             tuple(requests),
             max(sizes, default=DESK_M),
             self.max_cost,
             self.max_weeks,
-            (*findings, *remarks),
+            (*findings, *remarks, *about_rent),
             self.currency if self.max_cost else None,
             self.name,
             self.notes,
             self._teams(),
             Places(self.team_names, requests).wishes([*written, *self._wishes]),
             self.module,
+            rentable_m2=rentable_m2,
         )
 
     def _from_headcount(

@@ -16,7 +16,7 @@ from qbiq_dagster.readers.words import plain, says, vocabulary
 _BUDGET = re.compile(
     r"(?i)[$£€] ?\d|\d ?[km]\b|million|\d{5}|\d[,.]\d{3}|(?:\bper\b|/).*\d"
 )  # beside the word, a sum or a rate
-_FIGURES = ("headcount", "max_cost", "max_weeks", "desk_size", "level")
+_FIGURES = ("headcount", "max_cost", "max_weeks", "desk_size", "level", "rentable", "load_factor")
 
 
 @cache
@@ -89,7 +89,7 @@ class Facts:
         if value == UNCALCULATED and key == "headcount" and says("totals", label):
             return
         aside = "".join(re.findall(r"\((.*)\)", label))
-        if key in ("desk_size", "density", "max_weeks") and value[-1].isdigit():
+        if key in ("desk_size", "density", "max_weeks", "rentable") and value[-1].isdigit():
             value = f"{value} {aside if key != 'max_weeks' or 'month' in aside else ''}".strip()
         if key == "max_cost":
             after = sheet.rows[cell.row].get(cell.column + 1)

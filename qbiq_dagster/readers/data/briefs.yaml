@@ -70,6 +70,8 @@ settings:
   max_cost: [cost, budget, capex, kostenrahmen, presupuesto]
   max_weeks: [weeks, build time, duration, programme, timeline, bauzeit]
   currency: [currency, wahrung, devise]
+  rentable: [rentable, rentable area, mietflache]
+  load_factor: [load factor, add on factor]
   title: [title, project, project name, projekt]
 qualifiers: [total, max, maximum, target, overall, project, fit, out, fitout, number, "no", of, in, planned, proposed,
   required, approx, construction, cap, limit, available, our]
