@@ -8,16 +8,17 @@ from qbiq_dagster.geometry.arrays import share
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.alternative import Design, Figures
 from qbiq_dagster.model.catalogue import MEETING_TYPES, OFFICE_TYPES, PANTRY, SPACES
+from qbiq_dagster.model.layout import sofa_seats
 from qbiq_dagster.model.prices import Quantities
 
-SOFA_M_PER_SEAT = 0.65
 RETREAT_TYPES = tuple(name for name, each in SPACES.items() if each.private)
 
 
 def seats_on(scene: Scene) -> Array:
     """How many can sit on each piece."""
-    on_sofa = np.maximum(1, 2 * scene.pieces.half[:, 0] // SOFA_M_PER_SEAT).astype(int)
-    return np.where(scene.pieces_of("sofa"), on_sofa, scene.is_chair | scene.pieces_of("armchair"))
+    seats, sofas = (scene.is_chair | scene.pieces_of("armchair")).astype(int), scene.pieces_of("sofa")
+    seats[sofas] = [sofa_seats(2 * half) for half in scene.pieces.half[sofas, 0]]
+    return seats
 
 
 def measure_figures(scene: Scene, design: Design, daylit: Array, on_glass: Array, unused_share: float) -> Figures:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from qbiq_dagster.compute.aws.backend import USUAL_LIMIT, LambdaBackend, account_concurrency
-from qbiq_dagster.compute.aws.clients import client, explained
 from qbiq_dagster.compute.aws.stack import Stack, find_stack
+from qbiq_dagster.compute.aws_clients import client, explained
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.manager import Manager
 from qbiq_dagster.compute.messages import STAGES

@@ -9,9 +9,9 @@ from uuid import uuid4
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.manager import Backend, Manager
 from qbiq_dagster.compute.manifests import Usage
-from qbiq_dagster.compute.messages import Places, Task
+from qbiq_dagster.compute.messages import JobFolders, Task
 from qbiq_dagster.compute.pool import LocalPool
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.compute.topic import Node, Topic
 from qbiq_dagster.model.floor import Floor
 
@@ -27,7 +27,7 @@ WARM_UP_WAIT_S = 5.0
 class Fleet:
     """No worker starts until `manager` is used."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ComputeSettings) -> None:
         self.remote = settings.backend == "lambda"  # its workers start cold, cost money, and have a folder of their own
         self.usage = Usage()
         self._patience = settings.patience
@@ -41,7 +41,7 @@ class Fleet:
             self.jobs, self._backend = stack.folders.jobs, partial(LambdaBackend, stack, settings.workers)
         else:
             self.jobs = f"s3://{settings.bucket}/work" if settings.bucket else str(settings.home.absolute() / "work")
-            self._backend = partial(LocalPool, settings.workers, Places(self.jobs, self.jobs), settings.keep_warm)
+            self._backend = partial(LocalPool, settings.workers, JobFolders(self.jobs, self.jobs), settings.keep_warm)
 
     @cached_property
     def manager(self) -> Manager:

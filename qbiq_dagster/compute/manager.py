@@ -39,7 +39,6 @@ class _Traffic:
 
     topic: Topic
     unsettled: set[Node] = field(default_factory=set)
-    blocked: list[Node] = field(default_factory=list)  # on inputs that are not done
     out: set[tuple[str, int]] = field(default_factory=set)  # unanswered attempts, each of which holds a place
     last_send: float = 0.0
 
@@ -76,9 +75,9 @@ class Manager:
                 else:
                     topic.nodes[node.id] = node
                     traffic.unsettled.add(node)
-                    traffic.blocked.append(node)
+                    self._ready.append((traffic, node))
+                    self._can_send.notify()
                 added.append(topic.nodes[node.id])
-            self._unblock(traffic)
             return added
 
     def wait(self, topic: Topic, seconds: float) -> bool:
@@ -199,7 +198,6 @@ class Manager:
                 self._settle(traffic, node, failed=False)
             elif awaited:
                 self._retry(traffic, node, outcome)
-            self._unblock(traffic)
 
     def _retry(self, traffic: _Traffic, node: Node, outcome: Outcome) -> None:
         node.fault, node.error, node.result = outcome.fault, outcome.error, outcome.result
@@ -220,17 +218,3 @@ class Manager:
         traffic.unsettled.remove(node)
         if not traffic.unsettled:
             self._settled.notify_all()
-
-    def _unblock(self, traffic: _Traffic) -> None:
-        """Inputs come before the nodes that read them. One that the topic lacks was made by an earlier run."""
-        blocked, traffic.blocked = traffic.blocked, []
-        for node in blocked:
-            states = {traffic.topic.nodes[name].state for name in node.inputs if name in traffic.topic.nodes}
-            if "failed" in states:
-                node.fault, node.error = "lost", "a task that it depends on failed"
-                self._settle(traffic, node, failed=True)
-            elif states <= {"done"}:
-                self._ready.append((traffic, node))
-                self._can_send.notify()
-            else:
-                traffic.blocked.append(node)

@@ -17,7 +17,7 @@ def stage_task(stage: str, job_folder: str, schemes: list[int], model: str) -> T
 
 
 @dataclass(frozen=True)
-class Places:
+class JobFolders:
     """Where a worker finds its files: a folder's path or an s3:// address."""
 
     shared: str  # what one stage hands to the next

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from threading import Event
 
-from qbiq_dagster.compute.messages import STAGES, Places, Reply, Request
+from qbiq_dagster.compute.messages import STAGES, JobFolders, Reply, Request
 from qbiq_dagster.compute.watchdog import WatchedWorker
 from qbiq_dagster.model.errors import InputError
 
@@ -47,7 +47,7 @@ def _take(workers: list[WatchedWorker]) -> WatchedWorker | None:
 class LocalPool:
     """Each transmitter lends its task to a free worker and waits, so no reply needs a queue."""
 
-    def __init__(self, workers: int | None, places: Places, keep_warm: bool = False) -> None:
+    def __init__(self, workers: int | None, places: JobFolders, keep_warm: bool = False) -> None:
         self.limit = self.transmitters = _count(workers)
         self._places, self._keep_warm, self._closed = places, keep_warm, Event()
         self._workers = [_take(_spare) or WatchedWorker(STAGES) for _ in range(self.limit)]

@@ -11,7 +11,7 @@ from qbiq_dagster.compute.job_store import JobStore, StoredJob, explaining_stora
 from qbiq_dagster.compute.manifests import Job, Manifest, Preview, Usage
 from qbiq_dagster.compute.objects import record_key
 from qbiq_dagster.compute.runner import FleetRunner
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.compute.store import open_store
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.search import OnProgress, optimise_stage, partition_stage, score_stage, to_score
@@ -71,7 +71,7 @@ class OpenJob:
 class Session:
     """One run's fleet and store of jobs. Nothing starts until it is needed, and leaving the session ends it."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ComputeSettings) -> None:
         self.settings = settings
         self._started = ExitStack()
 

@@ -21,7 +21,7 @@ class Patience:
 
 
 @dataclass(frozen=True)
-class Settings:
+class ComputeSettings:
     home: Path
     bucket: str | None = None
     backend: Literal["local", "lambda"] = "local"
@@ -31,14 +31,14 @@ class Settings:
     keep_warm: bool = False  # idle local workers outlast the session, for the next one in this process
 
 
-def read_settings(**given: Any) -> Settings:
+def read_settings(**given: Any) -> ComputeSettings:
     """The environment's settings, except for those given that are not None."""
-    backend: Any = os.environ.get("QBIQ_BACKEND") or Settings.backend
-    settings = Settings(
+    backend: Any = os.environ.get("QBIQ_BACKEND") or ComputeSettings.backend
+    settings = ComputeSettings(
         home=Path(os.environ.get("QBIQ_HOME") or "~/.qbiq").expanduser().absolute(),
         bucket=os.environ.get("QBIQ_BUCKET", "").removeprefix("s3://").rstrip("/") or None,
         backend=backend,
-        stack=os.environ.get("QBIQ_STACK") or Settings.stack,
+        stack=os.environ.get("QBIQ_STACK") or ComputeSettings.stack,
     )
     settings = replace(settings, **{name: value for name, value in given.items() if value is not None})
     if settings.backend not in ("local", "lambda"):

@@ -10,7 +10,7 @@ from uuid import uuid4
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.runner import FleetRunner
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.compute.tasks import Tally, run_batch
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.score.model import Predictor, packaged_model
@@ -54,7 +54,7 @@ def solve(
     search: Search,
     backend: BackendName = "local",
     workers: int | None = None,
-    stack: str = Settings.stack,
+    stack: str = ComputeSettings.stack,
     on_progress: OnProgress | None = None,
 ) -> Solution:
     """Local workers stay warm for the next call, and end with the interpreter. Raises InputError or ComputeError."""
@@ -64,7 +64,7 @@ def solve(
         return _solution(InProcessRunner(search), on_progress)
     with (
         TemporaryDirectory(prefix="qbiq-") as home,
-        Session(Settings(Path(home), None, backend, workers, stack, keep_warm=True)) as session,
+        Session(ComputeSettings(Path(home), None, backend, workers, stack, keep_warm=True)) as session,
     ):
         job = session.submit(f"_solve-{uuid4().hex}", search)
         try:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
 
+from qbiq_dagster.compute.keys import check_key
+
 
 class Store(Protocol):
     """Keys are relative paths with forward slashes. Every failure is an OSError."""
@@ -29,7 +31,7 @@ class Store(Protocol):
 def open_store(url: str) -> Store:
     """The store at a folder's path or at s3://bucket/prefix."""
     if url.startswith("s3://"):
-        from qbiq_dagster.compute.aws.s3_store import S3Store
+        from qbiq_dagster.compute.s3_store import S3Store
 
         return S3Store(url)
     return FolderStore(url)
@@ -41,12 +43,6 @@ def probe_store(store: Store) -> None:
     store.put(key, b"probe")
     store.get(key)
     store.remove(key)
-
-
-def check_key(key: str) -> str:
-    if "\\" in key or any(part in ("", ".", "..") for part in key.split("/")):
-        raise ValueError(f"{key!r} is not a path inside the store.")
-    return key
 
 
 class FolderStore:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from qbiq_dagster.compute.errors import ComputeError
-from qbiq_dagster.compute.messages import STAGE_BEFORE, STAGES, Places
+from qbiq_dagster.compute.messages import STAGE_BEFORE, STAGES, JobFolders
 from qbiq_dagster.compute.objects import load, output_key, save, search_key
 from qbiq_dagster.compute.store import open_store, probe_store
 from qbiq_dagster.compute.versions import packaged_model_bytes
@@ -32,7 +32,7 @@ _store = lru_cache(maxsize=4)(open_store)  # an S3 client is slow to make
 class _Files:
     """What the stages made of a job's schemes, by stage and scheme. Only finished layouts go where the host reads."""
 
-    def __init__(self, places: Places, job: str) -> None:
+    def __init__(self, places: JobFolders, job: str) -> None:
         self._places, self._job = places, job
 
     def __getitem__(self, key: tuple[str, int]) -> Any:
@@ -91,11 +91,11 @@ class Tally:
         return lost
 
 
-def run_stage(stage: str, places: Places, job: str, schemes: list[int], model: str | None = None) -> dict[str, Any]:
+def run_stage(stage: str, places: JobFolders, job: str, schemes: list[int], model: str | None = None) -> dict[str, Any]:
     return run_batch(stage, _search(places, job), schemes, _Files(places, job), model and _model(places, model))
 
 
-def preview(places: Places, job: str, schemes: list[int]) -> list[dict[str, Any]]:
+def preview(places: JobFolders, job: str, schemes: list[int]) -> list[dict[str, Any]]:
     """The shapes of some schemes, for a host that cannot reach the shared folder."""
     loaded = {number: _Files(places, job)["partition", number] for number in schemes}
     return [
@@ -104,19 +104,19 @@ def preview(places: Places, job: str, schemes: list[int]) -> list[dict[str, Any]
     ]
 
 
-def clear(places: Places, jobs: list[str]) -> None:
+def clear(places: JobFolders, jobs: list[str]) -> None:
     for job in jobs:
         _store(places.shared).remove(job)
 
 
-def warm(places: Places, model: str | None = None, hold_s: float = 0.0) -> None:
+def warm(places: JobFolders, model: str | None = None, hold_s: float = 0.0) -> None:
     """Load the model. The hold makes warm-up calls overlap, so that each starts an environment of its own."""
     if model:
         _model(places, model)
     time.sleep(hold_s)
 
 
-def probe(places: Places) -> None:
+def probe(places: JobFolders) -> None:
     probe_store(_store(places.shared))
 
 
@@ -130,13 +130,13 @@ def describe(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=2)
-def _search(places: Places, job: str) -> Search:
+def _search(places: JobFolders, job: str) -> Search:
     """One object for all of a job's tasks, because the engine caches its analysis of a floor by identity."""
     return load(_store(places.jobs), search_key(job))
 
 
 @lru_cache(maxsize=2)
-def _model(places: Places, version: str) -> Any:
+def _model(places: JobFolders, version: str) -> Any:
     from qbiq_dagster.engine.score.model import ScoringModel
 
     data = _store(places.models).get(f"{version}.onnx") if places.models else packaged_model_bytes()

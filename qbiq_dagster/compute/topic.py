@@ -19,7 +19,7 @@ class Node:
     id: str
     function: str
     task: Task
-    inputs: list[str] = field(default_factory=list)  # the nodes whose files it reads
+    inputs: list[str] = field(default_factory=list)  # for the record: the nodes whose files it reads, all done
     direct: bool = False
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
     attempts: int = 0

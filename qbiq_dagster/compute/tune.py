@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from qbiq_dagster.compute.aws.backend import LambdaBackend
-from qbiq_dagster.compute.aws.clients import client, explained
 from qbiq_dagster.compute.aws.stack import ALIAS, find_stack
+from qbiq_dagster.compute.aws_clients import client, explained
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.manager import Manager
 from qbiq_dagster.compute.manifests import Job, Usage
 from qbiq_dagster.compute.messages import STAGES, Task, stage_task
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Patience, Settings
+from qbiq_dagster.compute.settings import ComputeSettings, Patience
 from qbiq_dagster.compute.topic import Node
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.brief import Brief
@@ -40,7 +40,7 @@ class Trial:
 def tune(stack_name: str, floor: Floor, brief: Brief, memory_mb: Sequence[int] = MEMORY_MB) -> list[Trial]:
     if not memory_mb or not all(LEAST_MB <= size <= MOST_MB for size in memory_mb):
         raise InputError(f"Memory sizes must be from {LEAST_MB} to {MOST_MB} MB.")
-    stack, settings = find_stack(stack_name), Settings(Path(), backend="lambda", stack=stack_name)
+    stack, settings = find_stack(stack_name), ComputeSettings(Path(), backend="lambda", stack=stack_name)
     with (
         Session(settings) as session,
         closing(Manager(LambdaBackend(stack, qualifier="$LATEST"), Patience(attempts=2))) as manager,

@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import replace
 from threading import Event, Lock, Timer
 
-from qbiq_dagster.compute.messages import Outcome, Places, Task
+from qbiq_dagster.compute.messages import JobFolders, Outcome, Task
 
 WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -36,7 +36,7 @@ class WatchedWorker:
         self._closed = False
         self._process = self._start()
 
-    def run(self, task: Task, places: Places, limit_s: float) -> Outcome:
+    def run(self, task: Task, places: JobFolders, limit_s: float) -> Outcome:
         started = time.monotonic()
         with self._lock:
             if self._closed:

@@ -17,7 +17,7 @@ from threading import Thread
 from typing import Any
 
 from qbiq_dagster.compute.errors import StaleError
-from qbiq_dagster.compute.messages import Outcome, Places
+from qbiq_dagster.compute.messages import JobFolders, Outcome
 from qbiq_dagster.model.errors import InputError
 
 _LASTING = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM}
@@ -34,7 +34,7 @@ def main(stages: list[str]) -> None:
         order = orders.get()
         # The parent kills a task that overruns. This ends one that holds the GIL after the parent has gone.
         faulthandler.dump_traceback_later(order["limit_s"] + _GRACE_S, exit=True)
-        outcome = perform(Places(**order["places"]), order["task"])
+        outcome = perform(JobFolders(**order["places"]), order["task"])
         faulthandler.cancel_dump_traceback_later()
         print(json.dumps(vars(outcome), default=lambda scalar: scalar.item()), file=answers, flush=True)
 
@@ -56,7 +56,7 @@ def _preload(stages: list[str]) -> None:
     gc.enable()
 
 
-def perform(places: Places, task: dict[str, Any]) -> Outcome:
+def perform(places: JobFolders, task: dict[str, Any]) -> Outcome:
     from qbiq_dagster.compute.tasks import TASKS, describe
 
     try:

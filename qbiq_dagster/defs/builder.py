@@ -4,20 +4,20 @@ from typing import Any
 
 import dagster as dg
 
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.defs.assets.planning import ASSETS, PLAN_JOB
 from qbiq_dagster.defs.resources.compute import Compute
 from qbiq_dagster.defs.resources.io_manager import Records
 from qbiq_dagster.defs.resources.progress import Watcher
 from qbiq_dagster.defs.resources.storage import Storage
-from qbiq_dagster.defs.uploads.sensors import upload_sensor
+from qbiq_dagster.defs.sensors import upload_sensor
 
 
-def build_definitions(settings: Settings, watcher: Watcher | None = None) -> dg.Definitions:
+def build_definitions(settings: ComputeSettings, watcher: Watcher | None = None) -> dg.Definitions:
     sensors = [upload_sensor("inbox", "Plans each floor that is dropped in QBIQ_HOME's inbox/.")]
     resources: dict[str, Any] = {}
     if settings.bucket:
-        from qbiq_dagster.defs.uploads.bucket import BucketStorage, S3Resource
+        from qbiq_dagster.defs.resources.bucket_storage import BucketStorage, S3Resource
 
         resources["s3"] = S3Resource(max_attempts=2)  # the next tick tries again
         storage: Storage = BucketStorage(home=str(settings.home), bucket=settings.bucket, s3=resources["s3"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.defs.assets.config import DeliveryConfig, PlanConfig
 from qbiq_dagster.defs.assets.planning import PLAN_JOB
 from qbiq_dagster.defs.builder import build_definitions
@@ -16,7 +16,9 @@ from qbiq_dagster.defs.records import Delivery
 from qbiq_dagster.defs.resources.progress import Watcher
 
 
-def run_plan(settings: Settings, plan: PlanConfig, wanted: DeliveryConfig, watcher: Watcher | None = None) -> Delivery:
+def run_plan(
+    settings: ComputeSettings, plan: PlanConfig, wanted: DeliveryConfig, watcher: Watcher | None = None
+) -> Delivery:
     plan.check()
     key = plan_key(str(Path(str(plan.floor_file)).resolve()), origin="file")
     job = build_definitions(settings, watcher).resolve_job_def(PLAN_JOB.name)

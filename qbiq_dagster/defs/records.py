@@ -15,7 +15,7 @@ class Upload(Stored):
     passed_over: tuple[str, ...] = ()  # files beside it that look like its brief, but are not named as one
 
 
-class Plan(Stored):
+class PlanInputs(Stored):
     """A floor and a brief that have been read and stored."""
 
     format: Literal[1, 2] = 2
@@ -26,7 +26,7 @@ class Plan(Stored):
     refusal: Finding | str | None = None  # why the floor cannot be planned
 
 
-class Table(Stored):
+class ShownTable(Stored):
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
 
@@ -37,13 +37,13 @@ class Delivery(Stored):
     format: Literal[2] = 2
     folder: str
     layouts: int
-    brief: Table  # as understood
-    best: Table
+    brief: ShownTable  # as understood
+    best: ShownTable
     # These five are about the first layout.
     brief_outcome: Literal["met", "missed", "unverified"]
-    asked_against_placed: Table
+    asked_against_placed: ShownTable
     escape_outcome: Literal["passes", "fails", "unverified"]
-    escape: Table
+    escape: ShownTable
     escape_note: str  # the rules, the doubts, and what was not checked
     findings: tuple[Finding, ...]  # in the chosen units
     usage: Usage  # of this run alone

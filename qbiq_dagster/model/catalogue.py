@@ -52,6 +52,11 @@ class SpaceType:
     from_people: int | None = None  # the least headcount that gets one; None where it is only on request
     siting: Siting = Siting()
 
+    @property
+    def workplaces(self) -> int:
+        """The people who have their own desks in one."""
+        return 0 if self.purpose != "office" else self.seats if self.seats_are_desks else 1
+
 
 # fmt: off
 SPACES: dict[str, SpaceType] = {

@@ -42,6 +42,7 @@ PIECE_KINDS: dict[str, PieceKind] = {
     "planter": "furniture",
 }
 UNNUMBERED = -1  # in place of the number of a desk that is new
+SOFA_M_PER_SEAT = 0.65
 ROUND_TYPES = frozenset({"round_table", "stool"})
 
 _SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
@@ -67,6 +68,10 @@ class Piece(NamedTuple):
     @property
     def kind(self) -> PieceKind:
         return PIECE_KINDS[self.type]
+
+
+def sofa_seats(length_m: float) -> int:
+    return max(1, int(length_m // SOFA_M_PER_SEAT))
 
 
 def footprints(pieces: Sequence[Piece]) -> NDArray[Any]:

@@ -1,7 +1,6 @@
 """The outside audit's figures for the test floors, on each kind of brief. Each floor's own go to standard error."""
 
 import json
-import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -106,11 +105,10 @@ def quality(shared, kinds):
 def most_desks(shared):
     briefs = sorted(path for kind in ("max", "desks") for path in shared.glob(f"floors/**/*.{kind}.yaml"))
     results = audited(shared, [(brief.with_suffix("").with_suffix(".geojson"), brief) for brief in briefs])
-    head("Floor", "Valid", "Share of rooms placed", "Desks", "To beat")
-    counts = [(layouts[0]["desks"], int(re.search(r"\d+", job.brief.read_text())[0])) for job, layouts in results]
-    for (job, layouts), desks in zip(results, counts):
-        row(job.floor.stem, valid(layouts), layouts[0]["brief_met"], *desks)
-    row("Total", "", "", *map(sum, zip(*counts)))
+    head("Floor", "Valid", "Share of rooms placed", "Desks")
+    for job, layouts in results:
+        row(job.floor.stem, valid(layouts), layouts[0]["brief_met"], layouts[0]["desks"])
+    row("Total", "", "", sum(layouts[0]["desks"] for _, layouts in results))
 
 
 def main(shared: Path, kinds=("tight", "usual", "cellular", "max")) -> None:

@@ -13,7 +13,7 @@ from qbiq_dagster.compute.aws.backend import LambdaBackend
 from qbiq_dagster.compute.manager import Manager
 from qbiq_dagster.compute.manifests import Usage
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Patience, Settings
+from qbiq_dagster.compute.settings import ComputeSettings, Patience
 from qbiq_dagster.compute.topic import Node
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.readers import read_inputs
@@ -60,7 +60,7 @@ def fan_out(cloud):
 def job(cloud, floor_file, count):
     floor, brief = read_inputs(floor_file, floor_file.with_suffix(".usual.yaml"))
     started = time.monotonic()
-    with Session(Settings(cloud.shared.parent, backend="lambda", stack=cloud.name)) as session:
+    with Session(ComputeSettings(cloud.shared.parent, backend="lambda", stack=cloud.name)) as session:
         opened = session.open(session.submit("job", Search(floor, brief, count)))
         optimised = opened.optimise(opened.score(opened.partition()))
     seconds, usage, invocations = time.monotonic() - started, session.usage, cloud.lambdas.invocations

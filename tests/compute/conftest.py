@@ -1,7 +1,7 @@
 import pytest
 
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Patience, Settings
+from qbiq_dagster.compute.settings import ComputeSettings, Patience
 from tests.support import small_job
 from tests.support.cloud import local_cloud
 
@@ -9,7 +9,7 @@ from tests.support.cloud import local_cloud
 @pytest.fixture(scope="session")
 def reference(tmp_path_factory):
     """The small job's layouts from one local worker, which every other way of running it must match."""
-    with Session(Settings(tmp_path_factory.mktemp("reference"), workers=1)) as session:
+    with Session(ComputeSettings(tmp_path_factory.mktemp("reference"), workers=1)) as session:
         layouts = small_job.exactly(small_job.alternatives(session, small_job.run(session)[-1]))
     assert layouts
     return layouts
@@ -36,6 +36,6 @@ def on_lambda(cloud, tmp_path):
 
     def settings(workers=None, **patience):
         patience = Patience(**{"backoff_s": 0.02} | patience)
-        return Settings(tmp_path, backend="lambda", stack=cloud.name, workers=workers, patience=patience)
+        return ComputeSettings(tmp_path, backend="lambda", stack=cloud.name, workers=workers, patience=patience)
 
     return settings

@@ -9,7 +9,7 @@ import pytest
 from qbiq_dagster.assess import faults
 from qbiq_dagster.compute.manifests import Manifest
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.compute.store import open_store
 from tests.support import small_job
 
@@ -30,12 +30,12 @@ def settings(request, tmp_path, monkeypatch):
         monkeypatch.delenv("AWS_CONFIG_FILE")
         monkeypatch.delenv("AWS_SHARED_CREDENTIALS_FILE")
         monkeypatch.setenv("AWS_PROFILE", os.environ.get("TEST_AWS_PROFILE", "default"))
-        return Settings(tmp_path, backend="lambda", stack=REAL_STACK)
+        return ComputeSettings(tmp_path, backend="lambda", stack=REAL_STACK)
     if request.param == "lambda":
         return request.getfixturevalue("on_lambda")()
     if request.param == "local":
-        return Settings(tmp_path, workers=2)
-    return Settings(tmp_path, request.getfixturevalue("cloud").stack.folders.bucket, workers=1)
+        return ComputeSettings(tmp_path, workers=2)
+    return ComputeSettings(tmp_path, request.getfixturevalue("cloud").stack.folders.bucket, workers=1)
 
 
 def test_a_job_from_start_to_removal(settings, reference, tmp_path):

@@ -10,7 +10,7 @@ import pytest
 
 from qbiq_dagster.compute import pool
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from tests.support import small_job
 from tests.support.images import REPOSITORY
 from tests.support.pipeline import all_ended, wait_for
@@ -30,7 +30,7 @@ def test_a_killed_worker_changes_no_layout(tmp_path, reference):
             victims.append(prestarted[0])
             prestarted[0].kill()
 
-    with Session(Settings(tmp_path, workers=2)) as session:
+    with Session(ComputeSettings(tmp_path, workers=2)) as session:
         while len(prestarted := workers()) < 2:
             time.sleep(0.01)
         optimised = small_job.run(session, on_progress=kill_one)[-1]

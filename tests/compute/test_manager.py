@@ -10,6 +10,7 @@ from qbiq_dagster.compute.manager import Manager
 from qbiq_dagster.compute.messages import Outcome, Reply
 from qbiq_dagster.compute.settings import Patience
 from qbiq_dagster.compute.topic import Node, Topic
+from tests.support.pipeline import wait_for
 
 
 class Puppet:
@@ -51,9 +52,9 @@ def manager(backend):
         yield manager
 
 
-def start(manager, *names, topic="job", **inputs):
+def start(manager, *names, topic="job"):
     topic = Topic(topic)
-    manager.start(topic, [Node(name, "partition", {}, inputs.get(name, [])) for name in names])
+    manager.start(topic, [Node(name, "partition", {}) for name in names])
     return topic
 
 
@@ -76,16 +77,6 @@ def test_replies_go_to_their_own_topic(manager, backend):
         backend.answer(request, result=request.topic)
     assert all(manager.wait(topic, 10) for topic in topics)
     assert [topic.nodes["a"].result for topic in topics] == ["first", "second"]
-
-
-def test_a_node_waits_for_its_inputs_and_fails_with_them(manager, backend):
-    topic = start(manager, *"abc", b=["a"], c=["b"])
-    first = backend.next()
-    assert backend.is_quiet()
-    backend.answer(first)
-    backend.answer(backend.next(), fault="refused", error="no")
-    assert manager.wait(topic, 10)
-    assert [(node.state, node.attempts) for node in topic.nodes.values()] == [("done", 1), ("failed", 1), ("failed", 0)]
 
 
 @pytest.mark.parametrize(("fault", "attempts"), [("error", 3), ("timeout", 3), ("throttled", 5), ("input", 1)])
@@ -124,11 +115,12 @@ def test_cancelling_stops_the_sending(manager, backend):
 
 
 def test_a_record_resumes_with_what_was_not_done(manager, backend):
-    topic = start(manager, "a", "b", b=["a"])
-    backend.answer(backend.next(), result=1)
-    backend.next()
+    topic = start(manager, "a", "b")
+    sent = {request.node: request for request in (backend.next(), backend.next())}
+    backend.answer(sent["a"], result=1)
+    wait_for(lambda: topic.nodes["a"].state == "done")
     manager.cancel(topic)
     resumed = Topic.from_json(manager.record(topic))
-    a, _ = manager.start(resumed, [Node("a", "partition", {}), Node("b", "partition", {}, ["a"])])
+    a, _ = manager.start(resumed, [Node("a", "partition", {}), Node("b", "partition", {})])
     assert (a.result, backend.next().node) == (1, "b")
     assert backend.is_quiet()

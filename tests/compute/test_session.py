@@ -9,14 +9,14 @@ from qbiq_dagster.compute.errors import ComputeError, StaleError
 from qbiq_dagster.compute.job_store import ABANDONED_AFTER_S
 from qbiq_dagster.compute.manifests import Manifest
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.model.errors import InputError
 from tests.support.small_job import submit
 
 
 @pytest.fixture
 def session(tmp_path):
-    with Session(Settings(tmp_path)) as session:
+    with Session(ComputeSettings(tmp_path)) as session:
         yield session
 
 
@@ -72,11 +72,17 @@ def test_a_manifest_of_the_first_release_still_opens(session):
 
 def test_a_home_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "file").touch()
-    with Session(Settings(tmp_path / "file")) as session, pytest.raises(ComputeError, match=str(tmp_path / "file")):
+    with (
+        Session(ComputeSettings(tmp_path / "file")) as session,
+        pytest.raises(ComputeError, match=str(tmp_path / "file")),
+    ):
         submit(session)
 
 
 @pytest.mark.parametrize("workers", [0, 65])
 def test_an_absurd_number_of_workers_is_refused(tmp_path, workers):
-    with Session(Settings(tmp_path, workers=workers)) as session, pytest.raises(InputError, match="from 1 to 64"):
+    with (
+        Session(ComputeSettings(tmp_path, workers=workers)) as session,
+        pytest.raises(InputError, match="from 1 to 64"),
+    ):
         session.open(submit(session)).partition()

@@ -5,9 +5,9 @@ from unittest.mock import Mock
 import pytest
 
 from qbiq_dagster.compute import tasks, worker
-from qbiq_dagster.compute.messages import Places
+from qbiq_dagster.compute.messages import JobFolders
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.compute.topic import Node
 from qbiq_dagster.engine import partition as engine
 from qbiq_dagster.model.errors import InputError, question
@@ -16,8 +16,8 @@ from tests.support.small_job import submit
 
 @pytest.fixture
 def job(tmp_path):
-    with Session(Settings(tmp_path)) as session:
-        return Places(str(tmp_path / "work"), str(tmp_path / "work")), submit(session).folder
+    with Session(ComputeSettings(tmp_path)) as session:
+        return JobFolders(str(tmp_path / "work"), str(tmp_path / "work")), submit(session).folder
 
 
 def test_a_question_keeps_its_code_on_the_way_from_a_worker(job, monkeypatch):

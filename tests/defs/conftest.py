@@ -4,7 +4,7 @@ import pytest
 
 from qbiq_dagster import readers
 from qbiq_dagster.compute.session import OpenJob, Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.defs.instance.opening import open_instance
 from qbiq_dagster.defs.uploads import inbox
 from qbiq_dagster.engine.problem import Search
@@ -34,7 +34,7 @@ def one_search(tmp_path_factory):
     folder = tmp_path_factory.mktemp("search")
     write_inputs(folder)
     inputs = readers.read_inputs(folder / "small.geojson", folder / "small.brief.yaml")
-    with Session(Settings(folder)) as session:
+    with Session(ComputeSettings(folder)) as session:
         job = session.open(session.submit("small", Search(*inputs, 3)))
         made = {"partition": job.partition()}
         made["score"] = job.score(made["partition"])

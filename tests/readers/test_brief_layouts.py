@@ -208,11 +208,34 @@ def test_names_titles_and_notes_are_kept(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-@pytest.mark.parametrize("suffix", ["csv", "yaml", "json"])
+@pytest.mark.parametrize("suffix", ["yaml", "json"])
 def test_other_encodings_are_refused_by_name(tmp_path, suffix, encoding):
     (path := tmp_path / f"brief.{suffix}").write_text("Büro: 2", encoding=encoding)
     with pytest.raises(InputError, match="not UTF-8"):
         read_brief(path)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
+def test_a_csv_is_read_as_excel_saves_it(tmp_path, encoding):
+    (path := tmp_path / "brief.csv").write_text("Room;Qty;Size\r\nMeeting Zürich;2;20 m²\r\n", encoding=encoding)
+    brief = read_brief(path).brief(500)
+    assert [(line.label, line.count, line.area_m2) for line in brief.spaces] == [("Meeting Zürich", 2, 20)]
+    assert ("encoding_assumed" in [each.code for each in brief.findings]) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis"])
+def test_a_csv_in_another_script_is_not_garbled(tmp_path, encoding):
+    name = {"cp1251": "Москва", "shift_jis": "会議室大"}[encoding]
+    (path := tmp_path / "brief.csv").write_text(f"Room,Qty\nMeeting {name},2", encoding=encoding)
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_brief(path)
+
+
+def test_seats_are_desks_only_where_the_catalogue_says_so(tmp_path):
+    rows = "Room,Qty,Seats / Headcount,30, / Executive office,2,4 / Office,3,2 / Focus room,1,1+2"
+    brief = read(tmp_path, rows, "csv")
+    assert {line.type: line.seats for line in brief.spaces} == {"executive": 4, "office": 2, "focus": 1}
+    assert brief.desks == 30 - 2 - 3 * 2
 
 
 def workbook(folder, sheets, change=lambda book: None):

@@ -7,7 +7,7 @@ from pathlib import Path
 from shapely import Point, box
 
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
@@ -49,5 +49,5 @@ def exactly(alternatives):
 
 if __name__ == "__main__":
     home, plan, settings = sys.argv[1:]
-    with Session(Settings(Path(home), **json.loads(settings))) as session:
+    with Session(ComputeSettings(Path(home), **json.loads(settings))) as session:
         run(session, plan, lambda progress: print(progress.stage, progress.done, flush=True))

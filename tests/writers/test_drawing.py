@@ -9,7 +9,7 @@ from shapely import LineString, Point, Polygon, box
 
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import PIECE_KINDS, Door, Layout, Piece, Space
+from qbiq_dagster.model.layout import PIECE_KINDS, Door, Layout, Piece, Space, sofa_seats
 from qbiq_dagster.writers import Units, plan_svg, scheme_svg
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.labels import label_box
@@ -92,6 +92,12 @@ def test_every_piece_has_a_symbol_within_its_footprint(piece_type):
     points = [point for outline in outlines(Symbol(piece_type, 1800, 700)) for point in outline.points]
     assert points
     assert all(abs(x) <= 0.9 + 1e-9 and abs(y) <= 0.35 + 1e-9 for x, y, _ in points)
+
+
+@pytest.mark.parametrize("length_mm", range(800, 3300, 100))
+def test_a_sofa_is_drawn_with_the_seats_that_are_counted(length_mm):
+    cushions = [each for each in outlines(Symbol("sofa", length_mm, 800)) if each.style == style.SEAT]
+    assert len(cushions) == sofa_seats(length_mm / 1000)
 
 
 def test_every_type_of_space_has_a_colour_and_its_own_code():

@@ -3,10 +3,10 @@
 import json
 from contextlib import suppress
 
-from qbiq_dagster.compute.aws.clients import AWS_ERRORS, CONNECTIONS, client, error_code, explained
 from qbiq_dagster.compute.aws.payloads import CALL_BYTES, EVENT_BYTES, pack, unpack
 from qbiq_dagster.compute.aws.reply_queue import ReplyQueue
 from qbiq_dagster.compute.aws.stack import ALIAS, Stack
+from qbiq_dagster.compute.aws_clients import AWS_ERRORS, CONNECTIONS, client, error_code, explained
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.messages import Fault, Outcome, Reply, Request
 from qbiq_dagster.compute.versions import code_version

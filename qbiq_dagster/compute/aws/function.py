@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
-from qbiq_dagster.compute.aws.clients import client
 from qbiq_dagster.compute.aws.payloads import CALL_BYTES, QUEUE_BYTES, pack, unpack
 from qbiq_dagster.compute.aws.stack import Folders
-from qbiq_dagster.compute.messages import Outcome, Places, Reply, Request
+from qbiq_dagster.compute.aws_clients import client
+from qbiq_dagster.compute.messages import JobFolders, Outcome, Reply, Request
 from qbiq_dagster.compute.versions import code_version
 from qbiq_dagster.compute.watchdog import WatchedWorker
 
@@ -61,8 +61,8 @@ class Function:
         return Folders(os.environ["QBIQ_BUCKET"])
 
     @cached_property
-    def _places(self) -> Places:
-        return Places(os.environ["QBIQ_SHARED"], self._folders.jobs, self._folders.models)
+    def _places(self) -> JobFolders:
+        return JobFolders(os.environ["QBIQ_SHARED"], self._folders.jobs, self._folders.models)
 
     @cached_property
     def _sqs(self) -> Any:

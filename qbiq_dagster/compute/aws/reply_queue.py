@@ -7,9 +7,9 @@ import time
 from contextlib import suppress
 from uuid import uuid4
 
-from qbiq_dagster.compute.aws.clients import AWS_ERRORS, client, explained
 from qbiq_dagster.compute.aws.payloads import unpack
 from qbiq_dagster.compute.aws.stack import Stack
+from qbiq_dagster.compute.aws_clients import AWS_ERRORS, client, explained
 from qbiq_dagster.compute.messages import Fault, Outcome, Reply, Request
 
 ABANDONED_AFTER_S = 24 * 3600

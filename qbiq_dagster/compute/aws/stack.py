@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from qbiq_dagster.compute.aws.clients import client, explained
+from qbiq_dagster.compute.aws_clients import client, explained
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.messages import STAGES
 

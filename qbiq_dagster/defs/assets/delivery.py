@@ -9,7 +9,7 @@ from qbiq_dagster.compute.session import Session
 from qbiq_dagster.defs.assets import tables
 from qbiq_dagster.defs.assets.config import DeliveryConfig
 from qbiq_dagster.defs.assets.settings import PlanSettings, full_path
-from qbiq_dagster.defs.records import Delivery, Plan
+from qbiq_dagster.defs.records import Delivery, PlanInputs
 from qbiq_dagster.defs.resources.storage import Storage
 from qbiq_dagster.defs.uploads.outbox import source_of
 from qbiq_dagster.jobs.finished import FinishedJob
@@ -37,7 +37,7 @@ def finish(built: Manifest, terms: Terms, compute: Session) -> FinishedJob:
     )
 
 
-def deliver(job: FinishedJob, plan: Plan, out: str | None, storage: Storage, usage: Usage) -> Delivery:
+def deliver(job: FinishedJob, plan: PlanInputs, out: str | None, storage: Storage, usage: Usage) -> Delivery:
     results, units = job.results, Units(job.units, job.results.prices.currency)
 
     def write(folder: Path) -> list[str]:
@@ -75,7 +75,7 @@ def version(built: Manifest, terms: Terms) -> str:
     return f"{built.version}-{hashlib.sha256(repr(terms).encode()).hexdigest()[:12]}"
 
 
-def _check_current(plan: Plan, storage: Storage) -> None:
+def _check_current(plan: PlanInputs, storage: Storage) -> None:
     key, upload = plan.job.plan, plan.upload
     drop = storage.drops.get(upload.place) if upload else None
     if storage.outbox(key, upload).is_newer_than(plan) or (upload and drop and drop.has_replaced(key, upload)):

@@ -7,7 +7,7 @@ import dagster as dg
 
 from qbiq_dagster.compute.errors import ComputeError, StaleError
 from qbiq_dagster.compute.manifests import Manifest
-from qbiq_dagster.defs.records import Plan, Upload
+from qbiq_dagster.defs.records import PlanInputs, Upload
 from qbiq_dagster.defs.resources.storage import Storage
 from qbiq_dagster.model.advice import with_key
 from qbiq_dagster.model.errors import InputError
@@ -28,7 +28,7 @@ def stating_failure(context: dg.AssetExecutionContext, storage: Storage, upload:
         raise dg.Failure(str(error)) from error
 
 
-def check_upstream(plan: Plan, asset: str = "", manifest: Manifest | None = None) -> None:
+def check_upstream(plan: PlanInputs, asset: str = "", manifest: Manifest | None = None) -> None:
     """Refuse a floor that cannot be planned, and an upstream output that was made from other inputs."""
     if plan.refusal:
         raise InputError(plan.refusal)

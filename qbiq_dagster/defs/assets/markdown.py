@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import dagster as dg
 
-from qbiq_dagster.defs.records import Table
+from qbiq_dagster.defs.records import ShownTable
 
 PICTURE_PIXELS = 1000
 
@@ -17,7 +17,7 @@ def pictures(captioned: Iterable[tuple[str, str]]) -> dg.MetadataValue:
     return dg.MetadataValue.md("\n\n".join(parts))
 
 
-def table(content: Table) -> dg.MetadataValue:
+def table(content: ShownTable) -> dg.MetadataValue:
     """As Dagster's own table, which the UI shows in place."""
     return dg.MetadataValue.table(
         [dg.TableRecord(dict(zip(content.header, row))) for row in content.rows],

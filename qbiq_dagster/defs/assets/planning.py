@@ -17,7 +17,7 @@ from qbiq_dagster.defs.assets.settings import PlanSettings, config_in
 from qbiq_dagster.defs.assets.sources import find_source
 from qbiq_dagster.defs.instance.history import forget_old_runs
 from qbiq_dagster.defs.partitions import PLANS, checked_key
-from qbiq_dagster.defs.records import Delivery, Plan
+from qbiq_dagster.defs.records import Delivery, PlanInputs
 from qbiq_dagster.defs.resources.progress import Watcher, reporting
 from qbiq_dagster.defs.resources.storage import Record, Storage
 from qbiq_dagster.writers import Units
@@ -31,11 +31,11 @@ SEARCH_VERSION = code_version()
     group_name=GROUP,
     code_version=code_version("model", "readers"),
     check_specs=[checks.PLANNABLE],
-    dagster_type=dg.PythonObjectDagsterType(Plan),
+    dagster_type=dg.PythonObjectDagsterType(PlanInputs),
 )
 def uploaded_plan(
     context: dg.AssetExecutionContext, config: PlanConfig, storage: Storage, compute: dg.ResourceParam[Session]
-) -> Iterator[dg.Output[Plan] | dg.AssetCheckResult]:
+) -> Iterator[dg.Output[PlanInputs] | dg.AssetCheckResult]:
     """The floor as it was understood, and the brief that it is planned to."""
     read_at = time.time()
     with stating_failure(context, storage, None):
@@ -48,7 +48,7 @@ def uploaded_plan(
         brief.check_currency(terms.prices.currency)
         job = compute.submit(context.partition_key, search)
         refusal = checks.refusal(floor, source.name)
-        plan = Plan(
+        plan = PlanInputs(
             job=job, read_at=read_at, upload=source.upload, floor_file=source.config.floor_file, refusal=refusal
         )
         yield _output(plan, job.id, metadata.of_plan(search, source, Units(terms.units, terms.prices.currency)))
@@ -61,7 +61,7 @@ def uploaded_plan(
 @dg.asset(partitions_def=PLANS, group_name=GROUP, code_version=SEARCH_VERSION)
 def subplans(
     context: dg.AssetExecutionContext,
-    uploaded_plan: Plan,
+    uploaded_plan: PlanInputs,
     storage: Storage,
     compute: dg.ResourceParam[Session],
     watcher: dg.ResourceParam[Watcher],
@@ -77,7 +77,7 @@ def subplans(
 @dg.asset(partitions_def=PLANS, group_name=GROUP, code_version=SEARCH_VERSION)
 def scored_layouts(
     context: dg.AssetExecutionContext,
-    uploaded_plan: Plan,
+    uploaded_plan: PlanInputs,
     subplans: Manifest,
     storage: Storage,
     compute: dg.ResourceParam[Session],
@@ -93,7 +93,7 @@ def scored_layouts(
 @dg.asset(partitions_def=PLANS, group_name=GROUP, code_version=SEARCH_VERSION)
 def optimised_results(
     context: dg.AssetExecutionContext,
-    uploaded_plan: Plan,
+    uploaded_plan: PlanInputs,
     scored_layouts: Manifest,
     storage: Storage,
     compute: dg.ResourceParam[Session],
@@ -121,7 +121,7 @@ def optimised_results(
 def deliverables(
     context: dg.AssetExecutionContext,
     config: DeliveryConfig,
-    uploaded_plan: Plan,
+    uploaded_plan: PlanInputs,
     optimised_results: Manifest,
     storage: Storage,
     compute: dg.ResourceParam[Session],
@@ -140,7 +140,7 @@ def deliverables(
     yield checks.brief_met(results, delivered)
     yield checks.escape(results, delivered)
     # Searches that were still running when this one began are left over.
-    if storage.load(context.partition_key, "uploaded_plan", Plan).job == uploaded_plan.job:
+    if storage.load(context.partition_key, "uploaded_plan", PlanInputs).job == uploaded_plan.job:
         compute.remove_superseded(uploaded_plan.job)
 
 

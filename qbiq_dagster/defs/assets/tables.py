@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from qbiq_dagster.defs.records import Table
+from qbiq_dagster.defs.records import ShownTable
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.finding import Finding
@@ -16,7 +16,7 @@ from qbiq_dagster.writers.names import legible
 SHOWN = 5
 
 
-def best(results: Results, units: Units) -> Table:
+def best(results: Results, units: Units) -> ShownTable:
     figures = {"Desks": "desks", "Seats": "seats", "Per seat": "m2_per_seat", "Daylight": "daylight", "Cost": "cost"}
     rows = [
         (
@@ -31,15 +31,15 @@ def best(results: Results, units: Units) -> Table:
     return _table(("#", *figures, "Weeks", "Brief", "Escape"), rows)
 
 
-def understood(brief: Brief, units: Units) -> Table:
+def understood(brief: Brief, units: Units) -> ShownTable:
     return _table(HEADER, brief_as_understood(brief, units))
 
 
-def asked_against_placed(entry: Entry, units: Units) -> Table:
+def asked_against_placed(entry: Entry, units: Units) -> ShownTable:
     return _as_in_the_report("Brief", tables.brief_table([entry], units))
 
 
-def escape(entry: Entry, units: Units) -> Table:
+def escape(entry: Entry, units: Units) -> ShownTable:
     return _as_in_the_report("Rule", tables.escape_table(entry, units))
 
 
@@ -47,7 +47,7 @@ def worded(findings: Iterable[Finding], units: Units) -> list[Finding]:
     return [replace(each, sentence=units.prose(legible(each.sentence))) for each in findings]
 
 
-def built(alternatives: Sequence[Alternative]) -> Table:
+def built(alternatives: Sequence[Alternative]) -> ShownTable:
     rows = [
         (
             each.scheme,
@@ -61,10 +61,10 @@ def built(alternatives: Sequence[Alternative]) -> Table:
     return _table(("Scheme", "Desks", "Rooms", "Daylight", "Efficiency"), rows)
 
 
-def _as_in_the_report(subject: str, table: tables.Table) -> Table:
+def _as_in_the_report(subject: str, table: tables.Table) -> ShownTable:
     rows = ([cell.text.replace("\n", " ") for cell in row.cells] for row in table.rows)
     return _table((subject, *table.head[1:]), rows)
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    return Table(header=tuple(header), rows=tuple(tuple(map(str, row)) for row in rows))
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> ShownTable:
+    return ShownTable(header=tuple(header), rows=tuple(tuple(map(str, row)) for row in rows))

@@ -11,7 +11,7 @@ import yaml
 from filelock import FileLock, Timeout
 
 from qbiq_dagster.compute.errors import ComputeError
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.defs.environment import instance_folder
 from qbiq_dagster.defs.instance.opening import LOCATION, instance_settings, open_instance
 from qbiq_dagster.defs.instance.supervisor import Supervisor
@@ -19,7 +19,7 @@ from qbiq_dagster.defs.instance.supervisor import Supervisor
 HOST = "127.0.0.1"
 
 
-def serve(settings: Settings, port: int, tell: Callable[[str], None]) -> None:
+def serve(settings: ComputeSettings, port: int, tell: Callable[[str], None]) -> None:
     """Returns only by an exception: KeyboardInterrupt, or ComputeError."""
     _check_free(port)
     (settings.home / "inbox").mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from qbiq_dagster.compute.pool import prestart
 from qbiq_dagster.compute.session import Session
-from qbiq_dagster.compute.settings import Settings
+from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.defs.instance.liveness import showing_life
 from qbiq_dagster.defs.resources.storage import Storage
 
@@ -24,13 +24,13 @@ class Compute(dg.ConfigurableResource[Session]):
     backend: Literal["local", "lambda"] = Field(default="local", description="Where tasks run: QBIQ_BACKEND.")
     workers: int | None = Field(default=None, description="Local processes, or tasks at once on Lambda.")
     stack: str = Field(
-        default=Settings.stack, description="The CloudFormation stack of the Lambda back end: QBIQ_STACK."
+        default=ComputeSettings.stack, description="The CloudFormation stack of the Lambda back end: QBIQ_STACK."
     )
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Session]:
         home = Path(self.storage.home)
-        settings = Settings(home, self.storage.bucket, self.backend, self.workers, self.stack)
+        settings = ComputeSettings(home, self.storage.bucket, self.backend, self.workers, self.stack)
         with showing_life(home, context.run.run_id if context.run else "none"), Session(settings) as session:
             if not (context.run and multiprocessing.parent_process()):
                 yield session

@@ -1,1 +1,1 @@
-"""The inbox and the bucket, the sensors that watch them, and the results that go back."""
+"""The inbox and the bucket, and the results that go back."""

@@ -1,4 +1,4 @@
-"""The bucket as a drop and as storage. Imported only when there is a bucket: dagster-aws is slow to load."""
+"""The bucket as a drop."""
 
 import shutil
 from functools import cached_property
@@ -8,9 +8,7 @@ from typing import Any
 from botocore.exceptions import ClientError
 from dagster_aws.s3 import S3Resource
 
-from qbiq_dagster.defs.resources.storage import Storage
 from qbiq_dagster.defs.uploads.drop import Changed, Drop, File
-from qbiq_dagster.defs.uploads.inbox import Inbox
 
 UPLOADS = "uploads/"
 
@@ -49,16 +47,3 @@ class Bucket(Drop):
             raise
         with reply["Body"] as body, target.open("wb") as stream:
             shutil.copyfileobj(body, stream)
-
-
-class BucketStorage(Storage):
-    """Where uploads are found, and where the assets' outputs and the results go: in S3."""
-
-    s3: S3Resource
-
-    @cached_property
-    def drops(self) -> dict[str, Drop]:
-        return {
-            "bucket": Bucket(self.s3, str(self.bucket)),
-            "inbox": Inbox(Path(self.home), origin="inbox"),
-        }

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from qbiq_dagster.compute.store import Store
-from qbiq_dagster.defs.records import Plan, Upload
+from qbiq_dagster.defs.records import PlanInputs, Upload
 from qbiq_dagster.model.advice import with_key
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.writers.deliver import DOCUMENTS, LAYOUTS, SUMMARY
@@ -21,7 +21,7 @@ _NUMBERED = re.compile(rf"({LAYOUTS}|{DOCUMENTS})/\d+\.\w+")  # the only files o
 Write = Callable[[Path], list[str]]
 
 
-def source_of(plan: Plan) -> dict[str, Any]:
+def source_of(plan: PlanInputs) -> dict[str, Any]:
     """What summary.json says of where its results came from."""
     source: dict[str, Any] = {"plan": plan.job.plan, "read_at": plan.read_at, "upload": None}
     return (
@@ -42,7 +42,7 @@ class Outbox:
         # The sources of version 1 list no files passed over.
         return isinstance(answered, dict) and {"passed_over": now["passed_over"]} | answered == now
 
-    def is_newer_than(self, plan: Plan) -> bool:
+    def is_newer_than(self, plan: PlanInputs) -> bool:
         return bool(self._source(SUMMARY).get("read_at", 0) > plan.read_at)
 
     def publish(self, write: Write, guard: Callable[[], None]) -> list[str]:

@@ -218,7 +218,7 @@ class Line(Settings):
         if area and area > 3 * SPACES[self.kind].most_m2 and not quantities.has_unit(self.size):
             raise ValueError(f"{area:g} m² is very large for this room. Add the unit, such as m2, sf or ft.")
         own, *visitors = [people_in(part) for part in re.split(r"(?<=\d) ?\+ ?(?=\d)", self.seats or "0")]
-        seats = own + sum(visitors) * (self.kind not in OFFICE_TYPES) or None  # an office for "1+2" has one desk
+        seats = own + sum(visitors) * (not SPACES[self.kind].seats_are_desks) or None  # "1+2" is one desk
         if seats and not 0 < seats <= limits.SEATS:
             raise ValueError(
                 f"{seats} seats is " + ("negative" if seats < 0 else f"over the limit of {limits.SEATS} for one room")
@@ -234,7 +234,7 @@ class Line(Settings):
     @property
     def workplaces(self) -> int:
         """The people who have their desks in these rooms."""
-        return self.request.count * (self.request.seats or 1) if self.kind in OFFICE_TYPES else 0
+        return self.request.count * self.request.standard.workplaces if self.kind in OFFICE_TYPES else 0
 
     @property
     def findings(self) -> list[Finding]:

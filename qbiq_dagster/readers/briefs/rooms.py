@@ -33,7 +33,7 @@ def stem(text: object) -> str:
 @cache
 def _types() -> dict[str, str]:
     own = {stem(name): type_ for type_ in ASKED_TYPES for name in (type_, SPACES[type_].label)}
-    return own | {stem(name): type_ for type_, names in vocabulary("rooms").items() for name in names}
+    return {stem(name): type_ for type_, names in vocabulary("rooms").items() for name in names} | own
 
 
 def _names_in(label: str) -> list[str]:

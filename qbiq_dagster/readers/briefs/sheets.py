@@ -1,5 +1,6 @@
 """The filled cells of a CSV file or a workbook, as the text that a person sees in them."""
 
+import codecs
 import csv
 import re
 import warnings
@@ -14,6 +15,8 @@ from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.readers import limits, quantities
 
 UNCALCULATED = "=formula"  # stands for a formula whose value was never saved, or is an error
+
+WESTERN = "cp1252"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Sheet:
     name: str
     rows: dict[int, Row] = field(default_factory=dict)  # by number; a cell merged downward is in each of its rows
     is_csv: bool = False
+    encoding_assumed: bool = False
 
     def add(self, row: int, column: int, text: str, hidden: bool = False) -> None:
         if not (text := " ".join(text.split())):
@@ -60,14 +64,24 @@ def read_sheets(path: Path) -> list[Sheet]:
     return _workbook(path) if path.suffix.lower() == ".xlsx" else [_csv(path)]
 
 
+def _encoding(data: bytes) -> str:
+    """UTF-8 wherever that is valid. Excel's plain "CSV" is in Windows' code page, and its "Unicode text" in UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    is_utf8 = data.decode(errors="ignore").encode() == data
+    is_western = not re.search(rb"[\x80-\xff]{3}", data)  # other scripts, and broken UTF-8, have longer runs
+    return WESTERN if is_western and not is_utf8 else "utf-8-sig"
+
+
 def _csv(path: Path) -> Sheet:
-    text = re.sub(r"\Asep=.(?=\n)", "", path.read_text(encoding="utf-8-sig"))
+    encoding = _encoding(path.read_bytes())
+    text = re.sub(r"\Asep=.(?=\n)", "", path.read_text(encoding=encoding))
     try:
         splits = [list(csv.reader(StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ";\t|,"]
     except csv.Error as error:
         raise InputError(f"it is not valid CSV: {error}") from error
     rows = max(splits, key=lambda rows: sum(len(row) > 1 for row in rows))  # commas last, as they may be decimal
-    sheet = Sheet("", is_csv=True)
+    sheet = Sheet("", is_csv=True, encoding_assumed=encoding == WESTERN)
     for number, row in enumerate(rows, 1):
         for column, cell in enumerate(row, 1):
             sheet.add(number, column, cell)

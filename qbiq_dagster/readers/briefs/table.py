@@ -20,6 +20,9 @@ from qbiq_dagster.readers.words import says
 
 def read_table(sheets: list[Sheet]) -> BriefDocument:
     ledger = Ledger(sheets)
+    if any(sheet.encoding_assumed for sheet in sheets):
+        doubt = "The brief was read as Western European text. If a name looks wrong, save the file as UTF-8."
+        ledger.assume("encoding_assumed", doubt, ())
     entries: list[Entry] = []
     facts, visible = Facts(ledger), _in_sight(sheets, ledger)
     for sheet in visible:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import cos, pi, sin, tan
 from typing import NamedTuple
 
-from qbiq_dagster.model.layout import Piece
+from qbiq_dagster.model.layout import Piece, sofa_seats
 from qbiq_dagster.writers.drawing.style import BACK, DESK, DETAIL, DEVICE, KEYBOARD, PLANT, SEAT, TOP, Style
 
 QUARTER = tan(pi / 8)  # the bulge of a quarter circle
@@ -93,7 +93,7 @@ def _task_chair(x: float, y: float) -> Iterator[Outline]:
 def _sofa(x: float, y: float) -> Iterator[Outline]:
     arm = min(0.14, 0.3 * x)
     yield _box(BACK, -x, -y, x, y - 0.04, 0.1)
-    for left, right in _bays(x - arm, 0.7):
+    for left, right in _bays(x - arm, 2 * (x - arm) / sofa_seats(2 * x)):
         yield _box(SEAT, left, -0.55 * y, right, y, 0.06)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from qbiq_dagster.compute.aws.clients import AWS_ERRORS, client, error_code
-from qbiq_dagster.compute.store import check_key
+from qbiq_dagster.compute.aws_clients import AWS_ERRORS, client, error_code
+from qbiq_dagster.compute.keys import check_key
 
 MOST_KEYS_IN_A_DELETE = 1000
 

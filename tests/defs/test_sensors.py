@@ -17,11 +17,12 @@ from botocore.exceptions import BotoCoreError
 from dagster_aws.s3 import S3Resource
 
 from qbiq_dagster import writers
-from qbiq_dagster.compute.aws.s3_store import S3Store
+from qbiq_dagster.compute.s3_store import S3Store
 from qbiq_dagster.compute.session import OpenJob, Session
 from qbiq_dagster.compute.store import open_store
+from qbiq_dagster.defs import sensors
 from qbiq_dagster.defs.instance import liveness
-from qbiq_dagster.defs.uploads import inbox, sensors
+from qbiq_dagster.defs.uploads import inbox
 from qbiq_dagster.defs.uploads.bucket import Bucket
 from qbiq_dagster.defs.uploads.drop import MOST_UPLOAD_BYTES, Changed
 from qbiq_dagster.jobs.finished import FinishedJob
