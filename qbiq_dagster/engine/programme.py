@@ -65,6 +65,11 @@ class Requirement:
         return self.standard.label != SPACES[self.type].label
 
     @property
+    def grade(self) -> tuple[str, float] | None:
+        """What offices that should be one size have in common."""
+        return (self.standard.label, self.standard.area_m2) if self.type in OFFICE_TYPES else None
+
+    @property
     def aim_m2(self) -> float:
         return self.ease * self.standard.area_m2
 
@@ -103,6 +108,7 @@ class Programme:
     desks: int | None
     desk_size_m: tuple[float, float]
     area_m2: float  # of the free floor
+    module_m: float | None = None  # between the facade's mullions
 
     @property
     def store(self) -> int:
@@ -188,7 +194,7 @@ def programme_of(search: Search) -> Programme:
     plain_stores = [required for required in requirements if required.is_filler]
     store = plain_stores[0] if plain_stores else Requirement(STORE, 0, SPACES[STORE], None)
     requirements = [required for required in requirements if required is not store] + [store]
-    plain = Programme(tuple(requirements), brief.desks, brief.desk_size_m, search.floor.free.area)
+    plain = Programme(tuple(requirements), brief.desks, brief.desk_size_m, search.floor.free.area, brief.module_m)
     heads = min(plain.desks_sought, plain.area_m2 / 7) + sum(
         required.count * (required.standard.seats if required.type in SHARED_DESK_TYPES else 1)
         for required in requirements
