@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from qbiq_dagster.jobs.inputs import read_plan as read_plan
     from qbiq_dagster.jobs.inputs import read_prices as read_prices
     from qbiq_dagster.jobs.planning import plan as plan
+    from qbiq_dagster.jobs.revising import revise as revise
     from qbiq_dagster.model.errors import InputError as InputError
     from qbiq_dagster.model.finding import Finding as Finding
 
@@ -31,6 +32,7 @@ _NAMES = {
     "jobs.finished": ("FinishedJob", "RankedLayout", "load"),
     "jobs.inputs": ("read", "read_brief", "read_floor", "read_original", "read_plan", "read_prices"),
     "jobs.planning": ("plan",),
+    "jobs.revising": ("revise",),
     "model.errors": ("InputError",),
     "model.finding": ("Finding",),
 }

@@ -26,8 +26,12 @@ def faults(floor: Floor, brief: Brief, layout: Layout) -> list[Finding]:
 def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Contender | None:
     """The layout with all its measures, or None if it is not valid."""
     scene = Scene(floor, brief, layout)
-    if any(find_faults(scene)):
-        return None
+    return None if any(find_faults(scene)) else measure(scene, scheme)
+
+
+def measure(scene: Scene, scheme: int) -> Contender:
+    """For a layout that has been checked already."""
+    brief, layout = scene.brief, scene.layout
     circulation, daylit, on_glass = Circulation(scene), daylit_desks(scene), spaces_on_glass(scene)
     design = measure_design(scene, daylit, on_glass, circulation.dead_end_m(scene.site.bounds))
     walls = zip(scene.partitions.ends.tolist(), scene.partitions.glazed.tolist())

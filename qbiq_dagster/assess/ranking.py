@@ -42,6 +42,7 @@ def rank(
     prices: PriceBook = DEFAULT_PRICES,
     rules: RuleSet = DEFAULT_RULES,
     seed: int | None = None,
+    as_they_are: bool = False,  # for a layout that the user has had a hand in: it keeps its extras, whatever they cost
 ) -> Results:
     """The best `count` that differ: by fit to the brief, then by passing the escape rules, then by the weights."""
     if not alternatives:
@@ -50,7 +51,7 @@ def rank(
             "entrance to every other door, and that its size is in metres."
         )
     terms = _Terms(brief, weights, prices, rules)
-    chosen = terms.chosen([terms.within_limits(floor, each) for each in alternatives], count)
+    chosen = terms.chosen([each if as_they_are else terms.within_limits(floor, each) for each in alternatives], count)
     kept = [replace(entry, number=number) for number, entry in enumerate(chosen, 1)]
     entries = tuple(replace(entry, pareto=_on_front(entry, kept), trade=trade_sentence(entry, kept)) for entry in kept)
     return Results(floor, brief, entries, count, weights, prices, rules, seed, tuple(outcome_findings(entries, count)))

@@ -144,6 +144,15 @@ class PlanOptions(InputOptions, DeliveryOptions, ComputeOptions, total=False):
     pass
 
 
+class ReplanOptions(ComputeOptions, total=False):
+    seed: Annotated[int, Option("That of a replan. By default the one after the job's.", int, within=(0, None))]
+
+
+class ReviseOptions(ReplanOptions, total=False):
+    layout: Annotated[int, Option("The number of the layout to change, counted from 1.", int, 1, (1, None))]
+    alternatives: Annotated[int, Option("How many different layouts a replan looks for.", int, 1, (1, 50))]
+
+
 @cache
 def declared(group: type) -> dict[str, Option]:
     return {name: get_args(hint)[1] for name, hint in get_type_hints(group, include_extras=True).items()}

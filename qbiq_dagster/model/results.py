@@ -8,6 +8,7 @@ from typing import Literal
 from qbiq_dagster.model.alternative import Alternative, Design, Figures, Organisation, Partition
 from qbiq_dagster.model.brand import Brand
 from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.changes import Revision
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RuleSet, Verdict
 from qbiq_dagster.model.finding import Finding
@@ -96,6 +97,7 @@ class Results:
     brand: Brand = field(default_factory=Brand)
     date: str | None = None  # that of its documents, as 2027-01-31
     revision: int = 1  # each change to a finished job gives the next
+    changes: Revision | None = None  # from the revision before
 
     @property
     def assumptions(self) -> tuple[Finding, ...]:

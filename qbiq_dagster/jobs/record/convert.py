@@ -28,7 +28,10 @@ def _stored(form: type[schema.Stored], source: object, **instead: Any) -> Any:
 def stored_job(results: Results) -> schema.Job:
     rules = next(key for key, each in RULE_SETS.items() if each == results.rules)
     floor = floor_to_geojson(results.floor)
-    return _stored(schema.Job, results, floor=floor, weights=asdict(results.weights), escape_rules=rules)
+    changes = results.changes and _converter().unstructure(results.changes)
+    return _stored(
+        schema.Job, results, changes=changes, floor=floor, weights=asdict(results.weights), escape_rules=rules
+    )
 
 
 def stored_plan(layout: Layout) -> schema.Plan:
@@ -71,6 +74,7 @@ def _converter() -> cattrs.Converter:
     converter = cattrs.Converter(detailed_validation=False)
     converter.register_structure_hook(Floor, lambda stored, _: floor_from_geojson(stored))
     converter.register_structure_hook(Polygon, lambda stored, _: Polygon(stored[0], stored[1:]))
+    converter.register_unstructure_hook(Polygon, rings)
     converter.register_structure_hook(LineString, lambda stored, _: LineString(stored))
     for as_it_is in (RuleSet, Piece, float):  # a count that was quoted as 12 is not to become 12.0
         converter.register_structure_hook(as_it_is, lambda stored, _: stored)

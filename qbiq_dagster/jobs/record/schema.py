@@ -93,6 +93,32 @@ class PriceBook(Stored):
     handover_weeks: float
 
 
+class Difference(Stored):
+    fate: Literal["added", "removed", "moved", "resized", "retyped", "refurnished"]
+    id: str
+    type: str
+    tag: str
+    label: str
+    before: Rings | None
+    after: Rings | None
+    former_tag: str | None
+
+
+class Totals(Stored):
+    seats: int
+    desks: int
+    cost: float
+    weeks: float
+
+
+class Revision(Stored):
+    layout: int = Field(description="The number of the layout that was revised.")
+    asked: list[str]
+    before: Totals
+    differences: dict[int, list[Difference]] = Field(description="By the number of each new layout.")
+    issued: dict[str, int] = Field(description="The highest number ever given to a space, a desk and each kind of tag.")
+
+
 class Job(Stored):
     """job.json: the inputs as they were understood, and what was said of the outcome."""
 
@@ -105,6 +131,7 @@ class Job(Stored):
     brand: Brand = Field(default_factory=lambda: Brand())
     date: str | None = Field(default=None, pattern=r"^\d{4}-\d\d-\d\d$")
     revision: int = 1
+    changes: Revision | None = None
     escape_rules: Literal["ibc", "ibc-unsprinklered", "adb"]
     notes: list[Finding]
 

@@ -1,0 +1,169 @@
+"""Puts a space on a plot. A neighbour in the way gives up a strip, slides along, or is found another place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import shapely
+from shapely import Polygon, affinity
+
+from qbiq_dagster.engine.optimise.furnish import furnish
+from qbiq_dagster.engine.revise.draft import DESK_IDS, Draft
+from qbiq_dagster.engine.revise.plots import HAIR_M, IN_LINE_M, Wanted, cleaned, ground_of, plots, slivers
+from qbiq_dagster.geometry.shapes import Frame, grown, opened
+from qbiq_dagster.model.catalogue import OPEN_OFFICE, RECEPTION, SPACES
+from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.model.layout import Space
+from qbiq_dagster.model.plan import Plan
+
+MOST_PLOTS = 24  # tried for one space
+MOST_PUSHED = 3  # neighbours in a row; beyond that it disturbs less to move one away
+LEAST_LEFT = 0.7  # of a neighbour that gives up a strip
+MOST_RAGGED = 0.04  # the share of its enclosing rectangle that a neighbour may cease to fill
+SIZE_MARGIN_M2 = 0.02
+ZONE_SIZES = (0.6, 1.6)  # an open space that moves stays within these shares of its area
+REHOUSE_LOSS_M = 0.12  # for each metre that a space is moved to make way
+TIED_LOSS_M = 0.5  # for each metre from what it belongs with: its team, or the entrance
+
+
+def size_range(draft: Draft, space: Space) -> tuple[float, float]:
+    standard = draft.programme.requirement_for(space).standard
+    return standard.least_m2 + SIZE_MARGIN_M2, standard.most_m2 - SIZE_MARGIN_M2
+
+
+def as_large(draft: Draft, space: Space, *others_m2: float) -> Wanted:
+    """The size that it has, or one of the others if its type allows."""
+    area, (least, most) = space.polygon.area, size_range(draft, space)
+    least, most = max(least, ZONE_SIZES[0] * area), min(most, ZONE_SIZES[1] * area)
+    areas = (min(max(each, least + 0.05), most - 0.05) for each in (area, 0.85 * area, *others_m2))
+    return Wanted(tuple(dict.fromkeys(areas)), (least, most))
+
+
+def belonging(draft: Draft, space: Space, wanted: Wanted) -> Wanted:
+    """Near the entrance or its team, if it has to do with either."""
+    team = [(desk.x, desk.y) for desk in draft.desks if desk.team and desk.team == space.team]
+    if team:
+        return replace(wanted, near=shapely.MultiPoint(team).centroid, distance_loss=TIED_LOSS_M)
+    if space.type == RECEPTION or space.visitors:
+        loss = TIED_LOSS_M * (4 if space.type == RECEPTION else 0.5)
+        return replace(wanted, near=draft.floor.entrances[0], distance_loss=loss)
+    return wanted
+
+
+def furnished(draft: Draft, space: Space, polygon: Polygon) -> Draft | None:
+    """With the space on this polygon, whatever else is there. It keeps its door if it can, and its desks' numbers."""
+    draft = draft.without([space.id])
+    edge = grown(polygon, IN_LINE_M).difference(grown(polygon, -IN_LINE_M))
+    doors = space.doors if space.enclosed and all(edge.contains(door.opening) for door in space.doors) else ()
+    inner, around = grown(polygon, -HAIR_M), grown(polygon, 2.0)
+    beside = [
+        each for each in draft.plan.spaces if around.intersects(each.polygon) and not inner.intersects(each.polygon)
+    ]
+    spaces = (*beside, replace(space, polygon=polygon, doors=doors))
+    try:
+        layout = furnish(
+            draft.site, draft.programme, Plan(draft.plan.corridors, spaces, (), {each.id: () for each in beside}, ())
+        )
+    except InputError:
+        return None
+    numbers, had = {}, list(draft.office_desks.get(space.id, ()))
+    for desk in dict.fromkeys(piece.desk for piece in layout.pieces if piece.desk is not None):
+        draft, numbers[desk] = (draft, had.pop(0)) if had else draft.issuing(DESK_IDS)
+    return draft.with_space(
+        layout.spaces[-1], (piece._replace(desk=numbers.get(piece.desk)) for piece in layout.pieces)
+    )
+
+
+def _fill(polygon: Polygon) -> float:
+    return polygon.area / polygon.minimum_rotated_rectangle.area
+
+
+def _reshaped(draft: Draft, space: Space, polygon: Polygon) -> Draft | None:
+    """For a neighbour, which should come out much as good as it was."""
+    if polygon.area < LEAST_LEFT * space.polygon.area or _fill(polygon) < _fill(space.polygon) - MOST_RAGGED:
+        return None
+    return furnished(draft, space, polygon)
+
+
+def _trimmed(draft: Draft, space: Space, taken: Polygon) -> Draft | None:
+    left = opened(space.polygon.difference(taken), SPACES[space.type].least_width_m - IN_LINE_M)
+    return None if left.is_empty else _reshaped(draft, space, cleaned(left.intersection(space.polygon)))
+
+
+def _pushed(draft: Draft, space: Space, taken: Polygon, frame: Frame, pushes: int) -> Draft | None:
+    """Slid the shortest way that is square to the frame."""
+    ours, theirs = frame.localised(taken).bounds, frame.localised(space.polygon).bounds
+    shifts = [(ours[2] - theirs[0], 0), (ours[0] - theirs[2], 0), (0, ours[3] - theirs[1]), (0, ours[1] - theirs[3])]
+    shift = min(shifts, key=lambda each: abs(sum(each)))
+    slid = affinity.translate(space.polygon, *(shift @ frame.axes))
+    if not slid.intersects(grown(space.polygon, -0.3)):
+        return None
+    polygon = cleaned(slid.intersection(ground_of(draft)))
+    moved = _reshaped(draft, space, polygon)
+    return moved and _cleared(moved, space, polygon, frame, pushes - 1, evicts=False)
+
+
+def _cleared(draft: Draft, space: Space, polygon: Polygon, frame: Frame, pushes: int, evicts: bool) -> Draft | None:
+    """With every other space out of the way of this one, which then may not be moved again."""
+    draft, inner = replace(draft, held=draft.held | {space.id}), grown(polygon, -HAIR_M)
+    while other := next(
+        (each for each in draft.plan.spaces if each.id != space.id and inner.intersects(each.polygon)), None
+    ):
+        if draft.is_fixed(other):
+            return None
+        if draft.is_extra(other):
+            draft = _trimmed(draft, other, polygon) or draft.without([other.id])
+        elif eased := _trimmed(draft, other, polygon) or (pushes and _pushed(draft, other, polygon, frame, pushes)):
+            draft = eased
+        elif evicts:
+            draft = replace(draft.without([other.id]), homeless=(*draft.homeless, other))
+        else:
+            return None
+    return draft
+
+
+def placings(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygon] = ()) -> Iterator[Draft]:
+    """For a space that is not in the draft, best first. Desks and loose furniture are not yet out of its way."""
+    if wanted.on and wanted.range_m2[0] <= wanted.on.area <= wanted.range_m2[1] and _suits(draft, wanted):
+        if placed := furnished(draft, space, wanted.on):
+            yield replace(placed, held=draft.held | {space.id})
+    for plot in islice(plots(draft, space, wanted, guides), MOST_PLOTS):
+        if placed := furnished(draft, space, plot.polygon):
+            if cleared := _cleared(placed, space, plot.polygon, plot.frame, MOST_PUSHED, wanted.evicts):
+                yield cleared
+
+
+def _suits(draft: Draft, wanted: Wanted) -> bool:
+    """Whether the very outline that was left is vacant, and near enough in size to be taken as it is."""
+    assert wanted.on
+    inner = grown(wanted.on, -HAIR_M)
+    is_near = 0.75 < wanted.on.area / wanted.areas_m2[0] < 1.35
+    return is_near and not any(inner.intersects(space.polygon) for space in draft.plan.spaces)
+
+
+def rehoused(draft: Draft, guides: Sequence[Polygon], desk_loss: float) -> Draft | None:
+    """With a place for each space that lost its own, the largest first."""
+    for space in sorted(draft.homeless, key=lambda each: -each.polygon.area):
+        near = replace(as_large(draft, space), near=space.polygon.centroid, distance_loss=REHOUSE_LOSS_M)
+        wanted = replace(belonging(draft, space, near), evicts=False, desk_loss=desk_loss)
+        if (placed := next(placings(draft, space, wanted, [*guides, space.polygon]), None)) is None:
+            return None
+        draft = placed
+    return replace(draft, homeless=())
+
+
+def mended(draft: Draft, vacated: Sequence[Polygon], settled: frozenset[str]) -> Draft:
+    """A strip of no use, where something stood before, goes to a neighbour that is the better for it."""
+    for was in vacated:
+        for strip in slivers(draft, grown(was, -IN_LINE_M), [space.polygon for space in draft.plan.spaces]):
+            beside = [
+                each for each in draft.plan.spaces if each.id not in settled and each.polygon.dwithin(strip, IN_LINE_M)
+            ]
+            for space in sorted(beside, key=lambda each: (each.enclosed, -each.polygon.area)):
+                if draft.is_pinned(space) or space.type == OPEN_OFFICE:
+                    continue
+                joined = grown(shapely.union_all(grown([space.polygon, strip], IN_LINE_M)), -IN_LINE_M)
+                if larger := _reshaped(draft, space, cleaned(joined)):
+                    draft = larger
+                    break
+    return draft

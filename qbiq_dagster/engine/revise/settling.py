@@ -1,0 +1,75 @@
+"""Finishes a change once its spaces stand: desks and clutter get out of the way, and the desks are seated again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from qbiq_dagster.engine.optimise.furnish import approaches
+from qbiq_dagster.engine.revise.draft import Draft, desk_id, stations_of
+from qbiq_dagster.engine.revise.paths import Paths
+from qbiq_dagster.engine.revise.seating import seated
+from qbiq_dagster.geometry.arrays import clashes, prepared
+from qbiq_dagster.geometry.shapes import grown, opened, polygons_of
+from qbiq_dagster.model.layout import Piece, Spare, footprints
+from qbiq_dagster.model.plan import BENCH_GAP_M, Plan
+from qbiq_dagster.model.standards import PARTITION_M
+
+NEARBY_M = 12.0  # further from a change than this, a desk is left alone
+LEAST_SPARE_M = 3.0
+ELBOW_M = 0.3  # between what is new and any loose furniture or spare floor
+
+
+def _new_ground(before: Plan, plan: Plan) -> list[Polygon]:
+    """What the spaces that have changed take, with their walls and the way to their doors."""
+    stood = {(space.polygon, space.doors) for space in before.spaces}
+    new = tuple(space for space in plan.spaces if (space.polygon, space.doors) not in stood)
+    outlines = [grown(space.polygon, PARTITION_M / 2 * space.enclosed - 0.005) for space in new]
+    return [*outlines, *approaches(replace(plan, spaces=new))]
+
+
+def _alone(desks: Sequence[Piece]) -> set[Piece]:
+    near = grown(footprints(desks), BENCH_GAP_M / 2)
+    return set(desks) - {desks[index] for index in np.concatenate(clashes(near, near))}
+
+
+def _spare_left(spare: Sequence[Spare], taken: BaseGeometry) -> Iterator[Spare]:
+    for each in spare:
+        if not taken.intersects(each.polygon):
+            yield each
+            continue
+        left = each.polygon.difference(grown(taken, ELBOW_M))
+        for part in polygons_of(opened(left, LEAST_SPARE_M).intersection(left), LEAST_SPARE_M**2):
+            yield Spare(part, int(each.desks * part.area / each.polygon.area))
+
+
+def settled(before: Draft, draft: Draft, within: BaseGeometry | None = None) -> Draft | None:
+    """None if a pinned desk is in the way. Desks that find no place stay among the unseated."""
+    ground = _new_ground(before.plan, draft.plan)
+    if not ground and not draft.unseated:
+        return draft
+    new = prepared(shapely.union_all(ground))
+    hit = shapely.intersects(new, draft.stations)
+    draft = draft.unseating([desk for desk, is_hit in zip(draft.desks, hit) if is_hit])
+    paths = Paths(draft)
+    nearby = [desk for desk, near in zip(draft.desks, shapely.dwithin(new, draft.stations, NEARBY_M)) if near]
+    cut_off = paths.cut_off(draft.plan.benches)
+    lost = [desk for desk in nearby if desk.desk in cut_off]
+    if lost or hit.any():
+        strays = _alone([desk for desk in draft.desks if desk not in lost]) - _alone(before.desks)
+        lost += [desk for desk in nearby if desk in strays and desk_id(desk) not in draft.plan.pins]
+    if lost:
+        draft = draft.unseating(lost)
+        paths = Paths(draft)
+    if any(desk_id(desk) in draft.plan.pins for desk in draft.unseated):
+        return None
+    if draft.unseated:
+        standing = set(draft.desks)
+        draft = seated(draft, paths, within)
+        ground += list(stations_of([desk for desk in draft.desks if desk not in standing]))
+    taken = prepared(shapely.union_all(ground))
+    draft = paths.uncluttered(draft, taken)
+    return replace(draft, plan=replace(draft.plan, spare=tuple(_spare_left(draft.plan.spare, taken))))
