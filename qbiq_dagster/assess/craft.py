@@ -13,14 +13,13 @@ from qbiq_dagster.geometry.segments import norm
 from qbiq_dagster.geometry.shapes import Array, grown
 from qbiq_dagster.model.catalogue import BOOTH, OFFICE, types_for
 from qbiq_dagster.model.plan import BENCH_GAP_M
-from qbiq_dagster.model.standards import PARTITION_M
+from qbiq_dagster.model.standards import LATCH_SIDE_M, PARTITION_M, PULL_SIDE_M, TURNING_M
 
 EVEN_FILL = 0.95  # of the rectangle round a bench; one odd desk in a bench of eleven leaves less
 ONE_ROW = 1.5  # desks deep
 AGAINST_M = 0.3  # from the back of a desk to a wall: nobody walks there
 MOSTLY = 0.7  # of a row's desks, which leaves one in four to pass a pier or a corner
 LEAST_POCKET_M2 = 2.0
-PULL_SIDE_M, LATCH_SIDE_M, TURNING_M = 1.525, 0.455, 1.525  # from the ADA standards
 SHARED_TYPES = (*types_for("meeting", "social", "reception", "team"), "wellness")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from qbiq_dagster.model.catalogue import OFFICE_TYPES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.results import WISH_KINDS, Entry
 
@@ -9,12 +10,12 @@ from qbiq_dagster.model.results import WISH_KINDS, Entry
 def outcome_findings(entries: Sequence[Entry], count: int) -> Iterator[Finding]:
     best = entries[0]
     yield from _of_brief(best)
-    fitting = sum(entry.brief_outcome != "missed" for entry in entries)
-    if best.brief_met and fitting < len(entries):
-        which, meet = (f"first {fitting}", "meet") if fitting > 1 else ("first", "meets")
-        yield Finding(
-            "note", "some_miss_brief", f"Only the {which} of the {len(entries)} alternatives {meet} the brief."
-        )
+    yield from _of_styles(entries)
+    fits = [entry.brief_outcome != "missed" for entry in entries]
+    if best.brief_met and (fitting := sum(fits)) < len(entries):
+        which, meet = (f"the first {fitting}", "meet") if fitting > 1 else ("the first", "meets")
+        which = which if all(fits[:fitting]) else str(fitting)
+        yield Finding("note", "some_miss_brief", f"Only {which} of the {len(entries)} alternatives {meet} the brief.")
     if len(entries) < count:
         yield Finding(
             "note",
@@ -23,6 +24,20 @@ def outcome_findings(entries: Sequence[Entry], count: int) -> Iterator[Finding]:
             "The search found no more for this floor that are valid and not near copies of these.",
         )
     yield from _of_escape(best)
+
+
+def _of_styles(entries: Sequence[Entry]) -> Iterator[Finding]:
+    firsts = {entry.brief.style: entry for entry in reversed(entries)}
+    if len(firsts) > 1:
+        briefs = "; ".join(
+            f"{entry.brief.style}, as in alternative {entry.number}, has {entry.brief.desks:,} open-plan desks and "
+            f"{sum(entry.brief.counts[each] for each in OFFICE_TYPES):,} offices"
+            for entry in sorted(firsts.values(), key=lambda entry: entry.number)
+        )
+        sentence = (
+            f"No style was given, so the alternatives differ in it, and each is judged by its own brief: {briefs}."
+        )
+        yield Finding("note", "styles_differ", sentence)
 
 
 def _of_brief(best: Entry) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ import numpy as np
 from qbiq_dagster.assess.design import design_loss, target_loss
 from qbiq_dagster.assess.extras import without_extras
 from qbiq_dagster.assess.fit import count_lines, limit_lines, shortfall
+from qbiq_dagster.assess.ideas import ideas
 from qbiq_dagster.assess.measure import evaluate
 from qbiq_dagster.assess.outcome import outcome_findings
 from qbiq_dagster.assess.pricing import estimate_build_time, estimate_cost
@@ -53,8 +54,12 @@ def rank(
     terms = _Terms(brief, weights, prices, rules)
     chosen = terms.chosen([each if as_they_are else terms.within_limits(floor, each) for each in alternatives], count)
     kept = [replace(entry, number=number) for number, entry in enumerate(chosen, 1)]
-    entries = tuple(replace(entry, pareto=_on_front(entry, kept), trade=trade_sentence(entry, kept)) for entry in kept)
-    return Results(floor, brief, entries, count, weights, prices, rules, seed, tuple(outcome_findings(entries, count)))
+    entries = tuple(
+        replace(entry, pareto=_on_front(entry, kept), name=idea.name, trade=trade_sentence(entry, kept, idea.clause))
+        for entry, idea in zip(kept, ideas(floor, kept))
+    )
+    notes = tuple(outcome_findings(entries, count))
+    return Results(floor, entries[0].brief, entries, count, weights, prices, rules, seed, notes)
 
 
 def is_whole(alternative: Contender, brief: Brief) -> bool:
@@ -80,9 +85,10 @@ class _Terms:
     def entry(self, alternative: Contender) -> Entry:
         """Priced and checked, but not yet set against the others."""
         cost, time = estimate_cost(alternative, self.prices), estimate_build_time(alternative, self.prices)
-        lines = count_lines(alternative, self.brief) + limit_lines(self.brief, cost.total.likely, time.weeks)
+        brief = self.brief.in_style(alternative.style)
+        lines = count_lines(alternative, brief) + limit_lines(brief, cost.total.likely, time.weeks)
         escape, unsprinklered = (judge(alternative.escape, rules) for rules in (self.rules, IBC_UNSPRINKLERED))
-        return Entry(0, alternative, self.brief, cost, time, escape, unsprinklered, tuple(lines), 0, {}, 0.0, False, "")
+        return Entry(0, alternative, brief, cost, time, escape, unsprinklered, tuple(lines), 0, {}, 0.0, False, "")
 
     def within_limits(self, floor: Floor, alternative: Contender) -> Contender:
         """Without what nobody asked for, if that is what breaks the budget, the time or an escape rule."""
@@ -90,9 +96,9 @@ class _Terms:
         over = any(line.kind in ("cost", "weeks") and not line.met for line in entry.brief_lines)
         if not over and not any(check.fault == "layout" and check.rule != "dead_end" for check in entry.escape.checks):
             return alternative
-        layout = without_extras(Scene(floor, self.brief, alternative.layout))
-        lean = evaluate(floor, self.brief, layout, alternative.scheme)
-        is_better = lean and _standing(self.entry(lean), self.brief) < _standing(entry, self.brief)
+        layout = without_extras(Scene(floor, entry.brief, alternative.layout))
+        lean = evaluate(floor, entry.brief, layout, alternative.scheme)
+        is_better = lean and _standing(self.entry(lean)) < _standing(entry)
         return lean if lean and is_better else alternative
 
     def chosen(self, alternatives: Sequence[Contender], count: int) -> list[Entry]:
@@ -102,14 +108,16 @@ class _Terms:
 
     def _ordered(self, alternatives: Sequence[Contender]) -> list[Entry]:
         entries, weight = [self.entry(each) for each in alternatives], asdict(self.weights)
-        least_cost = min(entry.cost.total.likely for entry in entries)
-        least_weeks = min(entry.build_time.weeks for entry in entries)
-        # What every layout misses tells none apart, and would flatten the score's curve.
-        unavoidable = min(target_loss(each) for each in alternatives)
-        standings = sorted({_standing(entry, self.brief) for entry in entries})
+        # A layout is set against those of its own style. The targets that all of them miss tell none apart, and
+        # would flatten the design score's curve.
+        sums = np.array([(e.cost.total.likely, e.build_time.weeks, target_loss(e.alternative)) for e in entries])
+        styles = np.array([entry.brief.style for entry in entries], dtype=object)
+        least = {style: sums[styles == style].min(axis=0).tolist() for style in set(styles)}
+        standings = sorted({_standing(entry) for entry in entries})
 
         def scored(entry: Entry) -> Entry:
             figures = entry.alternative.figures
+            least_cost, least_weeks, unavoidable = least[entry.brief.style]
             scores = {
                 "design": 1 / (1 + design_loss(entry.alternative) - unavoidable) ** 2,
                 "utilisation": _scaled(figures.utilisation, UTILISATION),
@@ -119,7 +127,7 @@ class _Terms:
                 "daylight": _scaled(figures.daylight, DAYLIGHT),
             }
             score = sum(weight[name] * each for name, each in scores.items()) / sum(weight.values())
-            return replace(entry, tier=standings.index(_standing(entry, self.brief)), scores=scores, score=score)
+            return replace(entry, tier=standings.index(_standing(entry)), scores=scores, score=score)
 
         return sorted(map(scored, entries), key=lambda entry: (entry.tier, -entry.score, entry.alternative.scheme))
 
@@ -129,26 +137,38 @@ def _scaled(figure: float, scale: tuple[float, float]) -> float:
     return min(1.0, max(0.0, (figure - worst) / (best - worst)))
 
 
-def _standing(entry: Entry, brief: Brief) -> tuple[float, int, int]:
+def _standing(entry: Entry) -> tuple[float, int, int]:
     """Lower is better. A fault of the building is in every layout, so what counts is how many rules fail."""
-    desks = entry.alternative.figures.desks if brief.desks is None else 0
+    desks = entry.alternative.figures.desks if entry.brief.desks is None else 0
     return round(shortfall(entry.brief_lines), 9), -desks, entry.escape.failures
 
 
 def _chosen(brief: Brief, ordered: Sequence[Entry], uses: Array, count: int) -> list[int]:
-    """To differ in structure, the second and third may pass better ones, but none that meet what they miss."""
-    best = ordered[0]
-    peers = [
-        row
-        for row, entry in enumerate(ordered[:MOST_LEADER_CANDIDATES])
-        if entry.tier == best.tier
-        or (entry.brief_outcome != "missed" and entry.escape.failures <= best.escape.failures)
+    """The best of the brief's own style, then two that differ from it: one of each other style, if it has any."""
+    by_style = [
+        rows
+        for style in (brief.style, *(other.style for other in brief.other_styles))
+        if (rows := [row for row, entry in enumerate(ordered) if entry.brief.style == style])
     ]
-    regret = best.score - np.array([ordered[row].score for row in peers])
-    if brief.desks is None:
-        desks = np.array([ordered[row].alternative.figures.desks for row in peers])
-        regret += DESKS_WORTH * (1 - desks / max(1, desks[0]))
-    return distinct(uses, count, [peers[row] for row in leaders(uses[peers], regret)])
+    found = [_peers(ordered, rows[: MOST_LEADER_CANDIDATES // len(by_style)]) for rows in by_style]
+    peers = [row for regrets in found for row in regrets]
+    regret = np.array([each for regrets in found for each in regrets.values()])
+    style = np.repeat(np.arange(len(found)), list(map(len, found)))
+    return distinct(uses, count, [peers[row] for row in leaders(uses[peers], regret, style)])
+
+
+def _peers(ordered: Sequence[Entry], rows: Sequence[int]) -> dict[int, float]:
+    """Those that may pass better ones so as to differ in structure, each with the score that this gives up.
+
+    None passes one that meets what it misses."""
+    best, regrets = ordered[rows[0]], {}
+    for row, entry in ((row, ordered[row]) for row in rows):
+        if entry.tier == best.tier or (
+            entry.brief_outcome != "missed" and entry.escape.failures <= best.escape.failures
+        ):
+            fewer_desks = 1 - entry.alternative.figures.desks / max(1, best.alternative.figures.desks)
+            regrets[row] = best.score - entry.score + DESKS_WORTH * fewer_desks * (best.brief.desks is None)
+    return regrets
 
 
 def _on_front(entry: Entry, entries: Sequence[Entry]) -> bool:

@@ -69,16 +69,23 @@ ASPECTS = (
     ),
     Aspect(lambda e: -e.cost.total.likely, 0, "{share:.1%} lower cost", "{share:.1%} higher cost"),
 )
+# Scores are relative to a style, and what a style is chosen for is its offices.
+ACROSS_STYLES = (
+    Aspect(lambda e: e.alternative.figures.offices, 1, "{by:.0f} more in offices", "{by:.0f} fewer in offices"),
+    *ASPECTS[1:],
+)
 NOTABLE_COST_SHARE = 0.007
 
 
-def trade_sentence(entry: Entry, entries: Sequence[Entry]) -> str:
-    """The first is set against the next two, and every other against the first."""
+def trade_sentence(entry: Entry, entries: Sequence[Entry], idea: str) -> str:
+    """Its idea, and what that trades. The first is set against the next two, and every other against the first."""
     others = entries[1:LEADING] if entry is entries[0] else entries[:1]
+    idea = idea[0].upper() + idea[1:]
     if not others:
-        return "This is the only alternative, so it trades nothing against another."
+        return f"{idea}: the only alternative, so it trades nothing against another."
     differences = []
-    for aspect in ASPECTS:
+    is_like_for_like = all(other.brief.style == entry.brief.style for other in others)
+    for aspect in ASPECTS if is_like_for_like else ACROSS_STYLES:
         ours, theirs = aspect.of(entry), [figure for other in others if (figure := aspect.of(other)) is not None]
         if ours is None or not theirs:
             continue
@@ -95,5 +102,5 @@ def trade_sentence(entry: Entry, entries: Sequence[Entry]) -> str:
     losses = " and ".join([words for size, words in sorted(differences) if size < 0][:2])
     against = "the average of the next two" if len(others) > 1 else f"alternative {others[0].number}"
     if not differences:
-        return f"A different arrangement, with much the same figures as {against}."
-    return f"Against {against}, it has {', but '.join(filter(None, (gains, losses)))}."
+        return f"{idea}, with much the same figures as {against}."
+    return f"{idea}: against {against}, it has {', but '.join(filter(None, (gains, losses)))}."

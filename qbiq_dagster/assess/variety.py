@@ -58,10 +58,11 @@ def distinct(uses: Array, count: int, first: Sequence[int] = ()) -> list[int]:
     return kept
 
 
-def leaders(uses: Array, regret: Array) -> list[int]:
+def leaders(uses: Array, regret: Array, style: Array) -> list[int]:
     """The first row, and the two after it that best differ from it and each other, in use and in corridors.
 
     `regret` is how much worse each is than the first, in score. Differing enough is worth only so much of it.
+    Where the rows are of several styles, numbered in order from 0, the three are of as many as they can be.
     """
     in_use = np.array([use_difference(use, uses) for use in uses])
     apart = np.minimum(in_use, [corridor_difference(use, uses) for use in uses]) / LEADING_DIFFERENCE
@@ -69,6 +70,8 @@ def leaders(uses: Array, regret: Array) -> list[int]:
     second, third = np.triu_indices(len(uses), 1)
     pairs = np.min([worth[second, third], worth[0, second], worth[0, third]], axis=0)
     if np.isfinite(pairs).any():
+        styles = (style[second] > 0).astype(int) + (style[third] > style[second])
+        pairs[styles < styles[np.isfinite(pairs)].max()] = -np.inf
         best = np.argmax(pairs - (regret[second] + regret[third]) / 2)
-        return [0, int(second[best]), int(third[best])]
+        return [0, *sorted((int(second[best]), int(third[best])), key=lambda row: style[row] == 0)]
     return [0, int(np.argmax(worth[0] - regret))] if np.isfinite(worth[0]).any() else [0]

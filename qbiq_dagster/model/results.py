@@ -54,6 +54,11 @@ class BriefLine:
     doubt: str | None = None  # the guess that meeting it rests on
     team: str | None = None
 
+    @property
+    def unit(self) -> str:
+        """What its two figures are."""
+        return {"cost": "money", "weeks": "weeks", "near": "m", "apart": "m"}.get(self.kind, "count")
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:

@@ -13,10 +13,18 @@ def brief_as_understood(brief: Brief, units: Units) -> list[tuple[str, str, str,
     """A row for each line and each limit, under HEADER."""
     desks = "as many as fit" if brief.desks is None else f"{brief.desks:,}"
     rows = [("Open-plan desks", desks, units.size(*brief.desk_size_m), "")]
-    for line in brief.spaces:
-        rows.append(
-            (legible(line.standard.label), f"{line.count:,}", _read_as(line, units), legible(line.source or ""))
-        )
+    for team in (None, *brief.teams):
+        if team and team.desks:
+            read_as = "of the open-plan desks" + ", in a room of their own" * team.enclosed
+            rows.append((legible(f"{team.name}: Desks"), f"{team.desks:,}", read_as, ""))
+        for line in (line for line in brief.spaces if line.team == (team and team.name)):
+            label = f"{line.team}: " * bool(team) + line.standard.label
+            rows.append((legible(label), f"{line.count:,}", _read_as(line, units), legible(line.source or "")))
+    for wish in brief.wishes:
+        walk = f"a walk of at {'most' if wish.kind == 'near' else 'least'} {units.text('m', wish.limit_m)}"
+        rows.append((legible(brief.wording(wish)), "", walk, legible(wish.source or "")))
+    if brief.module_m:
+        rows.append(("Facade module", "", units.size(brief.module_m), ""))
     if brief.max_cost is not None:
         rows.append(("Budget", "", f"at most {brief.max_cost:,.0f} {legible(brief.currency or units.currency)}", ""))
     if brief.max_weeks is not None:
@@ -31,5 +39,6 @@ def _read_as(line: SpaceRequest, units: Units) -> str:
         line.area_m2 and units.text("m2_fine", line.area_m2),
         line.seats and f"{line.seats} seat{'s' * (line.seats != 1)}",
         _WISHES.get(line.window or ""),
+        line.visitors is not None and "not " * (not line.visitors) + "for visitors",
     )
     return ", ".join(str(each) for each in stated if each)

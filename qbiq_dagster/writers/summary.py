@@ -42,6 +42,8 @@ def _entry(entry: Entry, file: str) -> dict[str, Any]:
         "brief_verdict": entry.brief_outcome,
         **{name: figure.of(entry) for name, figure in FIGURES.items()},
         "unverified": [name for name, figure in FIGURES.items() if figure.is_guess(entry)],
+        "name": entry.name,
+        "style": entry.brief.style,
         "trade": entry.trade,
         "tier": entry.tier,
         "score": entry.score,
@@ -53,6 +55,7 @@ def _entry(entry: Entry, file: str) -> dict[str, Any]:
         "quantities": dict(entry.alternative.quantities),
         "phases": [vars(phase) for phase in entry.build_time.phases],
         "design": vars(entry.alternative.design),
+        "organisation": entry.alternative.organisation and vars(entry.alternative.organisation),
     }
 
 

@@ -66,17 +66,28 @@ def understood_table(results: Results, units: Units) -> Table:
 
 def _placed(line: BriefLine, text: str) -> Cell:
     if not line.met:
-        return Cell(f"{text} ({'over' if line.kind in ('cost', 'weeks') else 'short'})", "bad")
+        return Cell(f"{text} ({'over' if line.kind in ('cost', 'weeks', 'near') else 'short'})", "bad")
     return Cell(f"{text} ({UNVERIFIED})", "doubt") if line.doubt else Cell(text)
 
 
+def _by_label(lines: Sequence[BriefLine]) -> dict[tuple[str, int], BriefLine]:
+    """With a count that tells apart the lines of one label."""
+    labels = [line.label for line in lines]
+    return {(line.label, labels[:at].count(line.label)): line for at, line in enumerate(lines)}
+
+
 def brief_table(entries: Sequence[Entry], units: Units) -> Table:
-    rows = []
-    for lines in zip(*(entry.brief_lines for entry in entries)):
-        kind = {"cost": "money", "weeks": "weeks"}.get(lines[0].kind, "count")
-        asked = "All that fit" if lines[0].asked is None else units.text(kind, lines[0].asked)
-        placed = [_placed(line, units.text(kind, line.placed)) for line in lines]
-        rows.append(_row(legible(lines[0].label), asked, *placed))
+    """Where the alternatives answer different briefs, each says what it was asked for."""
+    rows, columns = [], [_by_label(entry.brief_lines) for entry in entries]
+    for key, any_line in {key: line for column in columns for key, line in column.items()}.items():
+        lines, kind = [column.get(key) for column in columns], any_line.unit
+        is_same = all(line and line.asked == any_line.asked for line in lines)
+        asked = "All that fit" if any_line.asked is None else {"near": "≤ ", "apart": "≥ "}.get(any_line.kind, "") + units.text(kind, any_line.asked)
+        placed = [
+            _placed(line, units.text(kind, line.placed) + f" of {units.text(kind, line.asked)}" * (not is_same)) if line else Cell(units.text(kind, None))
+            for line in lines
+        ]
+        rows.append(_row(legible(any_line.label), asked if is_same else "By style", *placed))
     return Table("Asked against placed", ["", "Asked", *_columns(entries, "Placed")], rows)
 
 

@@ -121,7 +121,7 @@ def _summary(sheet: _Sheet, results: Results, entry: Entry, units: Units, cells:
 
     sheet.head("Asked against placed", "Asked", "Placed", "Met", frozen=False)
     for line in entry.brief_lines:
-        kind = "weeks" if line.kind == "weeks" else "count"
+        kind = "count" if line.unit == "money" else line.unit
         asked = "All that fit" if line.asked is None else _number(units, kind, line.asked)
         met = "No" if not line.met else statements.UNVERIFIED.text if line.doubt else "Yes"
         sheet.row(legible(line.label), asked, _number(units, kind, line.placed), met)

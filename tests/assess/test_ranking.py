@@ -131,8 +131,8 @@ def test_pareto_front_and_trades():
     alternatives = [variant(0), variant(1, desks=16, daylight=0.9), variant(2, walls=30), variant(3, idle=0.031)]
     entries = {entry.alternative.scheme: entry for entry in rank(FLOOR, BRIEF, alternatives, count=4).entries}
     assert [entries[scheme].pareto for scheme in range(4)] == [True, True, False, True]
-    assert entries[1].trade == (
-        "Against alternative 1, it has 4 more seats, but 4.5% higher cost and fewer seats in daylight."
+    assert entries[1].trade.endswith(
+        ": against alternative 1, it has 4 more seats, but 4.5% higher cost and fewer seats in daylight."
     )
     assert "much the same figures" in entries[3].trade
 

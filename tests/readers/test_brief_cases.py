@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from qbiq_dagster.model.brief import Team, Wish
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.readers import read_prices
 from qbiq_dagster.readers.briefs import read_brief
@@ -102,4 +103,6 @@ def test_teams_are_all_counted():
     rooms = {"meeting": 7, "phone_booth": 5, "reception": 1, "pantry": 1, "boardroom": 1, "it": 1}
     assert (brief.desks, brief.counts) == (140, rooms)
     (finding,) = brief.findings
-    assert "the column 'Team', the column 'Notes'" in finding.sentence
+    assert finding.ids == ("E4", "E7")
+    assert brief.teams == (Team("Engineering", 70), Team("Sales", 35), Team("Finance", 15, True), Team("Design", 20))
+    assert brief.wishes == (Wish("apart", "Sales", "Engineering", "row 4"),)

@@ -45,7 +45,7 @@ def valid(results: Results, count: int | None) -> dg.AssetCheckResult:
     faults = [
         f"Layout {entry.number}: {fault.sentence}"
         for entry in entries
-        for fault in assess.faults(results.floor, results.brief, entry.alternative.layout)
+        for fault in assess.faults(results.floor, entry.brief, entry.alternative.layout)
     ]
     return dg.AssetCheckResult(
         check_name=VALID.name,

@@ -55,6 +55,7 @@ class Columns:
     of: dict[str, int] = field(default_factory=dict)
     remarks: list[int] = field(default_factory=list)
     references: list[int] = field(default_factory=list)
+    team: int | None = None
 
     def __post_init__(self) -> None:
         self._lines = {at: row for at, row in self.table.rows.items() if not is_total(row)}
@@ -167,9 +168,14 @@ class Columns:
         self._find_count()
         self._find_totals()
         self.references = self.said("reference")
+        self.team = self.find_teams()
         self.remarks = [column for column in self.said("note", "description", "text") if column not in self.of.values()]
         for column in self._said.keys() - {*self.of.values(), *self.references}:
             self.pass_over(column, "column_unused", "only rooms, counts, sizes, seats and windows are planned")
+
+    def find_teams(self) -> int | None:
+        columns = [column for column in self.said("team") if column not in self.of.values()]
+        return max(columns, key=lambda column: says("teams", self.heading(column)), default=None)
 
     def _is_numbering(self, column: int) -> bool:
         """Whether it numbers the rows or the rooms, and counts nothing."""

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -13,7 +14,7 @@ from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.standards import DESK_M
 from qbiq_dagster.readers import limits, quantities
-from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, people_for, spaces_for
+from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, people_for, shared_out, spaces_for
 from qbiq_dagster.readers.briefs.lines import Count, Line, area_of, choice, desk_sides_m, lines_from, people_in
 from qbiq_dagster.readers.briefs.rentable import load_factor_from, rentable_area
 from qbiq_dagster.readers.briefs.rooms import DESKS, NOT_PLANNED
@@ -119,11 +120,13 @@ class BriefDocument(Settings):
     @model_validator(mode="after")
     def _teams_and_wishes_make_sense(self) -> Self:
         check_names(self.team_names)
-        for team in self._teams():
+        for team in self._teams(self._staff):
             if not team.desks and not any(line.team == team.name and line.count for line in self.lines):
                 raise ValueError(f"the team {team.name!r} has no desks and no rooms")
             if team.enclosed and not team.desks:
                 raise ValueError(f"the team {team.name!r} is enclosed, but has no desks to enclose")
+        if self.headcount and self._staff.total() > self.headcount:
+            raise ValueError(f"the teams have more people than the headcount of {self.headcount:,}")
         if self.near or self.apart:  # the largest floor gives every room that a brief can be left to work out
             self.brief(limits.FLOOR_M2)
         return self
@@ -140,8 +143,17 @@ class BriefDocument(Settings):
         listed = [team.name for team in self.teams]
         return [*listed, *dict.fromkeys(line.team for line in self.spaces if line.team and line.team not in listed)]
 
-    def _teams(self) -> tuple[Team, ...]:
-        desks: Counter[str] = Counter()
+    @property
+    def _staff(self) -> Counter[str]:
+        """For each team that gives a headcount and no desks, its people who have no office of the team's."""
+        staff = Counter({team.name: team.headcount for team in self.teams if team.headcount})
+        for line in self.lines:
+            if line.team in staff:
+                staff[line.team] -= staff[line.team] if line.kind == DESKS else line.workplaces
+        return +staff
+
+    def _teams(self, by_headcount: Counter[str]) -> tuple[Team, ...]:
+        desks = by_headcount.copy()
         for line in self.lines:
             if line.team and line.kind == DESKS:
                 if line.desks is None:
@@ -151,7 +163,14 @@ class BriefDocument(Settings):
         return tuple(Team(name, desks[name], name in enclosed) for name in self.team_names)
 
     def brief(self, free_m2: float) -> Brief:
-        """What is asked for. A headcount, given or taken from the floor's area, fills in what is left unsaid."""
+        """What is asked for. If that is only a number of people, and in no style, it comes in all three."""
+        first = self._brief(free_m2, self.style or "open")
+        if self.style or self.lines or self.desks is not None or first.wishes:
+            return first
+        return replace(first, other_styles=(self._brief(free_m2, "mixed"), self._brief(free_m2, "cellular")))
+
+    def _brief(self, free_m2: float, style: Style) -> Brief:
+        """A headcount, given or taken from the floor's area, fills in what is left unsaid."""
         desk_lines = [line for line in self.lines if line.kind == DESKS]
         requests = [line.request for line in self.lines if line.kind in SPACES]
         counts = [line.desks for line in desk_lines]
@@ -162,7 +181,7 @@ class BriefDocument(Settings):
         if len(sizes) > 1:
             sentence = "The brief has several sizes of desk. All are planned at the largest."
             findings.append(Finding("assumption", "desk_sizes", sentence))
-        people, derived, remarks = self._from_headcount(free_m2, requests, counts)
+        people, derived, remarks = self._from_headcount(free_m2, style, requests, counts)
         requests += [SpaceRequest(type_, count) for type_, count in derived.items()]
         if not counts:
             seated = sum(line.workplaces for line in self.lines) + sum(derived.get(each, 0) for each in OFFICE_TYPES)
@@ -170,6 +189,11 @@ class BriefDocument(Settings):
             if not people:
                 sentence = "The brief names no desks and no headcount, so no open-plan desks are planned."
                 findings.append(Finding("assumption", "no_desks", sentence))
+        staff = self._staff
+        if not counts:  # the shared offices seat some of each team
+            staff = shared_out(min(desks or 0, staff.total()), staff)
+        elif desks is not None:
+            desks += staff.total()
         requests.sort(key=lambda request: list(SPACES).index(request.type))  # the order of lines changes no layout
         requests = [request for request in requests if request.count]
         written = [*(Wish("near", *pair) for pair in self.near), *(Wish("apart", *pair) for pair in self.apart)]
@@ -184,20 +208,22 @@ class BriefDocument(Settings):
             self.currency if self.max_cost else None,
             self.name,
             self.notes,
-            self._teams(),
+            self._teams(staff),
             Places(self.team_names, requests).wishes([*written, *self._wishes]),
             self.module,
+            style=style if people else None,
             rentable_m2=rentable_m2,
         )
 
     def _from_headcount(
-        self, free_m2: float, requests: list[SpaceRequest], desks: list[int | None]
+        self, free_m2: float, style: Style, requests: list[SpaceRequest], desks: list[int | None]
     ) -> tuple[int, dict[str, int], list[Finding]]:
         """The people to seat, the rooms that they need beyond those listed, and what the user must be told of it."""
-        style, density = self.style or "open", self.density or M2_PER_PERSON["balanced"]
+        density = self.density or M2_PER_PERSON["balanced"]
+        headcount = self.headcount or sum(team.headcount or 0 for team in self.teams)
         is_styled = bool(self.style or self.density)
-        by_area = not self.headcount and ((is_styled and not desks) if requests else (is_styled or not desks))
-        people = people_for(free_m2, style, density) if by_area else self.headcount or 0
+        by_area = not headcount and ((is_styled and not desks) if requests else (is_styled or not desks))
+        people = people_for(free_m2, style, density) if by_area else headcount
         rooms, findings = spaces_for(people, style, density), []
         if requests:
             has_offices = any(request.type in OFFICE_TYPES for request in requests)
@@ -210,7 +236,7 @@ class BriefDocument(Settings):
             if self.density and not by_area:
                 findings.append(_unused("density_unused", "the density", "the brief lists its rooms"))
             if self.headcount and desks and not offices:
-                seats = sum(filter(None, desks)) + sum(line.workplaces for line in self.lines)
+                seats = sum(filter(None, desks)) + self._staff.total() + sum(line.workplaces for line in self.lines)
                 why = "the brief gives its desks" + f": {seats:,} with those in offices" * (None not in desks)
                 if seats != people:
                     findings.append(_unused("headcount_unused", f"the headcount of {people:,}", why))
@@ -238,6 +264,13 @@ class BriefDocument(Settings):
                 findings.append(_unused("desk_detail_unused", f"the window of {line.type!r}", "only rooms have one"))
             if line.kind == DESKS and line.visitors:
                 findings.append(_unused("desk_detail_unused", f"the visitors of {line.type!r}", "only rooms have any"))
+        for team in self.teams:
+            lines = [line for line in self.lines if line.team == team.name]
+            seats = sum((line.desks or 0) if line.kind == DESKS else line.workplaces for line in lines)
+            if team.headcount not in (None, seats) and team.name not in self._staff:
+                findings.append(
+                    _unused("headcount_unused", f"the headcount of {team.name!r}", f"its lines seat {seats:,}")
+                )
         if self.currency and not self.max_cost:
             findings.append(_unused("currency_unused", "the currency", "the brief has no budget"))
         return findings

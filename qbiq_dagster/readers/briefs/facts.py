@@ -1,12 +1,14 @@
 """The settings in a spreadsheet, such as a headcount or a budget, whose values stand beside their names or below."""
 
 import re
+from collections import Counter
 from functools import cache
 from typing import Any
 
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.briefs.grid import is_figure, is_header
+from qbiq_dagster.readers.briefs.groups import Entry
 from qbiq_dagster.readers.briefs.ledger import Ledger
 from qbiq_dagster.readers.briefs.lines import is_one_of
 from qbiq_dagster.readers.briefs.rooms import find_type
@@ -42,6 +44,8 @@ class Facts:
         self._ledger = ledger
         self._found: dict[str, tuple[str, Cell]] = {}
         self._doubtful: list[Cell] = []
+        self.staff: Counter[str] = Counter()  # the headcount of each team that gives one
+        self.of_teams: list[Entry] = []  # those headcounts as lines of desks, which only carry their notes
 
     def take_from(self, sheet: Sheet) -> None:
         """Read the sheet's settings, and take their cells out of it."""

@@ -1,5 +1,8 @@
 """The desks and rooms that a number of people need."""
 
+from collections import Counter
+from itertools import accumulate
+
 from qbiq_dagster.model.brief import Style
 from qbiq_dagster.model.catalogue import OFFICE, SPACES
 
@@ -23,3 +26,9 @@ def people_for(free_m2: float, style: Style, m2_per_person: float) -> int:
     """The headcount that a floor holds. Each office beyond an open plan's takes more floor than a desk."""
     extra_office_m2 = 8 * (1 / PEOPLE_PER_OFFICE[style] - 1 / PEOPLE_PER_OFFICE["open"])
     return max(1, int(free_m2 / (m2_per_person + extra_office_m2)))
+
+
+def shared_out(desks: int, staff: Counter[str]) -> Counter[str]:
+    """In proportion to each team's staff, in whole numbers that add up."""
+    ends = [round(desks * people / staff.total()) for people in accumulate(staff.values())]
+    return Counter({team: end - start for team, start, end in zip(staff, [0, *ends], ends)})

@@ -81,10 +81,14 @@ def count_in_name(name: str) -> tuple[str, str | None]:
     return name, None
 
 
-def stated_in(remark: str) -> tuple[dict[str, str], bool]:
-    """The wish, seats and size that the clauses of a remark plainly state, and whether that is all that it says."""
-    stated, clauses = {}, [each.strip(" .") for each in re.split(r"[;()]|[,.] | and ", remark) if each.strip(" .")]
-    for clause in clauses:
+def clauses_of(remark: str) -> list[str]:
+    return [each.strip(" .") for each in re.split(r"[;()\n]|[,.] |,(?=\D)| and ", remark) if each.strip(" .")]
+
+
+def stated_in(remark: str) -> dict[str, str]:
+    """The wish, seats and size that the clauses of a remark plainly state."""
+    stated = {}
+    for clause in clauses_of(remark):
         text = re.sub(r"^to seat ", "seats ", quantities.bare(clause))
         for wish, pattern in vocabulary("briefs")["remarks"].items():
             if re.fullmatch(pattern, plain(text)):
@@ -93,7 +97,7 @@ def stated_in(remark: str) -> tuple[dict[str, str], bool]:
             stated["seats"] = found[1] or found[2] or found[3]
         elif _SIZE.fullmatch(text):
             stated["size"] = text
-    return stated, len(stated) == len(clauses)
+    return stated
 
 
 def choice(what: str, given: object) -> str:
@@ -136,6 +140,10 @@ class Line(Settings):
 
     _source: str | None = None
 
+    @property
+    def source(self) -> str | None:
+        return self._source
+
     def at(self, source: str) -> Self:
         self._source = source
         return self
@@ -158,7 +166,7 @@ class Line(Settings):
             line["name"] = line["type"]
         name = str(line.get("name", line["type"]))
         seats, size = SEATS_IN_NAME.search(name), _SIZE.search(name)
-        wish = stated_in(re.sub(r"^.*?(\(|, | [-–] | (?=with ))", "", name))[0].get("wish")
+        wish = stated_in(re.sub(r"^.*?(\(|, | [-–] | (?=with ))", "", name)).get("wish")
         stated = {
             ("count",): count,
             ("seats",): seats and (seats[1] or seats[2] or seats[3]),

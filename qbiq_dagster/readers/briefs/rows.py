@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
-from qbiq_dagster.model.catalogue import OFFICE_TYPES, SPACES
+from qbiq_dagster.model.catalogue import OFFICE_TYPES, RECEPTION, SPACES
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.briefs.columns import FOR_ONE, MOST_IN_AN_OFFICE, Columns, agree, figure, is_total
 from qbiq_dagster.readers.briefs.grid import is_figure
+from qbiq_dagster.readers.briefs.groups import Entry, Group, Remark
 from qbiq_dagster.readers.briefs.ledger import quoted
-from qbiq_dagster.readers.briefs.lines import Line, area_of, count_in_name, is_one_of, people_in, stated_in
+from qbiq_dagster.readers.briefs.lines import Line, area_of, clauses_of, count_in_name, is_one_of, people_in, stated_in
 from qbiq_dagster.readers.briefs.rooms import DESKS, NOT_PLANNED, find_type, is_type_name
 from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Cell, Row
 from qbiq_dagster.readers.files import naming
@@ -20,14 +21,6 @@ from qbiq_dagster.readers.words import plain, says, vocabulary
 
 FIGURES = ("count", "size", "total_size", "width", "seats", "total_seats", "people")
 MOST_IN_A_SECTION = 50  # rows that are looked through for the sum that a heading states
-
-
-@dataclass(frozen=True)
-class Entry:
-    line: Line
-    cells: list[Cell]
-    scope: str  # the option, level or state that it belongs to, if the sheet says
-    is_total: bool = False  # "Total desks": a line only where no other gives them
 
 
 def _count(cells: dict[str, Cell]) -> float:
@@ -47,6 +40,8 @@ class Rows:
         self.entries: list[Entry] = []
         self._section: Cell | None = None
         self._above: Cell | None = None  # the name of the last line
+        self._group_above: Cell | None = None
+        self._inherited: list[Cell] = []  # the teams that lines took from above
         self._counted: list[tuple[str | None, Row]] = []  # each row that a total may include, after its kind
         self._starts = {0}  # where in those a section or a subtotal's rows begin
 
@@ -63,6 +58,9 @@ class Rows:
                     if type(error) is not ValueError:  # pydantic's, which `naming` explains
                         raise
                     raise InputError(str(error)) from error
+        if self._inherited:
+            sentence = "Each team is named once, so a line with none beside it is taken as of the team above."
+            self.ledger.assume("team_from_above", sentence, dict.fromkeys(self._inherited))
         return self.entries
 
     def _cells(self, row: Row) -> dict[str, Cell]:
@@ -84,6 +82,8 @@ class Rows:
             and past.column - 1 in row
         ):
             raise InputError("it has more cells than the header. Quote numbers that have a comma in them.")
+        if self.columns.team is not None and says("teams", self.columns.heading(self.columns.team)):
+            self.ledger.use(row.get(self.columns.team))
         if is_total(row):
             self._total(at, row, cells)
         elif not name and figures:
@@ -93,6 +93,7 @@ class Rows:
         elif first := name or (next(iter(row.values())) if len(row) == 1 else None):
             self._open_section(first)
             self.ledger.use(*figures)
+            self._group_above = row.get(self.columns.team or 0)
 
     def _stands_alone(self, name: Cell, row: Row) -> bool:
         """Whether a name with no figure beside it asks for a room."""
@@ -192,7 +193,7 @@ class Rows:
                 else:
                     self.ledger.pass_over([cell], "total_differs", "the rows above add up to another figure")
         self._starts.add(len(self._counted))
-        self._above = None
+        self._above = self._group_above = None
 
     def _settles_counts(self, role: str) -> bool:
         """With no column of counts, the total area is the only check that each row is one room."""
@@ -269,7 +270,7 @@ class Rows:
         if "size" in given:
             fields.setdefault("size", self.columns.measure(row, "size"))
         self._share_totals(row, given, fields, kind)
-        self._read_remarks(row, fields, kind)
+        remarks = tuple(self._remarks(row, fields, kind))
         if "count" not in fields and not count_in_name(name.text)[1]:
             if kind == DESKS and "seats" not in fields and not re.search(r"\d|^(desk|workstation)$", name.text.lower()):
                 raise question("count_unclear", f"how many desks is {name.text!r}? Give their count.")
@@ -290,7 +291,7 @@ class Rows:
                 spare, "desk_detail_unused", "open-plan desks are planned by their count and their own sides"
             )
             line = line.model_copy(update={"wish": None, "size": line.desk_size_m and line.size})
-        self.entries.append(Entry(line, list(row.values()), self.scope))
+        self.entries.append(Entry(line, list(row.values()), self.scope, False, self._group(at, line.kind), remarks))
 
     def _pass_over(self, row: Row, name: Cell, kind: str) -> None:
         self.ledger.pass_over(row.values(), f"{kind}_unused", NOT_PLANNED[kind], f"{quoted(name.text)} ({name.ref})")
@@ -308,7 +309,7 @@ class Rows:
                 given[role] = cell
             elif role == "wish":
                 known = plain(cell.text) in (word for words in vocabulary("briefs")["wish"].values() for word in words)
-                if wish := "yes" if cell.text in "✓✔" else stated_in(cell.text)[0].get("wish"):
+                if wish := "yes" if cell.text in "✓✔" else stated_in(cell.text).get("wish"):
                     given[role] = replace(cell, text=wish)
                 elif known and not (is_one_of("none", cell.text) and plain(cell.text) != "no"):
                     given[role] = cell
@@ -367,17 +368,34 @@ class Rows:
         desks = [cells for cells in lines if "name" in cells and find_type(cells["name"].text) == DESKS]
         return any((seats := figure(each.get("seats")) or 0) > 1 and _count(each) in (1, seats) for each in desks)
 
-    def _read_remarks(self, row: Row, fields: dict[str, str], kind: str | None) -> None:
-        for cell in (row[column] for column in self.columns.remarks if column in row and kind != DESKS):
-            stated, is_all = stated_in(cell.text)
-            if new := {key: value for key, value in stated.items() if key not in fields}:
-                fields |= new
-                if is_all and new == stated:
-                    self.ledger.use(cell)
+    def _remarks(self, row: Row, fields: dict[str, str], kind: str | None) -> Iterator[Remark]:
+        """What they state of the line's own rooms goes in `fields`. The rest is read when every line is known."""
+        for cell in (row[column] for column in self.columns.remarks if column in row):
+            clauses, rest = clauses_of(cell.text), []
+            for clause in clauses:
+                stated = stated_in(clause) if kind != DESKS else {}
+                if stated and fields.keys().isdisjoint(stated):
+                    fields |= stated
                 else:
-                    self.ledger.pass_over(
-                        [cell],
-                        "remark_unused",
-                        "only a window, seats or a size is read from a remark",
-                        f"the rest of {quoted(cell.text)} ({cell.ref})",
-                    )
+                    rest.append(clause)
+            yield Remark(cell, self.columns.heading(cell.column), rest, len(rest) < len(clauses))
+
+    def _group(self, at: int, kind: str) -> Group | None:
+        """The team beside the line, or the one above where each is written only once; or else its section."""
+        if (column := self.columns.team) is None:
+            return Group.of(self._section) if self._section and not _names_a_scope(self._section.text) else None
+        row = self.table.rows[at]
+        if column in row:
+            self._group_above = row[column]
+        elif kind == RECEPTION or not self._teams_are_written_once:
+            self._group_above = None
+        elif self._group_above:
+            self._inherited.append(self._group_above)
+        return Group.of(self._group_above, self.columns.heading(column)) if self._group_above else None
+
+    @cached_property
+    def _teams_are_written_once(self) -> bool:
+        """Whether no name is repeated in the column of teams, and lines with none stand between those with one."""
+        lines = [row for row in self.table.rows.values() if not is_total(row)]
+        names = {at: row[self.columns.team].text for at, row in enumerate(lines) if self.columns.team in row}
+        return len(set(names.values())) == len(names) and bool(names) and max(names) - min(names) >= len(names)

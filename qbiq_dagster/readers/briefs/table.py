@@ -1,6 +1,7 @@
 """A brief in a spreadsheet: its settings and its tables, put together, with an account of every filled cell."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import combinations
 
 from qbiq_dagster.model.catalogue import SPACES
@@ -9,11 +10,14 @@ from qbiq_dagster.readers.briefs.columns import Columns, figure, is_total
 from qbiq_dagster.readers.briefs.document import BriefDocument
 from qbiq_dagster.readers.briefs.facts import Facts
 from qbiq_dagster.readers.briefs.grid import Table, find_tables, is_figure
+from qbiq_dagster.readers.briefs.groups import Entry, Group, Remark, with_teams
 from qbiq_dagster.readers.briefs.ledger import Ledger
-from qbiq_dagster.readers.briefs.lines import Line, is_one_of
+from qbiq_dagster.readers.briefs.lines import Line, clauses_of, is_one_of
+from qbiq_dagster.readers.briefs.remarks import Remarks
 from qbiq_dagster.readers.briefs.rooms import DESKS, find_type
-from qbiq_dagster.readers.briefs.rows import Entry, Rows
+from qbiq_dagster.readers.briefs.rows import Rows
 from qbiq_dagster.readers.briefs.sheets import Cell, Sheet
+from qbiq_dagster.readers.briefs.wishes import Places
 from qbiq_dagster.readers.files import naming
 from qbiq_dagster.readers.words import says
 
@@ -32,12 +36,17 @@ def read_table(sheets: list[Sheet]) -> BriefDocument:
     for table in tables:
         continues = entries and entries[-1].cells[0].sheet == table.sheet.name
         entries += _entries(table, ledger, facts, entries[-1].scope if continues else table.sheet.name, has_header)
-    lines = _without_totals(_one_brief(entries, ledger))
+    entries = with_teams(_without_totals(_one_brief(entries, ledger)), ledger, list(facts.staff))
+    names = list(dict.fromkeys([*facts.staff, *(entry.line.team for entry in entries if entry.line.team)]))
+    remarks = Remarks([*entries, *facts.of_teams], names, ledger)
+    lines = [entry.line for entry in remarks.entries[: len(entries)]]
+    teams = [{"name": name, "headcount": facts.staff.get(name), "enclosed": name in remarks.enclosed} for name in names]
     if not lines and not facts.settings.keys() - {"title"}:
         raise InputError("no rooms or headcount were found. Give a table with headings such as Room and Count.")
     if "title" not in facts.settings and (title := _title(visible)):
         facts.put("title", title.text, title)
-    return BriefDocument.model_validate({**facts.settings, "spaces": lines}).noting(ledger.findings)
+    document = BriefDocument.model_validate({**facts.settings, "spaces": lines, "teams": teams})
+    return document.noting(ledger.findings, Places.of(names, lines).wishes(remarks.wishes))
 
 
 def _in_sight(sheets: list[Sheet], ledger: Ledger) -> list[Sheet]:
@@ -105,7 +114,16 @@ def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
     for column in table.columns:
         if column not in (*rooms, *people) and table.cells(column):
             columns.pass_over(column, "column_unused", "only rooms, counts, sizes, seats and windows are planned")
-    for column in (*rooms, *people):
+    team, notes = columns.find_teams(), columns.said("note")
+    groups = {at: Group.of(row[team], columns.heading(team)) for at, row in table.rows.items() if team and team in row}
+    remarks = {
+        at: tuple(
+            Remark(row[each], columns.heading(each), clauses_of(row[each].text), False) for each in notes if each in row
+        )
+        for at, row in table.rows.items()
+    }
+    ledger.use(*(group.cell for group in groups.values() if group.is_sure))
+    for column in sorted((*rooms, *people), key=lambda column: find_type(columns.heading(column)) != DESKS):
         cells = [cell for cell in table.cells(column) if not is_one_of("none", cell.text)]
         parts = [cell for cell in cells if not is_total(table.rows[cell.row])]
         lines = []
@@ -114,7 +132,11 @@ def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
                 line = Line.model_validate(
                     {"type": DESKS if column in people else columns.heading(column), "count": cell.text}
                 )
-            lines.append(Entry(line.at(table.sheet.source(cell.row)), [cell], table.sheet.name))
+            lines.append(
+                Entry(line.at(table.sheet.source(cell.row)), [cell], table.sheet.name, False, groups.get(cell.row))
+            )
+            if column in rooms and line.kind == DESKS:  # a note on a team is one on its desks
+                lines[-1] = replace(lines[-1], remarks=remarks[cell.row])
         total = _counts(lines).total()
         if cells and cells[-1] not in parts and figure(cells[-1]) not in (None, total):
             raise question(
@@ -126,6 +148,13 @@ def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
         if column in rooms:
             entries += lines
         elif parts:
+            for each in lines:
+                if each.group and each.group.is_sure and not each.group.is_everyones and each.line.desks:
+                    facts.staff[each.group.name] += each.line.desks
+                    if not any(find_type(columns.heading(other)) == DESKS for other in rooms):
+                        facts.of_teams.append(
+                            replace(each, remarks=remarks[each.cells[0].row]).stating(team=each.group.name)
+                        )
             facts.put("headcount", str(total), *(cell for cell in table.header if cell.column == column))
     return entries
 
@@ -166,7 +195,7 @@ def _one_brief(entries: list[Entry], ledger: Ledger) -> list[Entry]:
     return [entry for each in scopes.values() for entry in each]
 
 
-def _without_totals(entries: list[Entry]) -> list[Line]:
+def _without_totals(entries: list[Entry]) -> list[Entry]:
     """A row such as "Total desks" checks the other lines of desks, or stands for them if there are none."""
     lines = [entry for entry in entries if not entry.is_total]
     counts = _counts(lines)
@@ -181,4 +210,4 @@ def _without_totals(entries: list[Entry]) -> list[Line]:
                 f"the total of {entry.line.type} in {entry.cells[-1].ref} is {stated}, but their lines add up to "
                 f"{counts[kind]}. Correct the one that is wrong.",
             )
-    return [entry.line for entry in lines]
+    return lines

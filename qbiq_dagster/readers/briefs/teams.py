@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from qbiq_dagster.model.brief import ENTRANCE
 from qbiq_dagster.readers import limits
-from qbiq_dagster.readers.briefs.lines import Count, Line, lines_from, yes_or_no
+from qbiq_dagster.readers.briefs.lines import Count, Line, lines_from, people_in, yes_or_no
 from qbiq_dagster.readers.briefs.rooms import DESKS
 from qbiq_dagster.readers.files import naming
 from qbiq_dagster.readers.settings import Settings
@@ -17,6 +17,7 @@ class TeamDocument(Settings):
     name: str
     desks: Count | None = None
     spaces: tuple[Line, ...] = Field(default=(), validation_alias="rooms")
+    headcount: Annotated[int, BeforeValidator(people_in), Field(ge=1, le=limits.DESKS)] | None = None
     enclosed: Annotated[bool, BeforeValidator(yes_or_no)] = False
 
     _lines = field_validator("spaces", mode="plain")(lines_from)

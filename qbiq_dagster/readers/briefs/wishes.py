@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Self
 
 from qbiq_dagster.model.brief import ENTRANCE, SpaceRequest, Wish
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.readers import limits
+from qbiq_dagster.readers.briefs.lines import Line
 from qbiq_dagster.readers.briefs.rooms import find_type, is_name_of_a_type, stem
 from qbiq_dagster.readers.files import unknown
 from qbiq_dagster.readers.words import vocabulary
@@ -45,6 +46,10 @@ class Places:
         labels = [request.label for request in requests if request.label]
         self.names = list(dict.fromkeys([*self.teams, *labels, *(request.type for request in requests), ENTRANCE]))
 
+    @classmethod
+    def of(cls, teams: Iterable[str], lines: Iterable[Line]) -> Self:
+        return cls(teams, [line.request for line in lines if line.kind in SPACES])
+
     def find(self, written: str) -> str | None:
         """The exact name. A team or a room's own name comes before a type, and is found by its first words too."""
         if written in self.names:
@@ -67,10 +72,12 @@ class Places:
             return "both of its names mean the same"
         if any(other.kind != wish.kind and {other.one, other.other} == {wish.one, wish.other} for other in others):
             return "the same two are asked to be both near and apart"
-        shared = [each for each in self.requests if self._means(wish.one, each) and self._means(wish.other, each)]
-        if shared and wish.kind == "apart":
+        if wish.kind == "apart" and (shared := self.in_both(wish)):
             return f"both of its names include the line {shared[0].standard.label!r}"
         return None
+
+    def in_both(self, wish: Wish) -> list[SpaceRequest]:
+        return [each for each in self.requests if self._means(wish.one, each) and self._means(wish.other, each)]
 
     def _means(self, name: str, request: SpaceRequest) -> bool:
         return request.team == name if name in self.teams else request.answers_to(name)
@@ -79,7 +86,7 @@ class Places:
         """With exact names, and each once. One that names nothing, or that cannot be met, is refused."""
         found: dict[tuple[str, frozenset[str]], Wish] = {}
         for each in written:
-            entry = f"{each.kind}: [{each.one}, {each.other}]"
+            entry = f"{each.kind}: [{each.one}, {each.other}]" + f" in {each.source}" * bool(each.source)
             one, other = self.find(each.one), self.find(each.other)
             if not one or not other:
                 why = unknown("name", each.other if one else each.one, self.names)

@@ -23,6 +23,20 @@ entrance: [entrance, entry, main entrance, front entrance, front door, main door
 remarks:
   window: '((must|should) (have|be) |needs? |requires? |with |w |all with )?((on|at|by|along|near) )?(a |an |the )?(external |exterior )?(windows?|daylight|natural light|perimeter|facade|exterior)( line| offices?| rooms?)?( (is )?(required|needed|essential|please))?'
   inside: '(internal|interior|inside|inboard|windowless|no windows?|without (a )?windows?|away from (the )?windows?)( rooms?| offices?)?'
+# A note that asks for more. Each of these may follow the `lead`.
+notes:
+  lead: '((please|ideally|preferably|must|should|needs?|to|be|keep|kept|located?|placed?|sits?|seated|well|directly|right) )*'
+  near: '(near( to)?|next to|close (to|by)|by|beside|adjacent( to)?|adjoining|alongside|off|outside|opposite|at|nahe|neben|pres de) (?P<name>.+)'
+  apart: '((far )?away from|far from|apart from|separated? from|remote from|not (be )?(near( to)?|next to|close to|by|beside|adjacent to)|weg von|loin de) (?P<name>.+)'
+  enclosed: '(fully )?(enclosed|closed off|walled off)( room| area| space| office)?|(in )?(a |an |their |its )?(own|separate|closed|lockable|secure) (room|suite)|(in )?a room of (their|its) own'
+  visitors: '(client|customer|visitor|guest|external) facing|(used )?(for |by )?(clients?|visitors?|guests?|customers?)( use| meetings?| rooms?)?|front of house|external meetings?'
+  no_visitors: '(staff|internal( use)?) only|no (clients|visitors|guests)|not (client facing|for (clients|visitors|guests))'
+# Headings of a column that surely holds teams; what stands there for none; and groups whose rooms take visitors.
+teams: [team, teams, department*, dept, division, business unit, abteilung]
+shared: [shared, common, communal, all, everyone, general, company, company wide, all staff, all teams, shared spaces,
+  shared areas, shared facilities, common areas, amenities, unassigned, other, allgemein, commun]
+clients: [client, clients, visitor*, guest*, front of house]
+sorts_of_space: [spaces, areas, rooms, settings, work only, individual]
 # What a cell holds in place of a figure.
 none: ["", n a, na, none, nil, "no", not required, not needed, not applicable, keine]
 undecided: [tbc, tbd, tba, t b c, t b d, to be confirmed, to be decided, unknown, varies, as required, as needed]
