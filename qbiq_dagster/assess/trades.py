@@ -71,7 +71,12 @@ ASPECTS = (
 )
 # Scores are relative to a style, and what a style is chosen for is its offices.
 ACROSS_STYLES = (
-    Aspect(lambda e: e.alternative.figures.offices, 1, "{by:.0f} more in offices", "{by:.0f} fewer in offices"),
+    Aspect(
+        lambda e: e.alternative.figures.offices,
+        1,
+        "{by:.0f} more people in offices",
+        "{by:.0f} fewer people in offices",
+    ),
     *ASPECTS[1:],
 )
 NOTABLE_COST_SHARE = 0.007

@@ -79,15 +79,17 @@ def _by_label(lines: Sequence[BriefLine]) -> dict[tuple[str, int], BriefLine]:
 def brief_table(entries: Sequence[Entry], units: Units) -> Table:
     """Where the alternatives answer different briefs, each says what it was asked for."""
     rows, columns = [], [_by_label(entry.brief_lines) for entry in entries]
-    for key, any_line in {key: line for column in columns for key, line in column.items()}.items():
-        lines, kind = [column.get(key) for column in columns], any_line.unit
-        is_same = all(line and line.asked == any_line.asked for line in lines)
-        asked = "All that fit" if any_line.asked is None else {"near": "≤ ", "apart": "≥ "}.get(any_line.kind, "") + units.text(kind, any_line.asked)
-        placed = [
-            _placed(line, units.text(kind, line.placed) + f" of {units.text(kind, line.asked)}" * (not is_same)) if line else Cell(units.text(kind, None))
-            for line in lines
-        ]
-        rows.append(_row(legible(any_line.label), asked if is_same else "By style", *placed))
+    for key, first in {key: line for column in columns for key, line in column.items()}.items():
+        lines = [column.get(key) for column in columns]
+        is_same = all(line and line.asked == first.asked for line in lines)
+        bound = {"near": "≤ ", "apart": "≥ "}.get(first.kind, "")
+        asked = "All that fit" if first.asked is None else bound + units.text(first.unit, first.asked)
+        placed = [Cell(NOTHING)] * len(lines)
+        for at, line in enumerate(lines):
+            if line:
+                of = "" if is_same else f" of {units.text(line.unit, line.asked)}"
+                placed[at] = _placed(line, units.text(line.unit, line.placed) + of)
+        rows.append(_row(legible(first.label), asked if is_same else "Varies", *placed))
     return Table("Asked against placed", ["", "Asked", *_columns(entries, "Placed")], rows)
 
 

@@ -142,3 +142,26 @@ def test_nothing_to_rank_and_senseless_weights_are_refused():
         rank(FLOOR, BRIEF, [], count=3)
     with pytest.raises(InputError, match="Weights"):
         Weights(cost=-1)
+
+
+def test_the_first_three_are_one_of_each_style_and_each_answers_its_own_brief():
+    others = replace(BRIEF, style="mixed", desks=10), replace(BRIEF, style="cellular", desks=6)
+    brief = replace(BRIEF, style="open", other_styles=others)
+    found = [
+        replace(variant(scheme, desks=desks, idle=idle), style=style)
+        for scheme, (style, desks, idle) in enumerate(
+            [("cellular", 6, 0.01), ("cellular", 6, 0.02), ("mixed", 9, 0.03), ("open", 12, 0.05), ("open", 12, 0.04)]
+        )
+    ]
+    results = rank(FLOOR, brief, found, count=5)
+    leading = [(entry.alternative.scheme, entry.brief.desks, entry.brief_met) for entry in results.entries[:3]]
+    assert leading == [(4, 12, True), (2, 10, False), (0, 6, True)]
+    assert [entry.name.split(",")[0] for entry in results.entries[:3]] == ["Open plan", "Mixed", "Cellular"]
+    assert len({entry.name for entry in results.entries}) == 5
+    assert "Only 4 of the 5" in results.notes[1].sentence
+
+
+def test_a_name_says_what_is_true_of_one_alternative_alone():
+    entries = rank(FLOOR, BRIEF, [variant(0, daylight=0.9, idle=0.01), variant(1, walls=11)], count=2).entries
+    names = {entry.alternative.scheme: entry.name for entry in entries}
+    assert (names[0].split(",")[0], names[1].split(",")[0]) == ("Lowest cost", "Most daylight")

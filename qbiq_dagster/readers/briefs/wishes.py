@@ -54,8 +54,9 @@ class Places:
         """The exact name. A team or a room's own name comes before a type, and is found by its first words too."""
         if written in self.names:
             return written
+        rooms = self.names[len(self.teams) :] if stem(written).endswith(" room") else []  # "IT room" is not the team
         for form in (stem, _core):
-            if found := next((name for name in self.names if form(name) == form(written)), None):
+            if found := next((name for name in (*rooms, *self.names) if form(name) == form(written)), None):
                 return found
         core = _core(written)
         if core in map(stem, vocabulary("briefs")["entrance"]):
