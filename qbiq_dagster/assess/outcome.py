@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from qbiq_dagster.assess.verdict import FAILURE_ON_GUESS, LEVEL_UNKNOWN, PASS_ON_GUESS
 from qbiq_dagster.model.catalogue import OFFICE_TYPES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.results import WISH_KINDS, Entry
+
+_SETTLED_BY = {PASS_ON_GUESS: "exits", FAILURE_ON_GUESS: "exits", LEVEL_UNKNOWN: "level"}
 
 
 def outcome_findings(entries: Sequence[Entry], count: int) -> Iterator[Finding]:
@@ -71,4 +74,5 @@ def _of_escape(best: Entry) -> Iterator[Finding]:
             yield Finding("fault", f"escape_{fault}", sentence)
     if verdict.outcome == "unverified":
         doubts = " ".join(dict.fromkeys(check.doubt for check in verdict.checks if check.doubt))
-        yield Finding("note", "escape_unverified", f"Escape is unverified. {doubts}")
+        setting = next((name for doubt, name in _SETTLED_BY.items() if doubt in doubts), None)
+        yield Finding("note", "escape_unverified", f"Escape is unverified. {doubts}", setting=setting)

@@ -33,6 +33,7 @@ ROOM_RULES = ("room_doors", "room_doors_apart")  # these hold wherever the floor
 NO_WAY_OUT = "The floor, or a part of it, has no way out, so no walk was measured. A lift is not a way out."
 NO_DEAD_END = "Dead ends were not measured: that takes a corridor between two exits."
 NO_CORRIDOR = "No corridor leads to a way out, so no width was measured."
+LEVEL_UNKNOWN = "The floor's level is not known, and would settle it."
 PASS_ON_GUESS = "A pass rests on a way out that was guessed, and not read from the floor. Mark the real exits."
 FAILURE_ON_GUESS = "A failure rests on ways out that were guessed, and not read from the floor. Mark the real exits."
 CORE_LEFT_OUT = "the people in cores beyond a quarter of the gross area, which were taken for other tenants' floor"
@@ -108,7 +109,7 @@ def _level_doubt(suite: Suite, rules: RuleSet) -> str:
     as_suite = " It is also enough for a suite on a common corridor." * (suite.on_common_corridor is None)
     return (
         f"One exit is enough for {ground} people at ground level, for {above} on the next storey, and never above."
-        f"{as_suite} The floor's level is not known, and would settle it."
+        f"{as_suite} {LEVEL_UNKNOWN}"
     )
 
 

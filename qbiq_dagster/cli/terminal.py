@@ -78,7 +78,8 @@ def show_lines(lines: Iterable[str], prefix: str = "") -> None:
 def show_findings(findings: Sequence[Finding]) -> None:
     """Assumptions first, then what was not used, then the rest."""
     for kind in get_args(Kind):
-        show_lines((with_flag(each) for each in findings if each.kind == kind), _HEADINGS.get(kind, "Note: "))
+        heading = _HEADINGS.get(kind, "Note: ")
+        show_lines((with_flag(each).removeprefix(heading) for each in findings if each.kind == kind), heading)
 
 
 def show_delivery(delivered: "Delivery") -> None:

@@ -30,7 +30,10 @@ _ANSWERS = {
 
 def with_flag(finding: Finding) -> str:
     """The sentence, and what to type."""
-    return finding.sentence + (f" Set it with {_ANSWERS[finding.setting][0]}." if finding.setting else "")
+    if not finding.setting:
+        return finding.sentence
+    advice = "Set it with" if finding.kind in ("question", "note") else "To change this, use"
+    return f"{finding.sentence} {advice} {_ANSWERS[finding.setting][0]}."
 
 
 def with_key(finding: Finding) -> str:

@@ -80,4 +80,6 @@ class Floor:
             if self.windows
             else "No windows are shown, so all of the outline is presumed glazed"
         )
-        return self.noting(Finding("assumption", "glazing_assumed", f"{guess}, and daylight is unverified."))
+        return self.noting(
+            Finding("assumption", "glazing_assumed", f"{guess}, and daylight is unverified.", setting="windows")
+        )

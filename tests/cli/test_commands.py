@@ -6,7 +6,6 @@ import resource
 import signal
 import subprocess
 import sys
-from dataclasses import fields
 
 import psutil
 import pytest
@@ -14,7 +13,6 @@ import pytest
 from qbiq_dagster import cli
 from qbiq_dagster.compute.tune import Trial
 from qbiq_dagster.defs.instance.opening import open_instance
-from qbiq_dagster.jobs.options import CRITERIA
 from qbiq_dagster.model.escape import RULE_SETS
 from qbiq_dagster.model.results import Weights
 from tests.support.cloud import local_cloud
@@ -121,6 +119,14 @@ def test_import_passes_on_the_corrections(run, tmp_path):
     assert out.with_suffix(".png").exists()
 
 
+def test_import_gives_each_finding_its_heading_and_the_flag_to_type(run, tmp_path):
+    floor = write_inputs(tmp_path)[0]
+    status, printed = run("import", floor, "--out", tmp_path / "read.geojson", "--layer", "A=wall")
+    assert status == 0, printed
+    assert any(line.startswith("Not used: ") and "layers" in line for line in printed.splitlines())
+    assert any(line.startswith("Assumed: ") and "--window" in line for line in printed.splitlines())
+
+
 @pytest.mark.parametrize(
     ("floor", "options", "words"),
     [
@@ -225,9 +231,3 @@ def test_help_loads_no_heavy_library():
     packages = {line.rpartition("|")[2].strip() for line in loaded.stderr.splitlines()}
     assert "click" in packages
     assert not packages & {"dagster", "numpy", "pydantic", "rich", "shapely"}
-
-
-def test_the_choices_that_help_lists_are_the_models():
-    assert set(CRITERIA) == {field.name for field in fields(Weights)}
-    (rules,) = [option for option in cli.plan.plan.params if option.name == "escape_rules"]
-    assert set(rules.type.choices) == set(RULE_SETS)

@@ -67,7 +67,9 @@ class BriefDocument(Settings):
     )
     currency: Annotated[str, BeforeValidator(_currency)] | None = None
     max_weeks: Annotated[float, BeforeValidator(quantities.weeks), Field(gt=0)] | None = None
-    teams: Annotated[tuple[TeamDocument, ...], PlainValidator(teams_from)] = Field((), validation_alias="departments")
+    teams: Annotated[tuple[TeamDocument, ...], PlainValidator(teams_from)] = Field(
+        default=(), validation_alias="departments"
+    )
     near: Annotated[tuple[tuple[str, str], ...], PlainValidator(pairs_from)] = ()
     apart: Annotated[tuple[tuple[str, str], ...], PlainValidator(pairs_from)] = ()
     module: Annotated[float, BeforeValidator(_module_m)] | None = None
