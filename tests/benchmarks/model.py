@@ -11,7 +11,7 @@ from scipy.stats import sem, spearmanr
 
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.score.model import OUTCOMES, packaged_model
-from qbiq_dagster.engine.score.outcomes import DARK_DESK_LOSS, FLAW_LOSS, IDLE_LOSS
+from qbiq_dagster.engine.score.outcomes import DARK_DESK_LOSS, FLAW_M2, IDLE_LOSS
 from qbiq_dagster.readers import read_inputs
 from qbiq_dagster.training.formula import Formula
 from qbiq_dagster.training.labels import examples, generated_search, layout_loss
@@ -85,15 +85,15 @@ def _built(seed):
     return examples(generated_search(seed), packaged_model(), 10)
 
 
-def _with_worth(outcomes):
+def _with_merit(outcomes):
     """Adds the four as one number, at the prices that the search puts on them when daylight is short."""
-    return np.c_[outcomes, outcomes @ (DARK_DESK_LOSS, 0, -IDLE_LOSS, -FLAW_LOSS)]
+    return np.c_[outcomes, outcomes @ (DARK_DESK_LOSS, 0, -IDLE_LOSS, -FLAW_M2)]
 
 
 def _correlations(predictor, floors):
     built = [example for floor in floors for example in floor]
     features, outcomes = np.concatenate([e.candidates for e in built]), np.concatenate([e.outcomes for e in built])
-    pairs = zip(_with_worth(predictor.predict("candidate", features)).T, _with_worth(outcomes).T)
+    pairs = zip(_with_merit(predictor.predict("candidate", features)).T, _with_merit(outcomes).T)
     for name, pair in zip((*OUTCOMES, "merit"), pairs):
         yield f"`{name}` of {len(outcomes):,} candidates", spearmanr(*pair)[0]
 
