@@ -172,11 +172,6 @@ class Site:
         return shapely.bounds(frame.localised(touching)) if len(touching) else np.empty((0, 4))
 
     @cached_property
-    def jambs(self) -> Array:
-        """The ends of the windows."""
-        return shapely.get_parts(shapely.line_merge(self.floor.glass).boundary) if self.floor.windows else shapes([])
-
-    @cached_property
     def samples(self) -> Array:
         """Points spread evenly over the planned floor."""
         x0, y0, x1, y1 = self.planned.bounds

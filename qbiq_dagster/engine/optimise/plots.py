@@ -13,6 +13,9 @@ from qbiq_dagster.engine.programme import Programme, Requirement
 from qbiq_dagster.engine.score.placement import Placement
 from qbiq_dagster.geometry.shapes import Box, Frame, largest_part, opened
 
+HAIR_M = 0.04  # a part of a plot that is narrower than this is no part of the room
+STRAIGHT_M = 0.001  # a corner that stands out less is only rounding
+
 
 class Plot(NamedTuple):
     """A space's outline, in a frame whose x axis is the side that it is entered from."""
@@ -32,7 +35,7 @@ def _clipped(subplan: Subplan, box: Box) -> Polygon:
     part = largest_part(subplan.outline.intersection(shapely.box(*box)))
     if shapely.get_num_coordinates(part) > 5:
         # A wall that lands on a step may catch a hair of what lies beyond it.
-        return largest_part(opened(part, 0.04).intersection(part).simplify(0.001))
+        return largest_part(opened(part, HAIR_M).intersection(part).simplify(STRAIGHT_M))
     return part
 
 
@@ -40,9 +43,9 @@ def _stack(programme: Programme, subplan: Subplan, placement: Placement, left: f
     left, right = (left + placement.aisle_m, right) if placement.side < 0 else (left, right - placement.aisle_m)
     whole = _clipped(subplan, Box(left, 0, right, placement.far_m))
     each = (whole.area / (right - left) - placement.store_m) / placement.rooms
-    requirements = [programme.requirements[placement.required]] * placement.rooms + [programme.requirements[-1]] * bool(
-        placement.store_m
-    )
+    requirements = [programme.requirements[placement.required]] * placement.rooms + [
+        programme.requirements[programme.store]
+    ] * bool(placement.store_m)
     door_wall = Frame(left, 0, EAST) if placement.side < 0 else Frame(right, 0, WEST)
     for number, required in enumerate(requirements):
         far = (number + 1) * each if number < len(requirements) - 1 else placement.far_m
@@ -50,13 +53,20 @@ def _stack(programme: Programme, subplan: Subplan, placement: Placement, left: f
         yield Plot(placement, required, subplan.frame.nested(*door_wall), door_wall.localised(outline))
 
 
-def plots_of(programme: Programme, subplan: Subplan, placement: Placement, left: float, right: float) -> Iterator[Plot]:
+def plots_of(
+    programme: Programme,
+    subplan: Subplan,
+    frontage: tuple[float, float],
+    placement: Placement,
+    left: float,
+    right: float,
+) -> Iterator[Plot]:
     if placement.side:
         yield from _stack(programme, subplan, placement, left, right)
         return
     near, required = placement.near_m, programme.requirements[placement.required]
     outline = Frame(0, near, 0).localised(_clipped(subplan, Box(left, near or -1, right, placement.far_m)))
-    yield Plot(placement, required, subplan.frame.nested(0, near), outline, (0, subplan.frontage_m))
+    yield Plot(placement, required, subplan.frame.nested(0, near), outline, frontage)
 
 
 def aisle_of(subplan: Subplan, placement: Placement, left: float, right: float) -> Polygon:

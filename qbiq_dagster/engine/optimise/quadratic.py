@@ -1,5 +1,7 @@
 """The quadratic programme: positions along lines, kept in order and pulled toward where they would rather be."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import cvxpy
@@ -7,6 +9,9 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from qbiq_dagster.geometry.shapes import Array
+
+STAY_WEIGHT = 0.02  # keeps a position where it started if nothing else cares, so that there is one answer
+SOLVER_SLACK = 1e-6  # limits that meet exactly leave an interior-point solver no interior
 
 
 @dataclass
@@ -21,7 +26,7 @@ class QuadraticProgramme:
     def add(self, at: float, least: float, most: float) -> int:
         self.start.append(at)
         self.limits.append((min(least, at), max(most, at)))
-        self.pull_to(len(self.start) - 1, at, 0.02)
+        self.pull_to(len(self.start) - 1, at, STAY_WEIGHT)
         return len(self.start) - 1
 
     def pull_to(self, position: int, target: float, weight: float) -> None:
@@ -30,6 +35,13 @@ class QuadraticProgramme:
     def pull_apart(self, first: int, second: int, distance: float, weight: float, sign: float = 1.0) -> None:
         """Toward second - sign * first = distance."""
         self.pulls.append((second, first, -sign, distance, weight))
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Limits that are changed inside are put back after."""
+        limits, steps = list(self.limits), dict(self.steps)
+        yield
+        self.limits, self.steps = limits, steps
 
     def feasible(self, first: int, last: int) -> bool:
         least, most = self.limits[first]
@@ -56,7 +68,7 @@ class QuadraticProgramme:
         x = cvxpy.Variable(size)
         problem = cvxpy.Problem(
             cvxpy.Minimize(cvxpy.sum_squares(pulls @ x - root * target)),
-            [limited @ x >= low - 1e-6, limited @ x <= high + 1e-6],
+            [limited @ x >= low - SOLVER_SLACK, limited @ x <= high + SOLVER_SLACK],
         )
         problem.solve(solver=cvxpy.CLARABEL)
         return np.array(self.start) if x.value is None else np.clip(x.value, low[:size], high[:size])

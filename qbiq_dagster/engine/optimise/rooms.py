@@ -39,7 +39,7 @@ DOOR_STEP_M = 0.3  # between the places that are tried for a door
 ROUNDING_M = 0.005  # in a length, or in m² in an area
 ON_WALL_M = 0.008  # a corner this near the doors' wall is on it
 FINEST_CELL_M, MOST_CELLS = 0.075, 60  # across the grid on which a clear rectangle is sought
-UNDERSIZE_M = 0.3  # a rectangle this much narrower than its furniture wants is still worth trying
+UNDERSIZE_M = 0.5  # a rectangle this much narrower than its furniture wants is still worth trying
 LEAST_BOOTH_M = 1.0  # inside, for a shelf and a stool
 
 # Floor at a door, from its hinge: x runs toward the latch, and y into the room from the middle of its wall.
@@ -212,6 +212,8 @@ def _room(required: Requirement, shell: Shell, doorways: Sequence[Doorway]) -> F
         if (needed is LANDING or shell.has_floor(kept_clear)) and (
             pieces := shell.furnished(required, [kept_clear], doorway.from_right)
         ):
+            if needed is TURNING_SQUARE and required.grade:  # a private office would rather have its guests' chairs
+                pieces = max(pieces, shell.furnished(required, [doorway.floor(PULL_SIDE)], doorway.from_right), key=len)
             return [doorway], "in", pieces
     return None
 

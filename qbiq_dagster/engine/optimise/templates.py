@@ -38,7 +38,7 @@ from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M
 EXECUTIVE_DESK_M, OFFICE_DESK_M = (1.8, 0.9), (1.6, 0.8)
 CHAIR_ZONE_M = LEAST_CHAIR_ZONE_M + OFF_WALL_M
 EASY_CHAIR_ZONE_M = 1.1  # lets a chair roll back from a private desk
-ROUND_DESK_M = 1.0  # the way past the end of a desk to its chair
+ROUND_DESK_M = 1.0  # the way past the end of a desk that is larger than it need be
 CREDENZA_M = 0.4
 SIDE_TABLE_BAY_M = 3.0  # of floor beside a desk, that holds a table for four
 SOFA_BAY_M = 2.0  # a sofa's length; also its depth with a way past
@@ -48,6 +48,7 @@ EASY_PITCH_M = 0.8  # between chairs, where the room is long enough
 TIGHT_PITCH_M = 0.55  # for two side by side, who can each lean outward
 EASY_SURROUND_M = 1.05  # from a table to a wall, so that one can pass behind a sitter
 TABLE_M = (0.9, 1.1, 1.5)  # across: the least, the most for under ten, and the most
+HUDDLE_TABLE_M = 0.75  # across, where nothing wider fits
 NEARLY_SQUARE_M = 0.6  # in a room this near to square, the table may lie either way
 NUDGES = (0, 1 / 3, 2 / 3, 1)  # shares of the way that a table may move off centre, to clear the door
 CLASS_TABLE_M = (1.4, 0.5)
@@ -87,7 +88,8 @@ def _private_desks(interior: Interior, sizes: list[tuple[float, float]]) -> Iter
     behind = (CREDENZA_M, EASY_CHAIR_ZONE_M), (CREDENZA_M, CHAIR_ZONE_M), (0, EASY_CHAIR_ZONE_M), (0, CHAIR_ZONE_M)
     for (desk_width, desk_depth), (credenza, chair_zone) in product(sizes, behind):
         x, back = width - desk_width / 2 - OFF_WALL_M, depth - credenza - chair_zone - OFF_WALL_M * bool(credenza)
-        if width >= desk_width + ROUND_DESK_M and back - desk_depth >= PASSAGE_M:
+        way_round = ROUND_DESK_M if desk_width > DESK_M[0] else PASSAGE_M + OFF_WALL_M
+        if width >= desk_width + way_round and back - desk_depth >= PASSAGE_M:
             pieces = moved(workstation(desk_width, desk_depth), x, back - desk_depth / 2, SOUTH)
             if credenza:
                 pieces += moved(run_of("cabinet", desk_width, credenza, desk_width / 2), x, depth - credenza / 2)
@@ -121,6 +123,7 @@ def _office(required: Requirement, interior: Interior) -> Arrangements:
             yield [*pieces, sofa(0.42, depth - SOFA_BAY_M / 2, EAST)]
         yield pieces
     yield from sorted(short_of_guests, key=chairs_in, reverse=True)
+    yield from _focus(required, interior)  # where a column leaves no way round a desk
 
 
 def _wall_desk(interior: Interior, place: int, facing: float) -> list[Piece]:
@@ -185,6 +188,7 @@ def _tables(required: Requirement, interior: Interior) -> Arrangements:
     widest = TABLE_M[1 + (least >= 10)]
     acrosses = sorted({min(max(depth - 2 * EASY_SURROUND_M, TABLE_M[0]), widest), TABLE_M[0]}, reverse=True)
     if least <= HUDDLE_SEATS:
+        acrosses.append(HUDDLE_TABLE_M)
         yield from _free_standing(interior, round_table(acrosses[0], least))
     for seats in range(least + (not required.seats_stated) * required.standard.more_seats, least - 1, -2):
         ends = seats > HUDDLE_SEATS

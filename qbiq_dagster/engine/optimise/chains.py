@@ -1,0 +1,188 @@
+"""One subplan's walls, in order, as positions of the quadratic programme: how far each may move, and why it would."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.ndimage import median_filter
+from shapely import Polygon
+
+from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
+from qbiq_dagster.engine.optimise.rooms import FACE_M
+from qbiq_dagster.engine.partition.strips import SLICE_M, Strips
+from qbiq_dagster.engine.programme import Requirement
+from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
+from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.catalogue import SPACES, STORE
+from qbiq_dagster.model.standards import MOST_ROOM_ASPECT
+
+LONGEST_MOVE_M = 2.2
+PAST_COLUMN_M = 0.55  # to shut a gap, a wall may leave a column just inside its room
+LEAST_SHARE = 0.78  # of its standard area; any smaller and a room is off size
+SPARE_M2, SPARE_M, SPARE_ASPECT = 0.1, 0.01, 0.05  # kept in hand over each limit, for rounding
+UNEVEN_M = 0.3  # a space whose depth varies more than this is no rectangle
+ODD_FIT_M = 0.15  # lost in fitting furniture to a slanting wall or a column
+STEP_M, FRONT_STEP_M = 0.12, 0.05  # a jump in a subplan's back, and in its front, that a wall may not pass
+STEEPEST = 1.0  # of a slanting back along which a wall may slide
+BEHIND_M = 3.0  # what lies further than this behind a room is no concern of its walls
+DESKS_YIELD_M = 0.1  # of a gap that holds desks
+TOUCHING_M = 1e-6
+
+
+def unrefined(strips: Strips, candidate: Candidate) -> Array:
+    """Each placement's left and right wall, on the slices that it was given."""
+    return np.array(
+        [(strips.x[each.start], strips.x[each.stop - 1] + strips.width[each.stop - 1]) for each in candidate]
+    ).reshape(-1, 2)
+
+
+@dataclass
+class Span:
+    """A placement between two walls. Areas are those of one of its rooms."""
+
+    placement: Placement
+    required: Requirement
+    left: int  # the position of its left wall; the right is the next
+    walls: Array  # where they start
+    cuts: Array  # the sides of its subplan's slices
+    running_m2: Array  # up to each of those
+    depth: float  # of one room
+    allowed_m2: tuple[float, float]
+
+    def area_at(self, walls: Array) -> float:
+        left, right = np.interp(walls, self.cuts, self.running_m2)
+        return float(right - left - self.placement.aisle_m * self.depth)
+
+    def width_for(self, area_m2: float, walls: Array | None = None) -> float:
+        """Exact only near `walls`, if its back slants."""
+        walls = self.walls if walls is None else walls
+        return float(walls[1] - walls[0] + (area_m2 - self.area_at(walls)) / self.depth)
+
+
+class Chain:
+    """Its left end, two walls for each placement, and its right end."""
+
+    def __init__(
+        self, quadratic: QuadraticProgramme, strips: Strips, number: int, outline: Polygon, columns: Array
+    ) -> None:
+        self.quadratic, self.strips, self.number, self.columns = quadratic, strips, number, columns
+        self.slices = slice(*strips.first[number : number + 2])
+        self.cuts = strips.x[self.slices.start] + np.r_[0, strips.width[self.slices].cumsum()]
+        xs = shapely.get_coordinates(outline)[:, 0]
+        # An end that leans by less than a slice is not seen in the strips, and is square only inside these.
+        self.square = xs[xs < xs.min() + SLICE_M].max(), xs[xs > xs.max() - SLICE_M].min()
+        self.mullions = np.empty((0, 2))  # those that its walls should meet if they can, in its frame
+        self.spans: list[Span] = []
+        self.first = self.last = quadratic.add(self.cuts[0], self.cuts[0], self.cuts[0])
+
+    def add(self, placement: Placement, required: Requirement, walls: Array) -> None:
+        quadratic, strips, standard = self.quadratic, self.strips, required.standard
+        centres, past = self.column_lines(placement), 0.0 if placement.side else PAST_COLUMN_M
+        breaks = self._breaks(placement)
+        for x in walls:
+            # A wall that stands on a break stays there.
+            least = max(breaks[breaks <= x + TOUCHING_M].max(initial=-np.inf) + SLICE_M, x - LONGEST_MOVE_M)
+            most = min(breaks[breaks >= x - TOUCHING_M].min(initial=np.inf) - SLICE_M, x + LONGEST_MOVE_M)
+            least = max(least, centres[centres <= x].max(initial=-np.inf) - past)
+            self._extend(x, least, min(most, centres[centres >= x].min(initial=np.inf) + past))
+        depths = np.minimum(strips.high, placement.far_m) - np.maximum(strips.low, placement.near_m)
+        depths = np.maximum(depths - placement.store_m, 0) / placement.rooms
+        own = slice(placement.start, placement.stop)
+        span = Span(
+            placement,
+            required,
+            self.last - 1,
+            walls,
+            self.cuts,
+            np.r_[0, (depths * strips.width)[self.slices].cumsum()],
+            max(float(np.average(depths[own], weights=strips.width[own])), SPARE_M),
+            (max(standard.least_m2 + SPARE_M2, LEAST_SHARE * standard.area_m2), required.most_m2),
+        )
+        quadratic.steps[span.left] = self._widths(span, depths[own], strips.width[own])
+        self.spans.append(span)
+
+    def end(self) -> None:
+        self._extend(self.cuts[-1], self.cuts[-1], self.cuts[-1])
+        self.let_gaps_yield(DESKS_YIELD_M)
+
+    def _extend(self, x: float, least: float, most: float) -> None:
+        self.last = self.quadratic.add(x, least, most)
+
+    def gaps(self) -> Iterator[tuple[int, float]]:
+        """The position at the left of each, and its length at the start."""
+        start = self.quadratic.start
+        return ((gap, start[gap + 1] - start[gap]) for gap in range(self.first, self.last, 2))
+
+    def let_gaps_yield(self, by_m: float) -> None:
+        for gap, length in self.gaps():
+            self.quadratic.steps[gap] = (0, 0) if length < TOUCHING_M else (max(length - by_m, 0), np.ptp(self.cuts))
+
+    def _beside(self, placement: Placement) -> Array:
+        return self.columns[(self.columns[:, 1] < placement.far_m) & (self.columns[:, 3] > placement.near_m)]
+
+    def column_lines(self, placement: Placement) -> Array:
+        """A wall may land on a column, but the booths and aisle of a stack must keep clear of it."""
+        sides = self._beside(placement)[:, ::2]
+        return (sides + np.array([-1, 1]) * (FACE_M + SPARE_M)).ravel() if placement.side else sides.mean(axis=1)
+
+    def _breaks(self, placement: Placement) -> Array:
+        """Where the subplan changes shape or loses its frontage."""
+        strips, slices = self.strips, self.slices
+        rise = np.diff(np.minimum(strips.high[slices], placement.far_m + BEHIND_M))
+        slant = 0 if placement.side else median_filter(rise, 3, mode="constant")
+        changes = (np.abs(rise - slant) > STEP_M) | (np.abs(rise) > STEEPEST * SLICE_M)
+        changes |= np.abs(np.diff(strips.low[slices])) > FRONT_STEP_M
+        if placement.form != Form.REAR:
+            changes |= np.diff(strips.fronted[slices])
+        if not placement.side:  # a room can take a ragged end, but a stack's aisle cannot
+            changes[:2] = changes[-2:] = False
+        return self.cuts[1:-1][changes]
+
+    def _widths(self, span: Span, depths: Array, slices_m: Array) -> tuple[float, float]:
+        """The least and greatest at which it is of a valid size and shape, and can still be furnished."""
+        placement, standard, (left, right) = span.placement, span.required.standard, span.walls
+        (short, long), width, aisle = span.required.furnishable_m, right - left, placement.aisle_m
+        usable = depths >= min(short + 2 * FACE_M, depths.max())
+        uneven = np.ptp(depths) > UNEVEN_M
+        columns = self._beside(placement)
+        columns = columns[(columns[:, 2] > left) & (columns[:, 0] < right)]
+        # A column behind the furniture takes none of its width.
+        beside = columns[columns[:, 1] - placement.near_m < long + 2 * FACE_M + ODD_FIT_M]
+        ragged = max(slices_m[~usable].sum(), self.square[0] - left, right - self.square[1])
+        lost = ragged + ODD_FIT_M * (uneven or len(beside) > 0)
+        lost += np.minimum(beside[:, 2] - left, right - beside[:, 0]).max(initial=0)
+        for_furniture = (short if depths[usable].min() > long + 2 * FACE_M else long) + 2 * FACE_M + lost
+        least = max(standard.least_width_m - TOUCHING_M + ragged, for_furniture)
+        most = np.inf
+        if standard.enclosed:
+            aspect = MOST_ROOM_ASPECT - SPARE_ASPECT
+            least, most = max(least, depths.max() / aspect), span.depth * aspect
+        if placement.store_m:
+            most = min(most, (SPACES[STORE].most_m2 - SPARE_M2) / placement.store_m)
+        smallest, largest = map(span.width_for, span.allowed_m2)
+        # Only an office, which must match its grade, is worth the risk of narrowing a room that is awkward already.
+        stays = placement.store_m or ((uneven or len(columns)) and span.required.grade is None)
+        return width if stays else min(max(least + aisle, smallest), width), max(min(most + aisle, largest), width)
+
+    def feasible(self) -> bool:
+        return self.quadratic.feasible(self.first, self.last)
+
+    def try_step(self, position: int, shortest: float, longest: float) -> bool:
+        """Holds the step to the next position within new limits, if the whole chain then still fits."""
+        steps = self.quadratic.steps
+        before, steps[position] = steps[position], (shortest, longest)
+        if not (fits := shortest <= longest and self.feasible()):
+            steps[position] = before
+        return fits
+
+    def try_area(self, span: Span, least_m2: float, most_m2: float) -> bool:
+        shortest, longest = self.quadratic.steps[span.left]
+        return self.try_step(span.left, max(shortest, span.width_for(least_m2)), min(longest, span.width_for(most_m2)))
+
+    def try_at(self, wall: int, x: float) -> bool:
+        limits = self.quadratic.limits
+        before, limits[wall] = limits[wall], (x, x)
+        if not (fits := before[0] <= x <= before[1] and self.feasible()):
+            limits[wall] = before
+        return fits
