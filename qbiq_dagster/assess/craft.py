@@ -44,8 +44,10 @@ def uneven_benches(scene: Scene) -> tuple[float, float]:
 
 def _against_a_wall(scene: Scene, desks: Boxes) -> Array:
     edges = shapely.points(desks.to_world(desks.half[:, None] * [(0, 1), (0, -1)]))
-    walls = shapely.GeometryCollection([scene.site.free.boundary, *shapely.boundary(scene.rooms)])
-    return shapely.dwithin(walls, edges, AGAINST_M).any(axis=1)
+    near = shapely.dwithin(scene.site.edge, edges, AGAINST_M).any(axis=1)
+    walls = shapely.STRtree(shapely.boundary(scene.rooms))
+    near[walls.query(edges.ravel(), predicate="dwithin", distance=AGAINST_M)[0] // 2] = True
+    return near
 
 
 def office_spread(scene: Scene) -> float | None:

@@ -28,7 +28,7 @@ class Target(NamedTuple):
 TARGETS = {
     "greeted": Target(least=1),
     "pantry_at_door": Target(most=0),
-    "visitor_walk_m": Target(most=15, far=10),
+    "visitor_walk_m": Target(most=14.5, far=10),  # 15, less what a route on the grid can gain at its corners
     "visitor_desks": Target(most=0, far=6),
     "noisy_desks": Target(most=0.03, far=0.06),
     "meeting_walk_m": Target(most=25, far=12),

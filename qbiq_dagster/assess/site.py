@@ -76,6 +76,10 @@ class Site:
         return prepared(self.free.buffer(SLACK_M))
 
     @cached_property
+    def edge(self) -> BaseGeometry:
+        return prepared(self.free.boundary)
+
+    @cached_property
     def existing(self) -> BaseGeometry:
         """A thin band on the faces of what is built already."""
         return prepared(self.free.boundary.buffer(ON_EXISTING_M).union(self.column_faces))

@@ -43,12 +43,14 @@ def teams_met(scene: Scene) -> float | None:
 
 def team_together(scene: Scene) -> float | None:
     """For the most scattered team, the share of its desks in its largest group."""
-    shares = []
-    for team in scene.brief.teams:
-        if len(desks := scene.pieces.centre[scene.desks_of(team.name)]):
-            group = groups(len(desks), *KDTree(desks).query_pairs(NEIGHBOUR_M, output_type="ndarray").T)
-            shares.append(int(np.bincount(group).max()) / len(desks))
-    return min(shares, default=None)
+    teams, desks = scene.piece_team[scene.is_open_desk], scene.pieces.centre[scene.is_open_desk]
+    members = [own for team in scene.brief.teams if (own := teams == team.name).any()]
+    if not members:
+        return None
+    one, other = KDTree(desks).query_pairs(NEIGHBOUR_M, output_type="ndarray").T
+    together = teams[one] == teams[other]
+    group = groups(len(desks), one[together], other[together])
+    return min(float(np.bincount(group[own]).max() / own.sum()) for own in members)
 
 
 def _walks_m(scene: Scene, start: Array, ends: list[Array]) -> list[float]:

@@ -150,7 +150,7 @@ class BriefDocument(Settings):
         """For each team that gives a headcount and no desks, its people who have no office of the team's."""
         staff = Counter({team.name: team.headcount for team in self.teams if team.headcount})
         for line in self.lines:
-            if line.team in staff:
+            if line.team and line.team in staff:
                 staff[line.team] -= staff[line.team] if line.kind == DESKS else line.workplaces
         return +staff
 

@@ -82,7 +82,7 @@ def count_in_name(name: str) -> tuple[str, str | None]:
 
 
 def clauses_of(remark: str) -> list[str]:
-    return [each.strip(" .") for each in re.split(r"[;()\n]|[,.] |,(?=\D)| and ", remark) if each.strip(" .")]
+    return [each.strip(" .") for each in re.split(r"[;()]|[,.] |,(?=\D)| and ", remark) if each.strip(" .")]
 
 
 def stated_in(remark: str) -> dict[str, str]:

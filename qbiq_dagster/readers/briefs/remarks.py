@@ -65,13 +65,15 @@ class Remarks:
             else:
                 why = "remark_unused"
             unread += [(clause, why)] if why else []
+        codes = sorted({why for _, why in unread}, key=list(WHY).index, reverse=True)
+        reason = ", and ".join(WHY[code] for code in codes)
         if not unread:
             self._ledger.use(cell)
         elif remark.is_part_read or len(unread) < len(remark.clauses):
             what = f"{quoted(', '.join(clause for clause, _ in unread))} in {quoted(cell.text)} ({cell.ref})"
-            self._ledger.pass_over([cell], unread[0][1], WHY[unread[0][1]], what)
-        elif unread[0][1] != "remark_unused" or role_of(remark.heading) == "note":
-            self._ledger.pass_over([cell], unread[0][1], WHY[unread[0][1]])
+            self._ledger.pass_over([cell], codes[0], reason, what)
+        elif codes != ["remark_unused"] or role_of(remark.heading) == "note":  # else its whole column is named
+            self._ledger.pass_over([cell], codes[0], reason)
 
     def _enclose(self, at: int) -> str | None:
         """Like the next two, it gives the key in WHY of the reason that it cannot be done."""

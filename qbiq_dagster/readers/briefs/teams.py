@@ -25,7 +25,7 @@ class TeamDocument(Settings):
     @property
     def lines(self) -> list[Line]:
         """Its desks and rooms, as lines of the whole brief."""
-        desks = [Line(type=DESKS, count=self.desks)] if self.desks else []
+        desks = [Line.model_validate({"type": DESKS, "count": self.desks})] if self.desks else []
         return [line.model_copy(update={"team": self.name}) for line in (*desks, *self.spaces)]
 
 
