@@ -31,9 +31,9 @@ def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> 
     packed, characters = [], set(printable + SIGNS)
     for entry, drawing in zip(entries, drawings):
         details = _details(results, entry, drawing, units, longest)
-        text = orjson.dumps(details, tuple, orjson.OPT_SERIALIZE_NUMPY)
-        characters.update(text.decode())
-        packed.append(b64encode(gzip.compress(text, compresslevel=2, mtime=0)).decode())
+        data = orjson.dumps(details, tuple, orjson.OPT_SERIALIZE_NUMPY)
+        characters.update(data.decode())
+        packed.append(b64encode(gzip.compress(data, compresslevel=2, mtime=0)).decode())
     words = statements.about_the_job(results, units)
     layouts = [_card(entry, units) for entry in entries]
     understood = tables.understood_table(results, units)

@@ -133,7 +133,7 @@ class Line(Settings):
     size: Any = Field(default=None, validation_alias="area")
     seats: str | None = None
     wish: Annotated[Window, BeforeValidator(lambda given: choice("wish", given))] | None = Field(
-        None, validation_alias="window"
+        default=None, validation_alias="window"
     )
     team: str | None = None
     visitors: Annotated[bool, BeforeValidator(yes_or_no)] | None = None

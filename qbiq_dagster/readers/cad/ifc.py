@@ -183,7 +183,7 @@ def _section(
 
 def _bodies(products: Iterable[Any]) -> dict[Any, Any]:
     """Each thing that has a shape, with the element that it is, or is a part of."""
-    bodies = {}
+    bodies: dict[Any, Any] = {}
     for product in products:
         if (whole := elements.get_aggregate(product)) and _class(whole, _OF_PARTS):
             continue
