@@ -94,8 +94,8 @@ def _pantry(floor: Floor, entry: Entry) -> Iterator[Trait]:
 
 
 def _records(entry: Entry, entries: Sequence[Entry]) -> Iterator[Trait]:
-    """What it alone is best at, among the alternatives to its brief."""
-    rivals = [other for other in entries if other is not entry and other.brief.style == entry.brief.style]
+    """What it alone is best at."""
+    rivals = [other for other in entries if other is not entry]
     ours, theirs = entry.alternative.figures, [other.alternative.figures for other in rivals]
     if not rivals:
         return

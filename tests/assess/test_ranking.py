@@ -158,6 +158,7 @@ def test_the_first_three_are_one_of_each_style_and_each_answers_its_own_brief():
     assert leading == [(4, 12, True), (2, 10, False), (0, 6, True)]
     assert [entry.name.split(",")[0] for entry in results.entries[:3]] == ["Open plan", "Mixed", "Cellular"]
     assert len({entry.name for entry in results.entries}) == 5
+    assert sum("lowest cost" in entry.name for entry in results.entries) <= 1
     assert "Only 4 of the 5" in results.notes[1].sentence
 
 
