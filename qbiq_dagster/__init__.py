@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from qbiq_dagster.jobs.inputs import read_original as read_original
     from qbiq_dagster.jobs.inputs import read_plan as read_plan
     from qbiq_dagster.jobs.inputs import read_prices as read_prices
+    from qbiq_dagster.jobs.inputs import read_sheet_picture as read_sheet_picture
     from qbiq_dagster.jobs.planning import plan as plan
     from qbiq_dagster.jobs.revising import revise as revise
     from qbiq_dagster.model.errors import InputError as InputError
@@ -30,7 +31,15 @@ _NAMES = {
     "compute.errors": ("ComputeError",),
     "engine.search": ("Progress",),
     "jobs.finished": ("FinishedJob", "RankedLayout", "load"),
-    "jobs.inputs": ("read", "read_brief", "read_floor", "read_original", "read_plan", "read_prices"),
+    "jobs.inputs": (
+        "read",
+        "read_brief",
+        "read_floor",
+        "read_original",
+        "read_plan",
+        "read_prices",
+        "read_sheet_picture",
+    ),
     "jobs.planning": ("plan",),
     "jobs.revising": ("revise",),
     "model.errors": ("InputError",),

@@ -15,6 +15,7 @@ from qbiq_dagster.readers import briefs, floors, layouts, original, prices, read
 from qbiq_dagster.readers.briefs.document import BriefDocument
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.files import naming
+from qbiq_dagster.readers.sheets.preview import SheetPicture, sheet_picture
 
 AnyBrief = AnyPath | BriefDocument | Brief | Mapping[str, Any] | None
 
@@ -31,6 +32,11 @@ def read_floor(file: AnyPath, **drawing: Unpack[DrawingOptions]) -> Floor:
 def read_original(file: AnyPath, **drawing: Unpack[DrawingOptions]) -> original.Original:
     """A drawing's own lines in the floor's metres, its storeys, and the floor or the question that reading it gives."""
     return original.read_original(_path(file), Corrections.checked(**drawing))
+
+
+def read_sheet_picture(file: AnyPath, page: int | None = None, pixels: int = 2_400) -> SheetPicture:
+    """A page of a PDF, an SVG or a picture as a PNG, with its place in the coordinates that corrections use."""
+    return sheet_picture(_path(file), page, pixels)
 
 
 def read_brief(file: AnyPath) -> BriefDocument:

@@ -9,9 +9,15 @@ from pydantic import ValidationError
 
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers.limits import MB
+from qbiq_dagster.readers.sheets import SHEET_SUFFIXES
 
 # How files begin that are often sent in place of a drawing.
-_PICTURES = {b"%PDF": "a PDF", b"\x89PNG": "an image", b"\xff\xd8\xff": "an image", b"GIF8": "an image"}
+_PICTURES = {
+    b"%PDF": ("a PDF", ".pdf"),
+    b"\x89PNG": ("an image", ".png"),
+    b"\xff\xd8\xff": ("an image", ".jpg"),
+    b"GIF8": ("an image", ".gif"),
+}
 
 
 @contextmanager
@@ -41,8 +47,11 @@ def check_file(path: Path, suffixes: Sequence[str], most_bytes: int) -> None:
     if not start:
         raise question("empty_file", "it is empty")
     allowed = ", ".join(suffixes)
-    for signature, what in _PICTURES.items():
-        if start.startswith(signature):
+    for signature, (what, suffix) in _PICTURES.items():
+        if start.startswith(signature) and suffix in suffixes:
+            if path.suffix.lower() not in SHEET_SUFFIXES:
+                raise question("wrong_format", f"it is {what}. Rename it to end in {suffix}.")
+        elif start.startswith(signature):
             raise question(
                 "wrong_type", f"it is {what}, which cannot be read. Ask for the file that it was made from ({allowed})."
             )

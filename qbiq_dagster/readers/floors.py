@@ -16,7 +16,7 @@ from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_from_shapes, floor_shapes
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.correcting import noting_lost_floor, with_given_shapes, with_removals
-from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
+from qbiq_dagster.readers.corrections import SIZES, Corrections, area_of, areas_of
 from qbiq_dagster.readers.doors import (
     LEAST_PART_M2,
     ON_EDGE_M,
@@ -29,12 +29,14 @@ from qbiq_dagster.readers.files import check_file, naming
 from qbiq_dagster.readers.gis import read_geojson
 from qbiq_dagster.readers.indoor import DOORS, cues_of_map
 from qbiq_dagster.readers.scraps import without_scraps
+from qbiq_dagster.readers.sheets import SHEET_SUFFIXES
 
 if TYPE_CHECKING:
+    from qbiq_dagster.readers.cad.interpret import Reading
     from qbiq_dagster.readers.cad.linework import Linework
 
 GEOJSON_SUFFIXES = (".geojson", ".json")
-FLOOR_SUFFIXES = (*GEOJSON_SUFFIXES, ".dxf", ".dwg", ".ifc")
+FLOOR_SUFFIXES = (*GEOJSON_SUFFIXES, ".dxf", ".dwg", ".ifc", *SHEET_SUFFIXES)
 
 
 def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
@@ -45,6 +47,10 @@ def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
         check_file(path, FLOOR_SUFFIXES, limits.GEOJSON_BYTES if is_geojson else limits.DRAWING_BYTES)
         floor, lines = (_from_geojson if is_geojson else _from_drawing)(path, corrections)
         name = floor.name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
+        unused = [each for each in ("page", *SIZES) if getattr(corrections, each)]
+        if unused and path.suffix.lower() not in SHEET_SUFFIXES:
+            sentence = f"The {' and '.join(unused)} given is not used: that is for a PDF, an SVG or a picture."
+            floor = floor.noting(Finding("unused", "option_unused", sentence))
         floor = noting_lost_floor(with_removals(replace(floor, name=name), corrections), corrections)
         return with_entrances(floor).noting_glazing(), lines
 
@@ -53,7 +59,7 @@ def all_lines(path: Path, corrections: Corrections) -> Any:
     """All the lines of a drawing in the floor's coordinates, for when no floor can be read from them."""
     from qbiq_dagster.readers.cad.interpret import in_metres
 
-    if path.suffix.lower() in GEOJSON_SUFFIXES:
+    if path.suffix.lower() in (*GEOJSON_SUFFIXES, *SHEET_SUFFIXES):  # a sheet is shown as a picture instead
         return np.array([], dtype=object)
     with _without_garbage_collection(), np.errstate(invalid="ignore", divide="ignore"):
         return in_metres(_linework(path, corrections.storey), corrections)[0].lines
@@ -99,10 +105,9 @@ def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
 
 def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
     from qbiq_dagster.readers.cad.cues import with_lobbies
-    from qbiq_dagster.readers.cad.interpret import interpret
     from qbiq_dagster.readers.cad.ways_out import with_ground_level, with_ways_out
 
-    reading = interpret(_linework(path, corrections.storey), corrections, path.stem)
+    reading = _reading(path, corrections)
     floor, cues = _corrected(reading.floor, corrections), reading.cues
     if path.suffix.lower() != ".ifc":  # a model's doors to balconies look like any others
         floor = with_ground_level(floor, cues)
@@ -119,6 +124,17 @@ def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
     )
     floor = with_ways_out(floor, cues, reading.doors, reading.voids, cores)
     return _rounded(floor), reading.lines
+
+
+def _reading(path: Path, corrections: Corrections) -> "Reading":
+    if path.suffix.lower() in SHEET_SUFFIXES:
+        from qbiq_dagster.readers.sheets.opening import open_sheet
+        from qbiq_dagster.readers.sheets.reading import read_sheet
+
+        return read_sheet(open_sheet(path, corrections.page), corrections, path.stem)
+    from qbiq_dagster.readers.cad.interpret import interpret
+
+    return interpret(_linework(path, corrections.storey), corrections, path.stem)
 
 
 def _linework(path: Path, storey: str | None) -> "Linework":
@@ -188,13 +204,14 @@ def _with_given_doors(floor: Floor, corrections: Corrections) -> Floor:
 def _with_size_checked(floor: Floor) -> Floor:
     west, south, east, north = floor.outline.bounds
     span = max(east - west, north - south)
+    what, setting = ("scale", "scale") if floor.source.sheet_scale else ("unit", "units")
     if floor.outline.area > limits.FLOOR_M2 or span > limits.FLOOR_SPAN_M:
         sentence = (
             f"the floor is {floor.outline.area:,.0f} m² and {span:,.0f} m across, over the limit of "
-            f"{limits.FLOOR_M2:,} m² or {limits.FLOOR_SPAN_M:,} m. Its unit may be wrong."
+            f"{limits.FLOOR_M2:,} m² or {limits.FLOOR_SPAN_M:,} m. Its {what} may be wrong."
         )
-        raise question("floor_too_large", sentence, "units")
+        raise question("floor_too_large", sentence, setting)
     if floor.free.area < limits.LEAST_FLOOR_M2:
-        sentence = f"only {floor.free.area:.1f} m² of it is free of cores and walls. Its unit may be wrong."
-        raise question("floor_too_small", sentence, "units")
+        sentence = f"only {floor.free.area:.1f} m² of it is free of cores and walls. Its {what} may be wrong."
+        raise question("floor_too_small", sentence, setting)
     return floor

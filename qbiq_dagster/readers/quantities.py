@@ -27,20 +27,20 @@ _NUMBER = r"[-+]?\d[\d.,]*(?:e[-+]?\d+)?|[-+]?[.,]\d+"
 _QUOTES = str.maketrans({"’": "'", "‘": "'", "′": "'", "”": '"', "“": '"', "″": '"', "−": "-"})
 
 
-def _tidy(value: object) -> str:
+def tidied(value: object) -> str:
     return unicodedata.normalize("NFKC", str(value).translate(_QUOTES)).replace("''", '"').strip().lower()
 
 
 def unit(word: object) -> str:
     """The key in METRES_PER_UNIT of a unit of length."""
-    if (found := _SPELLINGS.get(_tidy(word).rstrip("."))) is None:
+    if (found := _SPELLINGS.get(tidied(word).rstrip("."))) is None:
         raise ValueError(unknown("unit", word, METRES_PER_UNIT))
     return found
 
 
 def area_unit(text: object) -> str | None:
     """The unit of length whose square the text names, if it names one."""
-    tidy = _tidy(text)
+    tidy = tidied(text)
     if re.search(r"(?<![a-z])([nruga]?sf|nasf|sq(uare)?[. _]*f(ee|oo)?t|ft\^?2)(?![a-z])", tidy):
         return "ft"
     return "m" if re.search(r"(?<![a-z])(sq(uare)?[. _]*m(et(re|er)s?)?|m\^?2|qm|mq)(?![a-z])", tidy) else None
@@ -49,7 +49,7 @@ def area_unit(text: object) -> str | None:
 def number(value: object) -> float:
     """A finite number, with a decimal point or comma. A mark before exactly three digits groups thousands,
     except for a single point, or after a lone 0."""
-    text = re.sub(r"(?<=\d)[ '_](?=\d{3}(?!\d))", "", _tidy(value))
+    text = re.sub(r"(?<=\d)[ '_](?=\d{3}(?!\d))", "", tidied(value))
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
         text = text.replace(",", "")
     elif re.fullmatch(r"[-+]?[1-9]\d{0,2}((\.\d{3}){2,}|(\.\d{3})+,\d*)", text):
@@ -78,7 +78,7 @@ def whole(value: object) -> int:
 
 def span(value: object) -> tuple[str, str] | None:
     """The two ends of a range such as 6-8 or 10 to 12 m². What follows the last figure serves both."""
-    if found := re.fullmatch(r"(\d[\d.,]*) ?(?:[-–—/]|to|or|bis) ?(\d[\d.,]*)(\D.*)?", _tidy(value)):
+    if found := re.fullmatch(r"(\d[\d.,]*) ?(?:[-–—/]|to|or|bis) ?(\d[\d.,]*)(\D.*)?", tidied(value)):
         return found[1] + (found[3] or ""), found[2] + (found[3] or "")
     return None
 
@@ -86,7 +86,7 @@ def span(value: object) -> tuple[str, str] | None:
 def bare(value: object) -> str:
     """A figure without the words that only hedge it, as in "approx. 12" or "12 (min)"."""
     hedge = r"approx\w*|about|around|circa|ca|c|up to|at least|at most|min(?:imum)?|max(?:imum)?|each|ea|per room"
-    text = re.sub(rf"^(?:(?:{hedge})\b\.?|[~≈≤≥<]=?)\s*(?=\S)", "", _tidy(value))
+    text = re.sub(rf"^(?:(?:{hedge})\b\.?|[~≈≤≥<]=?)\s*(?=\S)", "", tidied(value))
     return re.sub(rf"(?<=\S)(?:\s+\(?(?:{hedge})\.?\)?|\s*[+*])$", "", text)
 
 
@@ -111,7 +111,7 @@ def _currency_codes() -> dict[str, str]:
 
 def currency(value: object) -> str | None:
     """The ISO code of the currency that a text names, or "$" if it says no more than that."""
-    codes = {_currency_codes()[name] for name in _currencies().findall(_tidy(value))}
+    codes = {_currency_codes()[name] for name in _currencies().findall(tidied(value))}
     if len(codes) > 1 and codes & set(DOLLARS):
         codes.discard("$")
     if len(codes) > 1:
@@ -120,12 +120,12 @@ def currency(value: object) -> str | None:
 
 
 def without_currency(value: object) -> str:
-    return _currencies().sub("", _tidy(value)).strip()
+    return _currencies().sub("", tidied(value)).strip()
 
 
 def money(value: object) -> float:
     """An amount such as 2500000, £2,500,000 or 2.5M."""
-    text = bare(without_currency(re.sub(r"(?<=\d[km])(?=[a-z]{3}$)(?!ill)", " ", _tidy(value))))
+    text = bare(without_currency(re.sub(r"(?<=\d[km])(?=[a-z]{3}$)(?!ill)", " ", tidied(value))))
     if scaled := re.fullmatch(r"(.*\d)\s*(?:(k|thousand)|m|mm|mn|mio\.?|mill?|millions?)", text):
         return number(scaled[1]) * (1e3 if scaled[2] else 1e6)
     return _large_number(text)
@@ -137,7 +137,9 @@ def has_unit(value: object) -> bool:
 
 def with_unit(value: str, heading: str) -> str:
     """The value with the unit that its heading names, unless it has its own."""
-    lengths = [word for word in re.findall(r"[a-z]+", re.sub(r"\bin (?=\w)", "", _tidy(heading))) if word in _SPELLINGS]
+    lengths = [
+        word for word in re.findall(r"[a-z]+", re.sub(r"\bin (?=\w)", "", tidied(heading))) if word in _SPELLINGS
+    ]
     is_area = len(_sides(value)) == 1 and area_unit(heading)
     stated = area_unit(heading) or (lengths[-1] if lengths else None)
     if has_unit(value) or not stated:
@@ -147,7 +149,7 @@ def with_unit(value: str, heading: str) -> str:
 
 def length_m(value: object, default_unit: str = "m") -> float:
     """A length such as 3.6, 3600 mm, 12 ft or 12'-6"."""
-    text = _tidy(value)
+    text = tidied(value)
     if both := re.fullmatch(rf"({_NUMBER})\s*(?:'|ft\.?|feet)[\s-]*(\d[\d.,]*)\s*(?:\"|in\.?|inch(?:es)?)?", text):
         return number(both[1]) * METRES_PER_UNIT["ft"] + number(both[2]) * METRES_PER_UNIT["in"]
     if not (found := re.fullmatch(rf"({_NUMBER})\s*(\D*)", text)):
@@ -157,7 +159,7 @@ def length_m(value: object, default_unit: str = "m") -> float:
 
 def ratio(value: object) -> float:
     """How many times larger a thing is than its drawing: 200 for 1:200, 1/200 or 200, and 96 for 1/8" = 1'-0"."""
-    text = _tidy(value).replace("⁄", "/")
+    text = tidied(value).replace("⁄", "/")
     if metric := re.fullmatch(r"(?:1 ?[:/] ?)?(\d[\d.,]*)", text):
         times = number(metric[1])
     elif imperial := re.fullmatch(r"(?:(\d+)[ -])?(\d+)(?:/([1-9]\d*))? ?(?:\"|in\w*)? ?(?:=|to) ?(.+)", text):
@@ -172,8 +174,8 @@ def ratio(value: object) -> float:
 
 def _sides(value: object) -> list[str]:
     if isinstance(value, list | tuple):
-        return [_tidy(side) for side in value]
-    return re.split(r"\s*(?:[x×*]|\bby\b)\s*", _tidy(value))
+        return [tidied(side) for side in value]
+    return re.split(r"\s*(?:[x×*]|\bby\b)\s*", tidied(value))
 
 
 def sides_m(value: object, default_unit: str = "m") -> tuple[float, float]:
@@ -188,7 +190,7 @@ def area_m2(value: object) -> float:
     """An area such as 12, 12 m² or 130 sf, or two sides."""
     if len(_sides(value)) > 1:
         return math.prod(sides_m(value))
-    found = re.fullmatch(rf"({_NUMBER})\s*(\D.*)?", _tidy(value))
+    found = re.fullmatch(rf"({_NUMBER})\s*(\D.*)?", tidied(value))
     stated = found and (area_unit(found[2]) or _SPELLINGS.get(found[2]) if found[2] else "m")
     if not found or not stated:
         raise ValueError(f"{value!r} is not an area such as 12 m2, 130 sf or 3 x 4")

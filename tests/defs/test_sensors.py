@@ -304,7 +304,7 @@ class TestFailures:
     @in_the_inbox
     @pytest.mark.parametrize(
         ("names", "cause"),
-        [(["a.pdf"], "a.pdf"), (["a.geojson", "a.brief.yaml", "a.brief.csv"], "more than one brief")],
+        [(["a.rvt"], "a.rvt"), (["a.geojson", "a.brief.yaml", "a.brief.csv"], "more than one brief")],
     )
     def test_an_upload_that_cannot_be_used_is_refused_in_words(self, desk, names, cause):
         for name in names:

@@ -17,12 +17,12 @@ from qbiq_dagster.readers import BRIEF_SUFFIXES, FLOOR_SUFFIXES
 from qbiq_dagster.readers.limits import DRAWING_BYTES, MB
 
 # People upload these as floor plans too. They get a refusal, where silence would leave them waiting.
-REFUSED_SUFFIXES = (".pdf", ".rvt", ".dgn", ".skp", ".svg", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".zip")
+REFUSED_SUFFIXES = (".rvt", ".dgn", ".skp", ".tif", ".tiff", ".zip")
 MOST_UPLOAD_BYTES = DRAWING_BYTES
 SETTLE_PATIENCE_S = 120.0
 _SIDECAR_PREFIXES = ("._", "~$")  # macOS's attributes and Office's locks
 # What people add to a floor's name when they name its brief.
-_BRIEF_ENDING = re.compile(r"(\.(dxf|dwg|ifc|geojson))?(?P<word>[ ._-]*brief)?$")
+_BRIEF_ENDING = re.compile(r"(\.(dxf|dwg|ifc|geojson|pdf|svg|png|jpe?g))?(?P<word>[ ._-]*brief)?$")
 
 
 class Changed(Exception):
