@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import tee
 
+from shapely.geometry.base import BaseGeometry
+
 from qbiq_dagster.assess.check import find_faults
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.site import Site, site_of
@@ -63,6 +65,7 @@ class Draft:
     unseated: tuple[Piece, ...] = ()  # open-plan desks that have lost their place, or have none yet
     homeless: tuple[Space, ...] = ()  # spaces that have lost theirs
     office_desks: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # of spaces lifted out, by their ids
+    within: BaseGeometry | None = None  # the only floor that the change at hand may use, if it is confined
     held: frozenset[str] = frozenset()  # the ids of the spaces that the change at hand has settled
 
     @property
@@ -137,6 +140,14 @@ class Draft:
         plan = self.without([space.id]).plan
         plan = replace(plan, spaces=(*plan.spaces, space), furniture={**plan.furniture, space.id: tuple(pieces)})
         return replace(self, plan=plan)
+
+    def furnishing(self, space: Space, pieces: Sequence[Piece]) -> "Draft":
+        """With new furniture in a space. Its desks keep the numbers that they had."""
+        draft = self.without([space.id])
+        numbers, had = {}, list(draft.office_desks.get(space.id, ()))
+        for desk in dict.fromkeys(piece.desk for piece in pieces if piece.desk is not None):
+            draft, numbers[desk] = (draft, had.pop(0)) if had else draft.issuing(DESK_IDS)
+        return draft.with_space(space, (each if each.desk is None else each._replace(desk=numbers[each.desk]) for each in pieces))
 
     def without_desks(self, desks: Collection[Piece]) -> "Draft":
         numbers = {desk.desk for desk in desks}

@@ -51,25 +51,31 @@ def _chairs(pieces: Sequence[Piece]) -> Array:
 
 
 class Paths:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, careful: bool = False) -> None:
+        """If `careful`, the walks are measured again for every bench, which is slow and seldom needed."""
         self.clutter = _clutter(draft)
         plan = draft.without([each.space for each in self.clutter if each.space]).plan
         self.floor = open_floor(draft.site, plan, approaches(plan))
         self.reached, _ = self.floor.walkable(_tops(plan.benches))
         in_zones = [piece for space in plan.spaces if not space.enclosed for piece in plan.furniture[space.id]]
-        goals = np.r_[
-            _chairs([*(piece for bench in plan.benches for piece in bench.pieces), *in_zones]),
-            shapely.points(self.floor.doorsteps),
-        ]
-        self.goals = goals[self.reaches(goals)]  # what must not be cut off
+        chairs = [piece for bench in plan.benches for piece in bench.pieces if piece.kind == "chair"]
+        starts = np.r_[_chairs(chairs), shapely.points(self.floor.doorsteps)]
+        is_near = self._near_corridor(starts, self.reached)
+        self.cut_off = {chair.desk for chair, found in zip(chairs, is_near) if not found}  # by their desks' numbers
+        self.starts = starts[is_near]  # of the walks to a corridor, which must stay short
+        self.seats = (seats := _chairs(in_zones))[self.reaches(seats, self.reached)]
+        self.careful = careful
 
-    def reaches(self, points: Array, reached: BaseGeometry | None = None) -> Array:
-        return shapely.dwithin(self.reached if reached is None else reached, points, CHAIR_REACH_M)
+    @staticmethod
+    def reaches(points: Array, reached: BaseGeometry) -> Array:
+        return shapely.dwithin(reached, points, CHAIR_REACH_M)
 
-    def cut_off(self, benches: Sequence[Bench]) -> set[int | None]:
-        """The numbers of the desks whose chairs cannot be walked to."""
-        chairs = [piece for bench in benches for piece in bench.pieces if piece.kind == "chair"]
-        return {chair.desk for chair, found in zip(chairs, self.reaches(_chairs(chairs))) if not found}
+    def _near_corridor(self, points: Array, reached: BaseGeometry) -> Array:
+        return self.floor.within_walk(reached, shapely.get_coordinates(points))
+
+    @property
+    def walks_are_short(self) -> bool:
+        return bool(self._near_corridor(self.starts, self.reached).all())
 
     def _past(self, obstacles: Sequence[Polygon] | Array) -> BaseGeometry:
         blocked = shapely.union_all(shapely.buffer(shapes(obstacles), BODY_M, quad_segs=4))
@@ -78,16 +84,19 @@ class Paths:
 
     def admit(self, bench: Bench) -> bool:
         """Takes the bench in, unless it or anything else could then not be walked to."""
-        reached, goals = self._past(_tops([bench])), np.r_[_chairs(bench.pieces), self.goals]
-        if not self.reaches(goals, reached).all():
+        reached, starts = self._past(_tops([bench])), np.r_[_chairs(bench.pieces), self.starts]
+        if not self.reaches(np.r_[starts, self.seats], reached).all():
             return False
-        self.reached, self.goals = reached, goals
+        if self.careful and not self._near_corridor(starts, reached).all():
+            return False
+        self.reached, self.starts = reached, starts
         return True
 
     def uncluttered(self, draft: Draft, new: BaseGeometry) -> Draft:
         """Without the clutter that is on what is new, is cut off by it, or bars the way that is left."""
         nearby = [each for each in self.clutter if new.dwithin(each.outline, 4.0)]
         staying = [each for each in nearby if not new.intersects(grown(each.outline, -0.01))]
+        goals = np.r_[self.starts, self.seats]
         while staying:
             reached = self._past(
                 footprints([piece for each in staying for piece in each.pieces if piece.kind != "chair"])
@@ -97,7 +106,7 @@ class Paths:
                 for each in staying
                 if not self.reaches(_chairs(each.pieces), reached).all() or not reached.dwithin(each.outline, 0.6)
             ]
-            lost = self.goals[~self.reaches(self.goals, reached)]
+            lost = goals[~self.reaches(goals, reached)]
             if not stranded and not len(lost):
                 break
             barring = (each for each in staying if each.outline.dwithin(self.reached.difference(reached), 0.1))

@@ -19,7 +19,7 @@ from qbiq_dagster.model.plan import Plan
 MOST_PLOTS = 24  # tried for one space
 MOST_PUSHED = 3  # neighbours in a row; beyond that it disturbs less to move one away
 LEAST_LEFT = 0.7  # of a neighbour that gives up a strip
-MOST_RAGGED = 0.04  # the share of its enclosing rectangle that a neighbour may cease to fill
+MOST_NOTCH = 0.002  # the share of its convex hull that a neighbour may cease to fill
 SIZE_MARGIN_M2 = 0.02
 ZONE_SIZES = (0.6, 1.6)  # an open space that moves stays within these shares of its area
 REHOUSE_LOSS_M = 0.12  # for each metre that a space is moved to make way
@@ -66,21 +66,16 @@ def furnished(draft: Draft, space: Space, polygon: Polygon) -> Draft | None:
         )
     except InputError:
         return None
-    numbers, had = {}, list(draft.office_desks.get(space.id, ()))
-    for desk in dict.fromkeys(piece.desk for piece in layout.pieces if piece.desk is not None):
-        draft, numbers[desk] = (draft, had.pop(0)) if had else draft.issuing(DESK_IDS)
-    return draft.with_space(
-        layout.spaces[-1], (piece._replace(desk=numbers.get(piece.desk)) for piece in layout.pieces)
-    )
+    return draft.furnishing(layout.spaces[-1], layout.pieces)
 
 
 def _fill(polygon: Polygon) -> float:
-    return polygon.area / polygon.minimum_rotated_rectangle.area
+    return polygon.area / polygon.convex_hull.area
 
 
 def _reshaped(draft: Draft, space: Space, polygon: Polygon) -> Draft | None:
     """For a neighbour, which should come out much as good as it was."""
-    if polygon.area < LEAST_LEFT * space.polygon.area or _fill(polygon) < _fill(space.polygon) - MOST_RAGGED:
+    if polygon.area < LEAST_LEFT * space.polygon.area or _fill(polygon) < _fill(space.polygon) - MOST_NOTCH:
         return None
     return furnished(draft, space, polygon)
 

@@ -22,7 +22,7 @@ from qbiq_dagster.geometry.arrays import prepared, shapes
 from qbiq_dagster.geometry.segments import crossings, edges_of, lengths_of, nearest_beyond
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part, narrow_parts, opened, polygons_of
 from qbiq_dagster.model.layout import Space
-from qbiq_dagster.model.standards import DOOR_M, MOST_ROOM_ASPECT, PARTITION_M
+from qbiq_dagster.model.standards import DOOR_M, LEAST_AISLE_M, LEAST_CHAIR_ZONE_M, MOST_ROOM_ASPECT, PARTITION_M
 
 STEP_M = 0.1  # between the rays that sound a front's depth
 DEEPEST_M = 16.0
@@ -37,6 +37,9 @@ MOST_EXACT = 160
 KEPT_OF_A_FRONT = 40
 ALIKE = 0.9  # the intersection over union of two plots of which only one is worth trying
 
+CUT_OFF_SHARE = 0.5  # of a row whose aisle is shut at one end: it may have another
+ASTRAY_LOSS = 6.0  # for the share of it that is off the plot that it should take
+LONE_LOSS = 4.0  # for a room that stands against nothing
 EXTRA_LOSS = 2.0  # a lounge or store that nobody asked for
 TRIM_LOSS = 5.0
 EVICT_LOSS, EVICT_LOSS_M2 = 9.0, 0.3  # and for each m² that must be found elsewhere
@@ -44,10 +47,11 @@ OUT_OF_LINE_LOSS = 1.0  # for each side that continues no wall
 LONG_LOSS = 4.0  # for each unit of aspect over EVEN_ASPECT
 EVEN_ASPECT = 1.6
 RAGGED_LOSS = 25.0  # for the share of its box that it does not fill
-OFF_CORRIDOR_LOSS = 5.0
+OFF_CORRIDOR_LOSS = 8.0
+BACKYARD_LOSS, BACKYARD_M = 4.0, 4.0  # for a room that leaves less than this between its back and a wall
 SLIVER_LOSS = 3.0
 COLUMN_LOSS = 4.0
-WINDOW_LOSS, STATED_WINDOW_LOSS, GLASS_LOSS = 7.0, 25.0, 2.0  # the last for taking glass that it has no use for
+WINDOW_LOSS, STATED_WINDOW_LOSS, GLASS_LOSS = 9.0, 25.0, 2.0  # the last for taking glass that it has no use for
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ def ground_of(draft: Draft) -> BaseGeometry:
     """The floor that a space could be given, whatever has to make way."""
     fixed = [space.polygon for space in draft.plan.spaces if draft.is_fixed(space)]
     ground = draft.site.planned.difference(shapely.union_all([*draft.plan.corridors, *fixed]))
-    return prepared(shapely.MultiPolygon(polygons_of(ground, 1.0)))
+    return prepared(shapely.MultiPolygon(polygons_of(ground.intersection(draft.within) if draft.within else ground, 1.0)))
 
 
 def slivers(draft: Draft, window: BaseGeometry, taken: Sequence[Polygon]) -> list[Polygon]:
@@ -89,6 +93,19 @@ def slivers(draft: Draft, window: BaseGeometry, taken: Sequence[Polygon]) -> lis
     vacant = wider.intersection(draft.site.planned).difference(shapely.union_all(nearby))
     strips = polygons_of(opened(narrow_parts(vacant, SLIVER_M, 0.0), 0.04), 0.15)
     return [strip for strip in strips if strip.intersects(window)]
+
+
+def _aisle_mouths(draft: Draft, corridors: BaseGeometry) -> tuple[Array, Array]:
+    """The floor by which each row's chairs are probably reached, and how many desks it serves."""
+    rows = [row for bench in draft.plan.benches for row in bench.rows]
+    ends = [
+        frame.corners(Box(x, row.y0 - LEAST_CHAIR_ZONE_M, x + LEAST_AISLE_M, row.y0))
+        for frame, row in rows
+        for x in (row.x0 - LEAST_AISLE_M, row.x1)
+    ]
+    mouths = shapely.polygons(np.reshape(ends, (-1, 2, 4, 2)))
+    nearer = shapely.distance(shapely.centroid(mouths), corridors).argmin(axis=1)
+    return mouths[np.arange(len(rows)), nearer], np.array([row.width / draft.brief.desk_size_m[0] for _, row in rows])
 
 
 class _Outlines:
@@ -129,7 +146,8 @@ class _Search:
         self.corridors = prepared(grown(shapely.union_all(draft.plan.corridors), IN_LINE_M))
         self.spaces = [space for space in draft.plan.spaces if not draft.is_fixed(space)]
         self.polygons = shapes(space.polygon for space in self.spaces)
-        self.outlines, self.desks = _Outlines(self.polygons), _Outlines(draft.stations)
+        mouths, served = _aisle_mouths(draft, self.corridors)
+        self.outlines, self.desks = _Outlines(self.polygons), _Outlines(np.r_[draft.stations, mouths])
         self.guide_outlines, self.columns = _Outlines(shapes(guides)), _Outlines(draft.site.columns)
         self.areas = shapely.area(self.polygons)
         extra = np.array([draft.is_extra(space) for space in self.spaces], dtype=bool)
@@ -137,7 +155,7 @@ class _Search:
         evict_loss = EVICT_LOSS + EVICT_LOSS_M2 * self.areas if wanted.evicts else np.inf
         self.evict_loss = np.where(extra, EXTRA_LOSS, evict_loss)
         pinned = [desk_id(desk) in draft.plan.pins for desk in draft.desks]
-        self.desk_loss = np.where(pinned, np.inf, wanted.desk_loss)
+        self.desk_loss = wanted.desk_loss * np.r_[np.where(pinned, np.inf, 1), CUT_OFF_SHARE * served]
         self.reach_m = min((MOST_ROOM_ASPECT * wanted.range_m2[1]) ** 0.5, DEEPEST_M)
 
     def fronts(self) -> Iterator[tuple[float, Array, bool]]:
@@ -215,10 +233,14 @@ class _Search:
         in_line = 1 * _is_at(x0, lines_x) + _is_at(x1, lines_x) + 2 * (_is_at(deepest, lines_y) | (deepest < depth))
         loss += OUT_OF_LINE_LOSS * (4 - in_line) + (not is_open) * OFF_CORRIDOR_LOSS / 2
         loss += wanted.distance_loss * np.hypot((x0 + x1) / 2 - spot[0], deepest / 2 - spot[1])
+        behind = np.interp((x0 + x1) / 2, xs, room) - deepest
+        if self.required.standard.enclosed and is_open:
+            loss += BACKYARD_LOSS * ((behind > STEP_M) & (behind < BACKYARD_M) & ~_is_at(deepest, np.r_[spaces[:, 1], guides[:, 3]]))
         loss += self._glass_loss(frame, x0, x1, deepest)
         if wanted.on:
             shared = _shared_m2(x0, x1, deepest, np.array([frame.localised(wanted.on).bounds]))[:, 0]
-            loss[shared < 0.5 * np.minimum(area, wanted.on.area)] = np.inf
+            astray = 1 - np.minimum(shared / np.minimum(area, wanted.on.area), 1)
+            loss += np.where(astray > 0.5, np.inf, ASTRAY_LOSS * astray)
         best = np.unique(np.c_[loss, x0, x1, deepest].round(2), axis=0, return_index=True)[1][:KEPT_OF_A_FRONT]
         for row in best[np.isfinite(loss[best])].tolist():
             yield float(loss[row]), frame, Box(float(x0[row]), 0.0, float(x1[row]), float(depth[row]))
@@ -272,6 +294,9 @@ class _Search:
                 for space in self.draft.plan.spaces
                 if self.draft.is_fixed(space) or not inner.intersects(space.polygon)
             ]
+            rooms = [space.polygon for space in self.draft.plan.spaces if space.enclosed]
+            is_lone = not (wanted.on or shapely.dwithin(polygon, [*rooms, site.planned.boundary], IN_LINE_M).any())
+            loss += LONE_LOSS * is_lone
             loss += SLIVER_LOSS * len(slivers(self.draft, grown(polygon, 0.05), [polygon, *staying]))
         return Plot(polygon, frame, loss)
 

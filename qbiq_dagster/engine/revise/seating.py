@@ -58,12 +58,12 @@ def _spines(draft: Draft, vacant: BaseGeometry) -> Array:
 class _Places:
     """Every place for a desk, by spine, side and slot."""
 
-    def __init__(self, draft: Draft, paths: Paths, within: BaseGeometry | None) -> None:
+    def __init__(self, draft: Draft, paths: Paths) -> None:
         self.width, self.depth = draft.brief.desk_size_m
         zone_m = self.depth + LEAST_CHAIR_ZONE_M
         taken = shapely.union_all([draft.site.all_columns, *grown(draft.stations, 0.001)])
         vacant = paths.floor.for_furniture.difference(taken)
-        vacant = prepared(vacant if within is None else vacant.intersection(within))
+        vacant = prepared(vacant.intersection(draft.within) if draft.within else vacant)
         spines = _spines(draft, vacant)
         along = unit(spines[:, 2]).reshape(-1, 2)
         across = along[:, ::-1] * (-1, 1)
@@ -77,7 +77,7 @@ class _Places:
         half = np.tile([self.width / 2 - 0.004, zone_m / 2 - 0.004], (int(fits.sum()), 1))
         self.cells = np.nonzero(fits)
         stations = Boxes(self.centres[fits], half, along[self.cells[0]]).polygons
-        fits[self.cells] = shapely.contains(vacant, stations)
+        fits[self.cells] = shapely.contains(vacant, stations) & paths.floor.within_walk(paths.reached, self.centres[fits])
         self.fits, self.tree = fits, shapely.STRtree(stations)
         self.dark = ~draft.site.lit(self.centres)
         self.clutter = np.zeros((*fits.shape, len(paths.clutter)), dtype=bool)
@@ -134,9 +134,9 @@ def _distance_loss(draft: Draft, desks: Sequence[Piece], spots: Array) -> Array:
     return (TEAM_DISTANCE_LOSS_M if team else DISTANCE_LOSS_M) * norm(spots[:, None] - homes).min(axis=1)
 
 
-def seated(draft: Draft, paths: Paths, within: BaseGeometry | None = None) -> Draft:
+def seated(draft: Draft, paths: Paths) -> Draft:
     """With as many of its unseated desks as there are places for. `paths` is kept up to date."""
-    places, blocked, left = _Places(draft, paths, within), 0, []
+    places, blocked, left = _Places(draft, paths), 0, []
     for team in dict.fromkeys(desk.team for desk in draft.unseated):
         waiting = [desk for desk in draft.unseated if desk.team == team]
         while waiting and blocked < MOST_BLOCKED and len(places.spines):

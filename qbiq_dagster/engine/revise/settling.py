@@ -46,7 +46,7 @@ def _spare_left(spare: Sequence[Spare], taken: BaseGeometry) -> Iterator[Spare]:
             yield Spare(part, int(each.desks * part.area / each.polygon.area))
 
 
-def settled(before: Draft, draft: Draft, within: BaseGeometry | None = None) -> Draft | None:
+def settled(before: Draft, draft: Draft) -> Draft | None:
     """None if a pinned desk is in the way. Desks that find no place stay among the unseated."""
     ground = _new_ground(before.plan, draft.plan)
     if not ground and not draft.unseated:
@@ -56,8 +56,7 @@ def settled(before: Draft, draft: Draft, within: BaseGeometry | None = None) -> 
     draft = draft.unseating([desk for desk, is_hit in zip(draft.desks, hit) if is_hit])
     paths = Paths(draft)
     nearby = [desk for desk, near in zip(draft.desks, shapely.dwithin(new, draft.stations, NEARBY_M)) if near]
-    cut_off = paths.cut_off(draft.plan.benches)
-    lost = [desk for desk in nearby if desk.desk in cut_off]
+    lost = [desk for desk in nearby if desk.desk in paths.cut_off]
     if lost or hit.any():
         strays = _alone([desk for desk in draft.desks if desk not in lost]) - _alone(before.desks)
         lost += [desk for desk in nearby if desk in strays and desk_id(desk) not in draft.plan.pins]
@@ -67,8 +66,10 @@ def settled(before: Draft, draft: Draft, within: BaseGeometry | None = None) -> 
     if any(desk_id(desk) in draft.plan.pins for desk in draft.unseated):
         return None
     if draft.unseated:
-        standing = set(draft.desks)
-        draft = seated(draft, paths, within)
+        standing, waiting = set(draft.desks), draft
+        draft = seated(waiting, paths)
+        if not paths.walks_are_short:
+            draft = seated(waiting, paths := Paths(waiting, careful=True))
         ground += list(stations_of([desk for desk in draft.desks if desk not in standing]))
     taken = prepared(shapely.union_all(ground))
     draft = paths.uncluttered(draft, taken)

@@ -17,8 +17,8 @@ from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.changes import Add
 from qbiq_dagster.model.layout import Space
 
-IN_PLACE_LOSS_M = 1.0  # for each metre that a space's middle is from where it should stay or go
-MOVE_LOSS_M = 3.0  # and from a point that the user gave
+IN_PLACE_LOSS_M = 0.3  # for each metre that a space's middle is from where it should stay or go
+MOVE_LOSS_M = 2.5  # and from a point that the user gave
 AREA_TOLERANCE = 0.015  # of an area that the user gave
 FULL_DESK_LOSS = 2.5  # where as many desks as fit were asked for, one that is moved is probably lost
 MOST_OFF_FLOOR_M = 2.0
