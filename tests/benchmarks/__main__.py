@@ -3,6 +3,17 @@
 import subprocess
 import sys
 
-for name in ("speed", "floors", "model", "odd_floors", "imports", "limits", "outputs", "pipeline", "lambda_backend"):
+for name in (
+    "speed",
+    "floors",
+    "revise",
+    "model",
+    "odd_floors",
+    "imports",
+    "limits",
+    "outputs",
+    "pipeline",
+    "lambda_backend",
+):
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", sys.argv[1]], check=True)

@@ -147,7 +147,9 @@ class Draft:
         numbers, had = {}, list(draft.office_desks.get(space.id, ()))
         for desk in dict.fromkeys(piece.desk for piece in pieces if piece.desk is not None):
             draft, numbers[desk] = (draft, had.pop(0)) if had else draft.issuing(DESK_IDS)
-        return draft.with_space(space, (each if each.desk is None else each._replace(desk=numbers[each.desk]) for each in pieces))
+        return draft.with_space(
+            space, (each if each.desk is None else each._replace(desk=numbers[each.desk]) for each in pieces)
+        )
 
     def without_desks(self, desks: Collection[Piece]) -> "Draft":
         numbers = {desk.desk for desk in desks}

@@ -8,7 +8,7 @@ import shapely
 from shapely import Polygon, affinity
 
 from qbiq_dagster.engine.optimise.furnish import furnish
-from qbiq_dagster.engine.revise.draft import DESK_IDS, Draft
+from qbiq_dagster.engine.revise.draft import Draft
 from qbiq_dagster.engine.revise.plots import HAIR_M, IN_LINE_M, Wanted, cleaned, ground_of, plots, slivers
 from qbiq_dagster.geometry.shapes import Frame, grown, opened
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, RECEPTION, SPACES

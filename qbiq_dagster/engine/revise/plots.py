@@ -83,7 +83,9 @@ def ground_of(draft: Draft) -> BaseGeometry:
     """The floor that a space could be given, whatever has to make way."""
     fixed = [space.polygon for space in draft.plan.spaces if draft.is_fixed(space)]
     ground = draft.site.planned.difference(shapely.union_all([*draft.plan.corridors, *fixed]))
-    return prepared(shapely.MultiPolygon(polygons_of(ground.intersection(draft.within) if draft.within else ground, 1.0)))
+    return prepared(
+        shapely.MultiPolygon(polygons_of(ground.intersection(draft.within) if draft.within else ground, 1.0))
+    )
 
 
 def slivers(draft: Draft, window: BaseGeometry, taken: Sequence[Polygon]) -> list[Polygon]:
@@ -235,7 +237,9 @@ class _Search:
         loss += wanted.distance_loss * np.hypot((x0 + x1) / 2 - spot[0], deepest / 2 - spot[1])
         behind = np.interp((x0 + x1) / 2, xs, room) - deepest
         if self.required.standard.enclosed and is_open:
-            loss += BACKYARD_LOSS * ((behind > STEP_M) & (behind < BACKYARD_M) & ~_is_at(deepest, np.r_[spaces[:, 1], guides[:, 3]]))
+            loss += BACKYARD_LOSS * (
+                (behind > STEP_M) & (behind < BACKYARD_M) & ~_is_at(deepest, np.r_[spaces[:, 1], guides[:, 3]])
+            )
         loss += self._glass_loss(frame, x0, x1, deepest)
         if wanted.on:
             shared = _shared_m2(x0, x1, deepest, np.array([frame.localised(wanted.on).bounds]))[:, 0]

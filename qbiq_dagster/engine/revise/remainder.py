@@ -12,17 +12,15 @@ import numpy as np
 import shapely
 from shapely import Point
 from shapely.geometry.base import BaseGeometry
-from shapely.ops import nearest_points
 
-from qbiq_dagster.engine.optimise.furnish import approaches
 from qbiq_dagster.engine.revise.draft import DESK_IDS, SPACE_IDS, Draft, desk_id, stations_of
 from qbiq_dagster.engine.revise.plots import BESIDE_DESKS_M
-from qbiq_dagster.geometry.segments import edges_of, lengths_of, norm
+from qbiq_dagster.geometry.segments import edges_of, norm
 from qbiq_dagster.geometry.shapes import Box, grown, opened, polygons_of
 from qbiq_dagster.model.brief import ENTRANCE, Brief, SpaceRequest
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, PANTRY, RECEPTION
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout, Piece, Space, footprints
+from qbiq_dagster.model.layout import Layout, Space, footprints
 from qbiq_dagster.model.plan import Bench, Plan
 from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M, LEAST_CORRIDOR_M
 
@@ -94,7 +92,11 @@ class Remainder:
             sides = shapely.linestrings(edges_of(space.polygon))
             fronts = shapely.intersection(sides, grown(corridors, TOUCH_M))
             lengths = shapely.length(fronts)
-            yield (fronts[lengths.argmax()] if lengths.max() > NARROWEST_M else min(sides, key=lambda side: side.centroid.distance(corridors))).centroid
+            yield (
+                fronts[lengths.argmax()]
+                if lengths.max() > NARROWEST_M
+                else min(sides, key=lambda side: side.centroid.distance(corridors))
+            ).centroid
         for frame, row in (row for bench in plan.benches for row in bench.rows):
             ends = shapely.points([frame.point(x, row.y0 - LEAST_CHAIR_ZONE_M / 2) for x in (row.x0, row.x1)])
             yield ends[shapely.distance(ends, corridors).argmin()]
@@ -103,7 +105,9 @@ class Remainder:
         floor, ground = self.draft.floor, self.ground
         inside, outside = grown(ground, TOUCH_M), floor.free.difference(ground)
         corridors = shapely.union_all(self.draft.plan.corridors)
-        cuts = shapely.get_parts(shapely.line_merge(opened(corridors.difference(ground), NARROWEST_M).boundary.intersection(inside)))
+        cuts = shapely.get_parts(
+            shapely.line_merge(opened(corridors.difference(ground), NARROWEST_M).boundary.intersection(inside))
+        )
         joints = [cut.interpolate(0.5, normalized=True) for cut in cuts if cut.length > LEAST_CORRIDOR_M]
 
         def here(doors: Sequence[Point]) -> tuple[Point, ...]:
@@ -127,19 +131,27 @@ class Remainder:
         brief, kept = self.draft.brief, self.kept
         staying = Counter(space.request for space in kept.plan.spaces)
         lines = tuple(
-            replace(line, count=max(line.count - staying[number], 0)) if self.is_whole else self._as_it_was(number, line)
+            replace(line, count=max(line.count - staying[number], 0))
+            if self.is_whole
+            else self._as_it_was(number, line)
             for number, line in enumerate(brief.spaces)
         )
 
         def desks(asked: int, team: str | None = None) -> int:
-            stay, go = (sum(team in (None, desk.team) for desk in each) for each in (kept.desks, [*self.desks, *kept.unseated]))
+            stay, go = (
+                sum(team in (None, desk.team) for desk in each) for each in (kept.desks, [*self.desks, *kept.unseated])
+            )
             return max(asked - stay, 0) if self.is_whole else min(max(asked - stay, 0), go)
 
         teams = tuple(replace(team, desks=desks(team.desks, team.name)) for team in brief.teams)
         teams = tuple(replace(team, enclosed=team.enclosed and team.desks > 0) for team in teams)
 
         def is_here(name: str) -> bool:
-            return name == ENTRANCE or any(team.name == name and team.desks for team in teams) or any(line.count and line.answers_to(name) for line in lines)
+            return (
+                name == ENTRANCE
+                or any(team.name == name and team.desks for team in teams)
+                or any(line.count and line.answers_to(name) for line in lines)
+            )
 
         return replace(
             brief,
@@ -164,7 +176,11 @@ class Remainder:
         waiting = list(self.spaces)
         for space in sorted(new.spaces, key=lambda space: _nearest_m(space, self.spaces)):
             pieces = new.furniture[space.id]
-            if was := min((each for each in waiting if _kind(each) == _kind(space)), key=lambda each: _gap_m(each, space), default=None):
+            if was := min(
+                (each for each in waiting if _kind(each) == _kind(space)),
+                key=lambda each: _gap_m(each, space),
+                default=None,
+            ):
                 waiting.remove(was)
                 space = replace(space, id=was.id, tag=was.tag)
             else:

@@ -25,7 +25,9 @@ from qbiq_dagster.model.floor import Floor
 
 LEAST_NOVELTY = LEAST_DIFFERENCE / 2  # the share of the floor that is put to another use than before
 SHUFFLES, SHUFFLED_SPACES = 4, 60  # the most tries, and about the most spaces placed in all of them
-SCATTER_LOSS_M = 0.15  # for each metre from the spot that a space draws: enough to vary, and less than a wall out of line
+SCATTER_LOSS_M = (
+    0.15  # for each metre from the spot that a space draws: enough to vary, and less than a wall out of line
+)
 
 
 @dataclass(frozen=True)
@@ -78,14 +80,18 @@ class Replanner:
         if any(space.type == OPEN_OFFICE for space in remainder.spaces):
             return
         before = remainder.cleared
-        spaces = sorted((each for each in remainder.spaces if each.request is not None), key=lambda each: -each.polygon.area)
+        spaces = sorted(
+            (each for each in remainder.spaces if each.request is not None), key=lambda each: -each.polygon.area
+        )
         spots = before.site.samples[shapely.contains_xy(remainder.ground, *before.site.samples.T)]
         start = replace(before, within=remainder.ground, unseated=(*before.unseated, *remainder.desks))
         for number in range(min(SHUFFLES, 1 + SHUFFLED_SPACES // (len(spaces) + 1), len(spots))):
             random, draft = np.random.default_rng([self.seed, number]), start
             drawn = {type_: Point(random.choice(spots)) for type_ in sorted({space.type for space in spaces})}
             for space in spaces:
-                wanted = replace(as_large(draft, space), near=drawn[space.type], distance_loss=SCATTER_LOSS_M, evicts=False)
+                wanted = replace(
+                    as_large(draft, space), near=drawn[space.type], distance_loss=SCATTER_LOSS_M, evicts=False
+                )
                 if not (placed := next(placings(draft, space, belonging(draft, space, wanted)), None)):
                     break
                 draft = placed

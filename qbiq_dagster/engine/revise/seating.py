@@ -77,7 +77,9 @@ class _Places:
         half = np.tile([self.width / 2 - 0.004, zone_m / 2 - 0.004], (int(fits.sum()), 1))
         self.cells = np.nonzero(fits)
         stations = Boxes(self.centres[fits], half, along[self.cells[0]]).polygons
-        fits[self.cells] = shapely.contains(vacant, stations) & paths.floor.within_walk(paths.reached, self.centres[fits])
+        fits[self.cells] = shapely.contains(vacant, stations) & paths.floor.within_walk(
+            paths.reached, self.centres[fits]
+        )
         self.fits, self.tree = fits, shapely.STRtree(stations)
         self.dark = ~draft.site.lit(self.centres)
         self.clutter = np.zeros((*fits.shape, len(paths.clutter)), dtype=bool)
