@@ -68,7 +68,8 @@ def with_given_shapes(floor: Floor, corrections: Corrections) -> Floor:
     if corrections.windows:
         windows = [part for points in corrections.windows for part in _along_outline(points, floor.outline)]
         findings = tuple(finding for finding in floor.findings if finding.code != "glazing_assumed")
-        floor = replace(floor, windows=(*floor.windows, *windows), findings=findings)
+        read = [window for window in floor.windows if window not in floor.assumed]
+        floor = replace(floor, windows=(*read, *windows), findings=findings)
     return floor
 
 

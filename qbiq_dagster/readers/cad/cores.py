@@ -24,6 +24,7 @@ class Core(NamedTuple):
     enclosed: bool
     doors: BaseGeometry  # each way in; empty if none is drawn
     symbol: BaseGeometry = Polygon()  # what is drawn of the stair or the lift itself, or else its room
+    is_guess: bool = False  # known only by its walls
 
 
 def find_cores(survey: Survey) -> list[Core]:
@@ -41,24 +42,45 @@ def find_cores(survey: Survey) -> list[Core]:
         elif use == "lift" and not sign.area and (alcove := survey.rooms.alcove(sign)):
             spaces[use, _squared(alcove)] = True
     taken = {space for _, space in spaces}
+    signed = set(spaces)
+    shafts = grown(shapely.union_all([Polygon(), *(space for use, space in spaces if use in ("stair", "lift"))]), 0.35)
     for room in survey.rooms.shapes:
-        if room not in taken and (guess := unmarked.use_by_walls(survey, room)):
+        if ("void", room) in spaces and unmarked.is_courtyard(survey, room):
+            spaces["courtyard", room] = spaces.pop(("void", room))
+        elif room not in taken and (guess := unmarked.use_by_walls(survey, room)):
             spaces[guess, room] = True
-    return [
+        elif room not in taken and unmarked.is_rest_of_core(survey, room, shafts):
+            spaces["core", room] = True
+    cores = [
         Core(
             use,
-            space if use == "courtyard" else survey.rooms.with_walls(space),
+            filled(space) if use == "courtyard" else survey.rooms.with_walls(space),
             enclosed,
             survey.ways_in(space, use),
             shapely.union_all(drawn[use, space] or [space]),
+            (use, space) not in signed,
         )
         for (use, space), enclosed in spaces.items()
     ]
+    return _with_lift_lobby(cores)
+
+
+def _with_lift_lobby(cores: list[Core]) -> list[Core]:
+    """Lifts whose own doors are not drawn are reached by the door of the lobby that most of them stand round."""
+    lifts = [core.shape for core in cores if core.use == "lift" and core.doors.is_empty]
+    rooms = [
+        core for core in cores if core.use == "core" and not core.doors.is_empty and core.shape.area < MOST_ROOM_M2
+    ]
+    counts = [shapely.dwithin(room.shape, lifts, 0.3).sum() for room in rooms]
+    if not any(counts) or counts.count(max(counts)) > 1:
+        return cores
+    lobby = rooms[counts.index(max(counts))]
+    return [core._replace(use="lift", symbol=Polygon()) if core is lobby else core for core in cores]
 
 
 def _fills(survey: Survey, room: Polygon, use: str, sign: BaseGeometry) -> bool:
     """Whether the sign stands for the whole of the room that it is in."""
-    if room is survey.largest:
+    if room is survey.largest and not (use == "void" and survey.is_inner(room) and not survey.has_columns(room)):
         return False
     if use == "void":
         return not sign.area or room.area < 1.5 * sign.area

@@ -14,6 +14,12 @@ LEAF_M = (0.55, 1.5)
 OPENING_M = (0.6, 4.5)
 
 
+def hinges(sketch: Sketch) -> NDArray[Any]:
+    """Those of the swings that are as wide as a door."""
+    widths = sketch.swings.widths
+    return shapely.points(sketch.swings.hinges[(widths > LEAF_M[0]) & (widths < LEAF_M[1])])
+
+
 def thresholds(sketch: Sketch) -> NDArray[Any]:
     """Each swinging leaf as a line where it stands when shut."""
     swings = sketch.swings.where((sketch.swings.widths > LEAF_M[0]) & (sketch.swings.widths < LEAF_M[1]))

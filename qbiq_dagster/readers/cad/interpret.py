@@ -17,9 +17,10 @@ from qbiq_dagster.readers.cad.columns import find_columns
 from qbiq_dagster.readers.cad.cores import Core, find_cores
 from qbiq_dagster.readers.cad.cues import Cue, find_cues
 from qbiq_dagster.readers.cad.doorways import doorways
-from qbiq_dagster.readers.cad.glazing import find_windows
+from qbiq_dagster.readers.cad.footprint import Footprint
+from qbiq_dagster.readers.cad.glazing import bare_glass, find_windows
 from qbiq_dagster.readers.cad.linework import Linework
-from qbiq_dagster.readers.cad.plans import GAPS_M, Footprint, find_plans, footprint_round
+from qbiq_dagster.readers.cad.plans import GAPS_M, find_plans, footprint_round
 from qbiq_dagster.readers.cad.roles import WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
 from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, sides
@@ -35,6 +36,7 @@ from qbiq_dagster.readers.quantities import METRES_PER_UNIT, UNIT_NAMES
 NEAR_ORIGIN_M = 1000  # a plan any farther out is moved, and DrawingFrame says by how much
 STRUCTURAL_M = (0.28, 10.0)  # where no layer says, a wall this thick and this long is taken to bear load
 LEAST_BAND_M = 0.07  # a polyline this wide is a wall or a column as it stands; no partition is thinner
+BARE_GLASS_SHARE = (0.3, 0.97)  # of the outline; beyond these, a third line is a lining or a cavity
 LEAST_SYMBOL_M2 = 0.5
 _USES = {"stair": "stairs", "lift": "lifts", "wc": "WCs", "void": "voids", "core": "shafts and service rooms"}
 
@@ -85,38 +87,49 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     wall_ink = sketch.wall_ink.intersection(grown(area, 0.5))
     sketch = sketch.within(grown(area, 0.5))
     doors, columns = doorways(sketch), find_columns(sketch, wall_ink)
-    outlines, cores, cues, cleared = [], [], [], areas_of(corrections.floor_areas)
+    outlines, cores, cues, glass, yards, cleared = [], [], [], [], [], areas_of(corrections.floor_areas)
     for plan in plans:
-        rooms = Rooms(plan.envelope, plan.ink)
+        rooms = plan.rooms
         if not corrections.outline and (balconies := rooms.balconies(sketch.of("window"))):
             indoors = opened(plan.envelope.difference(grown(balconies, 0.02)), 1.2)
             rooms = Rooms(tidied(largest(indoors)), plan.ink)
             strip = f"A strip of {balconies.area:,.0f} m² outside the facade is taken for a balcony, and left out."
             which.append(Finding("assumption", "balcony_assumed", strip, setting="layers"))
-        own = find_cores(Survey(sketch, rooms, doors)) if rooms.shapes else []
+        own = find_cores(Survey(sketch, rooms, doors, np.array(columns, dtype=object))) if rooms.shapes else []
         own = [core for core in own if core.shape.intersection(cleared).area < core.shape.area / 2]
         # Window reveals make a wall seem thinner; furniture that no layer tells from it, thicker.
         outlines += rooms.inner_face(80 if len(sketch.of(*WALLS)) else 45)
         cores += [core for core in own if core.shape.intersection(plan.envelope).area > 0.5 * core.shape.area]
+        if not len(sketch.of("window", *WALLS)):
+            glass += list(bare_glass(sketch, rooms, rooms.envelope, inside=True))
+        for yard in (core for core in own if core.use == "courtyard"):
+            yards.append((yard, max(0.05, float(np.median(rooms.wall_samples(yard.shape, inside=False)[1])))))
+            if not len(sketch.of("window", *WALLS)):
+                glass += list(bare_glass(sketch, rooms, yard.shape, inside=False))
         cues += find_cues(sketch, rooms.envelope, doors, own, linework.is_model)
-    courtyards = [
-        tidied(part)
-        for core in cores
-        if core.use == "courtyard"
-        for part in polygons_of(grown(opened(core.shape, 2), 0.3))
-    ]
+    courtyards = [tidied(part) for core, wall_m in yards for part in polygons_of(grown(opened(core.shape, 2), wall_m))]
     outline = area_of(corrections.outline) if corrections.outline else shapely.union_all(outlines)
     outline = given_outline(outline.difference(shapely.union_all(courtyards)), corrections)
     solid = [core.shape for core in cores if core.use != "courtyard"]
     walls = _kept_walls(sketch, outline, solid, corrections.keep_walls)
     windows = find_windows(outline, sketch.of("window"))
+    guessed = find_windows(outline, np.array(glass, dtype=object))
+    if not BARE_GLASS_SHARE[0] < sum(shapely.length(guessed)) / outline.length < BARE_GLASS_SHARE[1]:
+        guessed = []
+    windows += guessed
     short, long = sides(outline)
     measured = f"{why} The floor is {long:,.0f} by {short:,.0f} m."
     findings.append(Finding("assumption", "units", measured, setting=None if corrections.units else "units"))
     findings += [*which, *_assumptions(plans, cores, len(windows), corrections.keep_walls)]
     floor = Floor(outline, tuple(solid), tuple(columns), tuple(walls), tuple(windows), name=name, source=source)
     voids = shapely.union_all([areas_of(corrections.voids), *(core.shape for core in cores if core.use == "void")])
-    floor = replace(floor, level=linework.level, stairs=_symbols(cores, "stair"), lifts=_symbols(cores, "lift"))
+    floor = replace(
+        floor,
+        level=linework.level,
+        assumed=tuple(guessed),
+        stairs=_symbols(cores, "stair"),
+        lifts=_symbols(cores, "lift"),
+    )
     return Reading(floor.noting(*findings), cues, doors, voids, lines)
 
 

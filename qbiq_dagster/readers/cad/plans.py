@@ -1,6 +1,6 @@
 """The plans in a drawing: the ground that each one's outer walls enclose."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -12,6 +12,8 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.doorways import outside_swings, thresholds
+from qbiq_dagster.readers.cad.footprint import Footprint
+from qbiq_dagster.readers.cad.grounds import LEAST_BUILDING_M2, MOST_CORE_M2, is_frame, with_wings, without_grounds
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
 from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked, largest, opened, rings
@@ -24,15 +26,7 @@ HEAVY_WALL_M = (0.3, 1.0)
 GAPS_M = (0.3, 1.3, 2.6, 5.0, 8.0)  # tried in turn, for an outer wall with openings in it
 LEAST_PLAN_M2 = 20.0
 LEAST_SHARE = 0.15  # of the largest plan; less is an outbuilding, a key plan or a detail
-MOST_CORE_M2 = 400.0
 MOST_SEGMENTS = 20_000
-
-
-@dataclass(frozen=True)
-class Footprint:
-    envelope: Polygon  # to the outer face of the outer wall
-    ink: BaseGeometry  # all that divides it into rooms
-    gap_m: float  # the widest gap that had to be closed
 
 
 def footprint_round(outline: Polygon, sketch: Sketch) -> Footprint:
@@ -56,17 +50,23 @@ def find_plans(sketch: Sketch) -> list[Footprint]:
     if len(given := sketch.lines[sketch.is_given & (sketch.roles == "outline")]):
         return _main([Footprint(plan.envelope, named.union(plan.ink), plan.gap_m) for plan in _enclosed(inked(given))])
     plans = _enclosed(named)
-    contents = _contents(sketch)
+    contents, unknown = _contents(sketch), _unknown_segments(sketch, named)
     if not (_is_whole(plans, contents) and len(sketch.of(*WALLS, "window"))):
-        plans = _from_geometry(sketch, named, contents) or plans
+        plans = _from_geometry(sketch, named, unknown, contents) or plans
     # With no walls named, one too thick to be known as a pair of lines leaves a bay that only single lines close.
     edges = sketch.of("slab", "outline", "lift", "core", *[UNKNOWN] * (not len(sketch.of(*WALLS))))
-    return [replace(plan, envelope=_with_bays(plan.envelope, edges)) for plan in _main(plans)]
+    plans = _main([each for plan in _main(plans) for each in without_grounds(_with_bays(plan, edges), sketch)])
+    lines = np.concatenate([unknown.lines[unknown.lengths > 0.3], sketch.of(*WALLS, "window"), thresholds(sketch)])
+    envelopes = np.array([plan.envelope for plan in plans])
+    return [
+        with_wings(plan, shapely.union_all([*np.delete(envelopes, index), *plan.grounds, Polygon()]), lines, sketch)
+        for index, plan in enumerate(plans)
+    ]
 
 
-def _with_bays(envelope: Polygon, edges: NDArray[Any]) -> Polygon:
+def _with_bays(plan: Footprint, edges: NDArray[Any]) -> Footprint:
     """With each small bay that the slab's edge closes, where a stretch of the outer wall is not drawn."""
-    edges = edges[shapely.length(edges) > 0.2]
+    envelope, edges = plan.envelope, edges[shapely.length(edges) > 0.2]
     edges = edges[shapely.STRtree(edges).query(envelope.exterior, predicate="dwithin", distance=3.0)]
     whole = filled(closed(envelope.union(inked(edges)), GAPS_M[1]))
     bays = [
@@ -75,7 +75,7 @@ def _with_bays(envelope: Polygon, edges: NDArray[Any]) -> Polygon:
         if bay.area < 0.05 * envelope.area
         and bay.exterior.intersection(grown(envelope, 0.3)).length > 0.68 * bay.exterior.length
     ]
-    return tidied(largest(closed(shapely.union_all([envelope, *bays]), 1.2))) if bays else envelope
+    return replace(plan, envelope=tidied(largest(closed(shapely.union_all([envelope, *bays]), 1.2)))) if bays else plan
 
 
 def _unknown_segments(sketch: Sketch, named: BaseGeometry) -> Segments:
@@ -90,14 +90,15 @@ def _likely_walls(sketch: Sketch, unknown: Segments) -> NDArray[Any]:
     return np.concatenate([_paired(unknown), _heavy_walls(sketch.of(UNKNOWN))])
 
 
-def _from_geometry(sketch: Sketch, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Footprint]:
+def _from_geometry(
+    sketch: Sketch, named: BaseGeometry, unknown: Segments, contents: list[NDArray[Any]]
+) -> list[Footprint]:
     plans: list[Footprint] = []
-    unknown = _unknown_segments(sketch, named)
     ink, walls = named, _likely_walls(sketch, unknown)
     for more in (sketch.of("outline"), walls, sketch.of("slab", "railing"), unknown.lines):
         if len(more):
             ink = ink.union(inked(more))
-            plans = [plan for outer in _enclosed(ink) for plan in _unframed(outer, named, contents)]
+            plans = [plan for outer in _enclosed(ink) for plan in _unframed(outer, sketch, named, contents)]
             if _is_whole(plans, contents):
                 break
     return plans
@@ -156,7 +157,7 @@ def _is_whole(plans: list[Footprint], contents: list[NDArray[Any]]) -> bool:
     return has_room and min(held, default=1) >= 0.6 and np.mean(held or [1]) >= 0.8
 
 
-def _unframed(plan: Footprint, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Footprint]:
+def _unframed(plan: Footprint, sketch: Sketch, named: BaseGeometry, contents: list[NDArray[Any]]) -> list[Footprint]:
     """The plans inside this one, if it is only a title frame or a site's boundary."""
     edge = plan.envelope.exterior
     if named.intersection(edge.buffer(0.2)).area > 0.3 * INK_M * edge.length:
@@ -171,13 +172,10 @@ def _unframed(plan: Footprint, named: BaseGeometry, contents: list[NDArray[Any]]
     inner = _main(_enclosed(ink))
     if not inner or not _is_whole(inner, [points for points in within if len(points)]):
         return [plan]
-    # A core or a courtyard in an outer wall looks much the same, but for the columns that stand around it.
-    around = inside.difference(grown(shapely.union_all([each.envelope for each in inner]), 0.5))
-    columns = [part for part in loose if around.contains(part) and 0.08 < part.convex_hull.area < 1.5]
     rooms = sum(len(polygons_of(opened(each.envelope.difference(each.ink), 1.2))) for each in inner)
-    if len(columns) >= 4 or rooms < 2 or inner[0].envelope.area < 100:
+    if rooms < 2 or inner[0].envelope.area < LEAST_BUILDING_M2 or not is_frame(plan, inner, sketch):
         return [plan]
-    return [each for outer in inner for each in _unframed(outer, named, contents)]
+    return [each for outer in inner for each in _unframed(outer, sketch, named, contents)]
 
 
 def _paired(segments: Segments) -> NDArray[Any]:

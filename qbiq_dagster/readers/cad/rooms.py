@@ -50,6 +50,11 @@ class Rooms:
         shapely.prepare(space)
         return space
 
+    @cached_property
+    def outer_wall_m(self) -> float:
+        """Its usual thickness."""
+        return float(np.median(self.wall_samples(self.envelope, inside=True)[1]))
+
     def at(self, point: BaseGeometry, within_m: float = 0.0) -> Polygon | None:
         nearest = min(self.shapes, key=point.distance, default=None)
         return nearest if nearest is not None and nearest.distance(point) <= within_m else None
@@ -72,6 +77,12 @@ class Rooms:
         through = ~in_wall & (np.maximum.accumulate(in_wall, axis=1) | (_DEPTHS > 0.25))
         depth = np.where(in_wall[:, :13].any(axis=1), _DEPTHS[through.argmax(axis=1)] - 0.01, 0.0)
         return np.where(through.any(axis=1), depth, np.nan)
+
+    def wall_samples(self, shape: Polygon, *, inside: bool) -> tuple[NDArray[Any], NDArray[np.float64]]:
+        """Points round the shape, and how thick the wall is at each, on its inside or its outside."""
+        edges = Segments.of(shapely.orient_polygons(shape, exterior_cw=not inside).exterior)
+        starts, edge = samples(edges)
+        return shapely.points(starts), np.nan_to_num(self.thicknesses(starts, edges.left[edge]), nan=MOST_WALL_M)
 
     def walls_of(self, shape: Polygon, *, inside: bool, percentile: float) -> BaseGeometry:
         """A strip along each edge of the shape, as thick as the wall there."""

@@ -79,7 +79,7 @@ class Sketch:
             np.array([label.text for label in labels], dtype=object),
             shapely.points(np.array([(label.x, label.y) for label in labels]).reshape(-1, 2)),
             symbols.Swings._make(map(np.concatenate, zip(named, bare.where(bare.has_leaf.any(axis=1))))),
-            symbols.flights(lines[np.isin(roles, (UNKNOWN, "stair", "slab"))]),
+            symbols.flights(lines[np.isin(roles, (UNKNOWN, "stair", "slab", "railing", *WALLS))]),
             findings,
         )
 

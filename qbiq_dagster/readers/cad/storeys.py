@@ -7,7 +7,7 @@ import shapely
 
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.readers.cad.plans import Footprint
+from qbiq_dagster.readers.cad.footprint import Footprint
 from qbiq_dagster.readers.cad.shapes import grown
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.doors import spoken

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.readers.cad.roles import PATTERN, UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
-from qbiq_dagster.readers.cad.shapes import grown
+from qbiq_dagster.readers.cad.shapes import filled, grown
 from qbiq_dagster.readers.cad.sketch import Sketch
 
 MOST_ROOM_M2 = 60.0  # a stair or a basin in a larger room does not make all of it core
@@ -23,6 +23,7 @@ class Survey:
     sketch: Sketch
     rooms: Rooms
     doors: NDArray[Any]
+    columns: NDArray[Any]
 
     @property
     def is_shell(self) -> bool:
@@ -40,6 +41,13 @@ class Survey:
 
     def holds(self, room: Polygon, role: str) -> bool:
         return len(self.trees[role].query(grown(room, -0.1), predicate="contains")) > 1
+
+    def has_columns(self, room: Polygon) -> bool:
+        """Standing clear of its walls."""
+        return shapely.contains(grown(filled(room), -0.5), self.columns).sum() > 1
+
+    def is_inner(self, room: Polygon) -> bool:
+        return room.distance(self.rooms.envelope.exterior) > 1.0
 
     def names(self, room: Polygon) -> list[str]:
         texts = self.sketch.texts[shapely.contains(room, self.sketch.text_points)]

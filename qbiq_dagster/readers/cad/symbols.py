@@ -77,14 +77,19 @@ def flights(lines: NDArray[Any]) -> list[Flight]:
     first, second, apart = segments.beside(segments.lengths / 2.3)
     length = segments.lengths[first]
     aligned = np.hypot(*(segments.middles[first] - segments.middles[second]).T) < apart + 0.1 * length
-    alike = aligned & (np.abs(segments.lengths[second] / length - 1) < 0.15) & (apart > length / MOST_WIDTH)
+    alike = aligned & (np.abs(segments.lengths[second] / length - 1) < 0.15)
+    # The treads that a break line cuts are shorter, but still start at the same stringer.
+    gaps = np.linalg.norm(segments.ends[first][:, :, None] - segments.ends[second][:, None], axis=-1).min(axis=(1, 2))
+    is_cut = (gaps < 1.02 * apart) & (segments.lengths[second] < length) & (segments.lengths[second] > length / 3)
+    is_tread = np.isin(first, first[alike & (apart > length / MOST_WIDTH)])
+    alike = (alike | (is_cut & is_tread)) & (apart > length / MOST_WIDTH)
     found = []
     for members in linked(len(segments), first[alike], second[alike]):
         if len(members) < LEAST_TREADS:
             continue
         treads = segments[members]
         steps = np.diff(np.sort(treads.middles @ treads.left[0]))
-        steps = steps[steps > treads.lengths[0] / MOST_WIDTH]  # a nosing is drawn as a second line
+        steps = steps[steps > treads.lengths.max() / MOST_WIDTH]  # a nosing is drawn as a second line
         if len(steps) and np.sum(np.abs(steps / (going := np.median(steps)) - 1) < 0.15) >= LEAST_TREADS - 1:
             found.append(Flight(hull(treads.lines), float(going)))
     return found

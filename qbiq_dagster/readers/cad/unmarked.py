@@ -6,17 +6,20 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
+from qbiq_dagster.readers.cad.glazing import bare_glass
+from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, label_role
 from qbiq_dagster.readers.cad.rooms import Rooms, samples
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import grown, inked, opened, rings, sides
+from qbiq_dagster.readers.cad.shapes import filled, grown, inked, opened, rings, sides
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, MOST_ROOM_M2, Survey
 
 HEAVY_WALL_M = 0.17
 MOST_SERVICE_ROOM_M2 = 20.0
 MOST_STRUCTURAL_ROOM_M2 = 80.0
 MOST_FACADE_CORE_M2 = 150.0
+LEAST_COURTYARD_M2 = 30.0
 LEAST_ISLAND_M2 = 10.0
 MOST_WELL_SHARE = 0.3  # of the plan; a larger space is the floor itself
 LEAST_WELL_M = 3.0  # wide; a narrower space between railings is a bridge or a gallery
@@ -67,8 +70,39 @@ def wells(survey: Survey) -> list[Polygon]:
     ]
 
 
+def is_courtyard(survey: Survey, room: Polygon) -> bool:
+    """Whether it is a wide inner space with the building's outer wall round it. It may have doors and planting."""
+    whole = filled(room)
+    if room.area < max(LEAST_COURTYARD_M2, 0.7 * whole.area) or not survey.is_inner(room) or survey.has_columns(room):
+        return False
+    names = [name for name in survey.names(room) if label_role(name) != "void"]
+    points, thick = survey.rooms.wall_samples(whole, inside=False)
+    is_like_facade = thick > max(HEAVY_WALL_M, 0.75 * survey.rooms.outer_wall_m)
+    if names or is_like_facade.mean() < 0.7 or opened(whole, LEAST_WELL_M).area < 0.7 * whole.area:
+        return False
+    glass = survey.sketch.of("window")
+    if not len(glass):
+        glass = bare_glass(survey.sketch, survey.rooms, whole, inside=False)
+    glazed = len(set(shapely.STRtree(glass).query(points, predicate="dwithin", distance=0.4)[0])) / len(points)
+    is_furnished = survey.holds(room, "furniture")
+    return glazed > 0.25 and (not is_furnished or room.area > 2 * MOST_ROOM_M2)
+
+
+def is_rest_of_core(survey: Survey, room: Polygon, shafts: BaseGeometry) -> bool:
+    """Whether it is blank space round the stairs and lifts, which no door of its own leads into."""
+    if room is survey.largest or room.distance(shafts) > 0.1 or survey.names(room) or survey.has_columns(room):
+        return False
+    if survey.holds(room, "furniture") or not len(survey.doors):
+        return False
+    return not len(survey.trees[UNKNOWN].query(grown(room.difference(shafts), -0.5), predicate="contains")) and (
+        survey.is_sealed(room)
+    )
+
+
 def use_by_walls(survey: Survey, room: Polygon) -> str | None:
     """The use of a room with no sign in it, if its walls show that it is not office space."""
+    if is_courtyard(survey, room):
+        return "courtyard"
     if room is survey.largest or survey.names(room) or survey.holds(room, "furniture"):
         return None
     edges = Segments.of(shapely.orient_polygons(room, exterior_cw=True).exterior)

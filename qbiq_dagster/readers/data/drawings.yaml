@@ -53,7 +53,8 @@ other_trades: [c, e, f, l, m, t, v]
 # What the text in a room says of it.
 labels:
   ignore: [lobby, corridor, hall, vestibule, flur, vorraum, palier, see, to, note]
-  stair: [stair*, treppe*, trh, escalier*, escalera*, escada*, scala, trappenhuis, лестниц*, 楼梯, 階段]
+  stair: [stair*, treppe*, trh, escalier*, escalera*, escada*, scala, trappenhuis, trapphus, trapperom,
+    porras*, schody, klatka schodowa, schodiste, merdiven, up only, dn only, down only, лестниц*, 楼梯, 樓梯, 階段, 계단]
   lift: [lift, lifts, elev, elevator*, aufzug*, ascenseur*, ascensor*, elevador*, лифт, 电梯]
   wc: [wc, wcs, toilet*, restroom*, rest room, rr, washroom*, bathroom*, lavator*, men, mens, women, womens, gents, ladies,
     shower*, damen, herren, sanitaire*, aseo*, bano, banos, bagno, bagni, санузел, 卫生间, 厕, 便所]
