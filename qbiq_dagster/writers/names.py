@@ -5,10 +5,14 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+import shapely
+
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.layout import Layout, Space
 
+RECTANGLE_FILL = 0.97  # of the rectangle round it; a column may take a corner
 SHORT_LABELS = {standard.label: standard.label.split()[0] for standard in SPACES.values()} | {"Phone booth": "Booth"}
 
 
@@ -25,6 +29,14 @@ def legible(text: str) -> str:
     return " ".join(text.split())
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'s' * (count != 1)}"
+
+
 @lru_cache(maxsize=128)
 def space_names(layout: Layout) -> list[SpaceName]:
     totals, counts, names = Counter(space.label for space in layout.spaces), Counter[str](), {}
@@ -35,6 +47,15 @@ def space_names(layout: Layout) -> list[SpaceName]:
         label, suffix = legible(space.label), f" {number}" if totals[space.label] > 1 else ""
         names[space.id] = SpaceName(legible(tag), label + suffix, SHORT_LABELS.get(label, label) + suffix)
     return [names[space.id] for space in layout.spaces]
+
+
+def space_sides(layout: Layout) -> list[tuple[float, ...]]:
+    """The two sides of each space, the longer first, or none if it is not a rectangle."""
+    polygons = [space.polygon for space in layout.spaces]
+    corners = shapely.get_coordinates(shapely.oriented_envelope(polygons)).reshape(-1, 5, 2)
+    sides = np.sort(np.linalg.norm(np.diff(corners[:, :3], axis=1), axis=2))[:, ::-1]
+    is_rectangle = shapely.area(polygons) > RECTANGLE_FILL * sides.prod(axis=1)
+    return [tuple(its) if known else () for its, known in zip(sides.tolist(), is_rectangle)]
 
 
 def scheduled(alternative: Alternative) -> list[tuple[Space, SpaceName, int]]:

@@ -15,14 +15,18 @@ from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.writers import fonts
 from qbiq_dagster.writers.drawing import style
-from qbiq_dagster.writers.drawing.legend import Margin, full_margin, scale_bar
+from qbiq_dagster.writers.drawing.legend import full_margin
+from qbiq_dagster.geometry.shapes import Frame
+from qbiq_dagster.writers.drawing.margin import Margin, scale_bar
 from qbiq_dagster.writers.drawing.marks import XY, Door, Label, Shapes
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
 from qbiq_dagster.writers.drawing.shell import Shell, draw_shell
 from qbiq_dagster.writers.drawing.style import Style
-from qbiq_dagster.writers.drawing.symbols import Outline, Symbol, outlines, symbol_of
+from qbiq_dagster.writers.drawing.symbols import Outline, Symbol, outlines, symbol_for
 from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
+
+LOGO_SHARE = 0.05  # of the width of a file: the height of the band for its logo
 
 
 def plan_svg(floor: Floor, plan: Alternative | None = None, units: Units | None = None) -> str:
@@ -42,23 +46,30 @@ def scheme_svg(
     return svg_file(drawing, scale_bar(drawing.shell, units or Units()), floor.name)
 
 
-def svg_file(drawing: Drawing, margin: Margin, title: str, *overlays: str) -> str:
-    """An SVG that stands alone: on white, with its font inside."""
+def svg_file(drawing: Drawing, margin: Margin, title: str, *overlays: str, logo: str | None = None) -> str:
+    """An SVG that stands alone: on white, with its font inside. A logo, a PNG in base64, goes over its top right."""
     text = "".join(label.text for label in (*drawing.labels, *drawing.shell.labels, *margin.labels))
     left, low, right, high = margin.bounds
-    paper = _Pen(drawing.shell).shapes([Shapes(Style("", style.PAPER), shapely.box(left, low, right, high))])
-    head = f"<title>{escape(legible(title))}</title><style>{fonts.font_face(text)}</style>{paper}"
-    return svg_element(drawing, margin, overlays, head=head) + "\n"
+    pen, band = _Pen(drawing.shell, on_sheet=True), LOGO_SHARE * (right - left) * bool(logo)
+    head = f"<title>{escape(legible(title))}</title><style>{fonts.font_face(text)}</style>"
+    head += pen.shapes([Shapes(Style("", style.PAPER), shapely.box(left, low, right, high + band))])
+    if logo:
+        x, y = pen.points((right - 4.3 * band, high + 0.8 * band))
+        head += (
+            f'<image x="{x}" y="{y}" width="{4000 * band:.0f}" height="{800 * band:.0f}" '
+            f'preserveAspectRatio="xMaxYMid" xlink:href="data:image/png;base64,{escape(logo)}"/>'
+        )
+    return svg_element(drawing, margin._replace(bounds=(left, low, right, high + band)), overlays, head=head) + "\n"
 
 
 def svg_element(
     drawing: Drawing, margin: Margin, overlays: Iterable[str] = (), prefix: str = "s", head: str = ""
 ) -> str:
     """`prefix` keeps the ids of several drawings in one page apart."""
-    pen = _Pen(drawing.shell)
+    pen, outside = _Pen(drawing.shell), _Pen(drawing.shell, on_sheet=True)
     under, over = _shell(drawing.shell)
     left, low, right, high = margin.bounds
-    (x, y), width, height = pen.point((left, high)), right - left, high - low
+    (x, y), width, height = outside.points((left, high)), right - left, high - low
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
@@ -73,19 +84,19 @@ def svg_element(
             pen.shapes(drawing.walls),
             over,
             *(f'<g class="{name}">{pen.shapes(drawing.overlays[name])}</g>' for name in overlays),
-            f'<g class="labels">{pen.labels(drawing.labels)}</g>',
-            f'<g class="margin">{pen.shapes(margin.shapes)}{pen.labels(margin.labels)}</g></svg>',
+            f'<g class="labels">{pen.shapes(drawing.plates)}{pen.labels(drawing.labels)}</g>',
+            f'<g class="margin">{outside.shapes(margin.shapes)}{outside.labels(margin.labels)}</g></svg>',
         ]
     )
 
 
 def floor_matrix(shell: Shell) -> list[float]:
     """From the floor's metres to the SVG's units, in the order of SVG's own `matrix`."""
-    left, _, _, top = shell.bounds
-    return [1000, 0, 0, -1000, -1000 * left, 1000 * top]
+    pen = _Pen(shell)
+    return [*pen.matrix.ravel().tolist(), *pen.shift.tolist()]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _shell(shell: Shell) -> tuple[str, str]:
     pen = _Pen(shell)
     return pen.shapes(shell.under), pen.shapes(shell.over) + pen.labels(shell.labels)
@@ -102,8 +113,9 @@ def _paint(look: Style, scale: float) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _symbol(symbol: Symbol, scale: float) -> str:
-    return "".join(f'<path d="{_outline(part)}" {_paint(part.style, scale)}/>' for part in outlines(symbol))
+def _symbol(symbol: Symbol, desk: Style, scale: float) -> str:
+    parts = ((_outline(part), desk if part.style == style.DESK else part.style) for part in outlines(symbol))
+    return "".join(f'<path d="{path}" {_paint(look, scale)}/>' for path, look in parts)
 
 
 def _outline(outline: Outline) -> str:
@@ -118,25 +130,25 @@ def _outline(outline: Outline) -> str:
 class _Pen:
     """Writes marks as SVG, measured from the plan's top left corner so that far-off origins lose no precision."""
 
-    def __init__(self, shell: Shell) -> None:
-        self.left, _, _, self.top = shell.bounds
-        self.scale = shell.pen
-
-    def point(self, point: XY) -> tuple[int, int]:
-        return round(1000 * (point[0] - self.left)), round(1000 * (self.top - point[1]))
+    def __init__(self, shell: Shell, on_sheet: bool = False) -> None:
+        """The margin is drawn `on_sheet`, and all else on the floor."""
+        frame = Frame(0, 0, 0) if on_sheet else shell.sheet
+        self.angle, self.scale = frame.angle, shell.pen
+        self.matrix = frame.axes.T * (1000, -1000)
+        self.shift = np.array([-1000 * shell.bounds[0], 1000 * shell.bounds[3]])
 
     def points(self, points: Any) -> list[int]:
         """Many points as one flat list: x, y, x, y and so on."""
-        return (
-            np.rint((np.reshape(points, (-1, 2)) - (self.left, self.top)) * (1000, -1000)).astype(int).ravel().tolist()
-        )
+        return np.rint(np.reshape(points, (-1, 2)) @ self.matrix + self.shift).astype(int).ravel().tolist()
 
     def shapes(self, marks: Iterable[Shapes]) -> str:
         paths = ((self._path(geometry), _paint(look, self.scale)) for look, geometry in marks)
         return "".join(f'<path d="{path}" {paint}/>' for path, paint in paths if path)
 
     def _path(self, geometry: Any) -> str:
-        parts = shapely.get_parts(shapely.get_parts(geometry))
+        parts = shapely.get_parts(geometry)
+        if (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():
+            parts = shapely.get_parts(parts)
         # Once oriented, shapes that overlap fill as one, and holes stay open.
         rings = shapely.get_rings(shapely.orient_polygons(parts))
         path = ""
@@ -147,34 +159,37 @@ class _Pen:
         return path
 
     def furniture(self, drawing: Drawing, prefix: str) -> str:
-        numbers: dict[Symbol, int] = {}
-        flat = self.points([piece[1:3] for piece in drawing.pieces])
-        uses = "".join(
-            f'<use xlink:href="#{prefix}{numbers.setdefault(symbol_of(piece), len(numbers))}" '
-            f'transform="translate({x} {y})rotate({-degrees(piece.angle):.2f})"/>'
-            for piece, x, y in zip(drawing.pieces, flat[::2], flat[1::2])
-        )
-        symbols = "".join(
-            f'<g id="{prefix}{number}" class="{symbol.type}">{_symbol(symbol, self.scale)}</g>'
-            for symbol, number in numbers.items()
-        )
-        return f'<defs>{symbols}</defs><g class="furniture">{uses}</g>'
+        if not drawing.pieces:
+            return ""
+        kinds: dict[tuple[str, float, float, str | None], int] = {}
+        types, xs, ys, widths, depths, angles, _, teams = zip(*drawing.pieces)
+        rows = np.empty((len(types), 4), dtype=int)
+        rows[:, 0] = [kinds.setdefault(kind, len(kinds)) for kind in zip(types, widths, depths, teams)]
+        rows[:, 1:3] = np.reshape(self.points(np.transpose([xs, ys])), (-1, 2))
+        rows[:, 3] = np.rint(np.degrees(self.angle - np.array(angles)) % 360 * 100)
+        use = f'<use xlink:href="#{prefix}%d" transform="translate(%d %d)rotate(%de-2)"/>'
+        symbols = ""
+        for number, (its_type, width, depth, team) in enumerate(kinds):
+            desk = drawing.teams[team].desk if team in drawing.teams else style.DESK
+            drawn = _symbol(symbol_for(its_type, width, depth), desk, self.scale)
+            symbols += f'<g id="{prefix}{number}" class="{its_type}">{drawn}</g>'
+        return f'<defs>{symbols}</defs><g class="furniture">{use * len(rows) % tuple(rows.ravel().tolist())}</g>'
 
     def doors(self, doors: Sequence[Door]) -> str:
         leaves = swings = ""
-        for door in doors:
-            hinge, latch, tip = ("{} {}".format(*self.point(point)) for point in door[:3])
+        pairs = map("{} {}".format, *[iter(self.points([door[:3] for door in doors]))] * 2)
+        for door, hinge, latch, tip in zip(doors, pairs, pairs, pairs):
             radius = round(1000 * dist(door.hinge, door.latch))
             leaves += f"M{hinge}L{tip}"
             swings += f"M{latch}A{radius} {radius} 0 0 {int(not door.opens_anticlockwise)} {tip}"
         paths = ((swings, style.SWING), (leaves, style.LEAF))
         return "".join(f'<path d="{path}" {_paint(look, self.scale)}/>' for path, look in paths if path)
 
-    def labels(self, labels: Iterable[Label]) -> str:
-        texts = []
-        for label in labels:
-            x, y = self.point(label.anchor)
-            turn = f' transform="rotate({-degrees(label.angle):.2f} {x} {y})"' if abs(label.angle) > 1e-4 else ""
+    def labels(self, labels: Sequence[Label]) -> str:
+        texts, flat = [], self.points([label.anchor for label in labels])
+        for label, x, y in zip(labels, flat[::2], flat[1::2]):
+            angle = degrees(self.angle - label.angle)
+            turn = f' transform="rotate({angle:.2f} {x} {y})"' if abs(angle) > 0.01 else ""
             anchor = ' text-anchor="start"' if label.flush_left else ""
             texts.append(
                 f'<text x="{x}" y="{y + 300 * label.size:.0f}" font-size="{1000 * label.size:.0f}" '

@@ -6,7 +6,7 @@ from typing import Literal
 
 from qbiq_dagster.model.errors import InputError
 
-Kind = Literal["count", "m", "m2", "m2_fine", "share", "ratio", "weeks", "money", "money_per_m2"]
+Kind = Literal["count", "m", "m2", "m2_fine", "share", "ratio", "weeks", "money", "money_each", "money_per_m2"]
 
 FOOT_M = 0.3048
 SYSTEMS = ("metric", "imperial")
@@ -70,10 +70,25 @@ class Units:
             return " × ".join(f"{12 * side / FOOT_M:.0f}" for side in metres) + " in"
         return " × ".join(f"{1000 * side:.0f}" for side in metres) + " mm"
 
+    def sides(self, *metres: float) -> str:
+        """Dimensions on a plan."""
+        if self.imperial:
+            return " × ".join("{}'-{}\"".format(*divmod(round(12 * side / FOOT_M), 12)) for side in metres)
+        return " × ".join(f"{side:.1f}" for side in metres) + " m" * bool(metres)
+
+    def estimate(self, kind: str, value: float | None, figures: int = 3) -> str:
+        """As `text`, but money keeps this many figures, and a total none below its thousands."""
+        if value is None or not kind.startswith("money"):
+            return self.text(kind, value)
+        amount = self.convert(kind, value)
+        rounded = round(amount, min(-3 if kind == "money" else 0, figures - len(f"{abs(amount):.0f}")))
+        return f"under {self.sign}1,000" if amount and not rounded and kind == "money" else self.text("money", rounded)
+
     def short_money(self, amount: float) -> str:
-        if amount >= 1e6:
-            return f"{self.sign}{amount / 1e6:,.2f}M"
-        return self.text("money", round(amount, -3) if amount >= 1e4 else amount)
+        if amount < 1e6:
+            return self.estimate("money", amount)
+        digits = len(f"{amount / 1e6:.0f}")
+        return f"{self.sign}{round(amount / 1e6, 3 - digits):,.{max(0, 3 - digits)}f}M"
 
     def prose(self, sentence: str) -> str:
         """A sentence that was written in metres, with its lengths and areas in these units."""

@@ -1,6 +1,6 @@
 """Finds clear floor of a given size in a furnished space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import cos, pi, sin
 from typing import Any
 
@@ -29,6 +29,13 @@ class Clearing:
     boxes: NDArray[Any]  # a column each: low x, low y, high x, high y
     irregular: BaseGeometry | None  # the region, unless it is a rectangle
 
+    def beside(self, obstacles: NDArray[Any]) -> "Clearing":
+        """The same, with these in its way too."""
+        if not len(obstacles):
+            return self
+        boxes = _boxes(obstacles, np.full(len(obstacles), np.exp(-1j * self.angle))) - _column(self.middle)
+        return replace(self, boxes=np.concatenate([self.boxes, boxes], axis=1, dtype=np.float32))
+
     def spot(self, half_x: float, half_y: float) -> XY | None:
         """The centre of a clear box of this size: near the middle, and with air around it if there is any."""
         slack_x, slack_y = self.half[0] - PARTITION_M / 2 - half_x, self.half[1] - PARTITION_M / 2 - half_y
@@ -55,12 +62,12 @@ class Clearing:
         return stations, gaps, slack - np.abs(stations)
 
 
-def find_clearings(regions: Any, spaces: Any, obstacles: shapely.STRtree) -> list[Clearing]:
-    """One for each region, in the frame of the longest wall of its space."""
+def find_clearings(regions: Any, spaces: Any, obstacles: shapely.STRtree, sheet: float) -> list[Clearing]:
+    """One for each region, in the frame of the longest wall of its space that is nearest the angle of the sheet."""
     corners, owners = _points(spaces)
     sides = np.where(np.diff(owners) == 0, np.diff(corners), 0)
     by_length = np.lexsort((-np.abs(sides), owners[:-1]))
-    angles = (np.angle(sides[by_length[_starts(owners)]]) + pi / 4) % (pi / 2) - pi / 4
+    angles = (np.angle(sides[by_length[_starts(owners)]]) - sheet + pi / 4) % (pi / 2) - pi / 4 + sheet
     turns = np.exp(-1j * angles)
     low_x, low_y, high_x, high_y = _boxes(regions, turns)
     middles, areas = (low_x + high_x + 1j * (low_y + high_y)) / 2, shapely.area(regions)
@@ -74,9 +81,13 @@ def find_clearings(regions: Any, spaces: Any, obstacles: shapely.STRtree) -> lis
         irregular = 4 * half[0] * half[1] - area > 1e-3
         if irregular:
             boxes = np.concatenate([boxes, _edge_boxes(region, angle)], axis=1)
-        boxes = (boxes - [[middle.real], [middle.imag], [middle.real], [middle.imag]]).astype(np.float32, order="C")
+        boxes = (boxes - _column(middle)).astype(np.float32, order="C")
         clearings.append(Clearing(area, angle, middle, half, boxes, region if irregular else None))
     return clearings
+
+
+def _column(point: complex) -> NDArray[Any]:
+    return np.array([[point.real], [point.imag]] * 2)
 
 
 def _points(shapes: Any) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -1,109 +1,150 @@
 """Each space's label: its name and area where they fit, less where they do not."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from math import cos, pi, sin
 from typing import Any, NamedTuple
 
-import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.model.layout import Layout, Piece, footprints
+from qbiq_dagster.geometry.arrays import shapes
+from qbiq_dagster.geometry.shapes import Box, Frame, grown
+from qbiq_dagster.model.layout import Layout, Spare
+from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.clearing import Clearing, find_clearings
 from qbiq_dagster.writers.drawing.marks import Label
-from qbiq_dagster.writers.drawing.style import INK, SOFT_INK
 from qbiq_dagster.writers.fonts import text_width
-from qbiq_dagster.writers.names import SpaceName, space_names
+from qbiq_dagster.writers.names import SpaceName, counted, legible, space_names, space_sides
 from qbiq_dagster.writers.units import Units
 
 LEADING = 1.15
+SMALL, SMALLEST = 0.85, 0.7  # of the usual size
 LONG_NAME = 14  # characters, past which a name may wrap
 TINY_M2 = 4.0  # in a space this small, a level tag reads better than a name on its side
 BESIDE_M = 1.0  # how far outside a full space its tag may stand
+LAYER = "A-AREA-IDEN"
+
+
+class Lettering(NamedTuple):
+    size: float
+    angle: float  # of the sheet
+    units: Units
 
 
 class Wording(NamedTuple):
     lines: tuple[str, ...]
-    size: float
-    turned: bool  # along the space's other axis
-    area: str = ""
+    scale: float = 1.0
+    turned: bool = False  # along the space's other axis
+    details: tuple[str, ...] = ()  # below, smaller and paler
 
 
-def upright(angle: float) -> float:
+def upright(angle: float, sheet: float = 0.0) -> float:
     """The same direction, turned so that text reads from the bottom or the right of the sheet."""
-    return pi / 2 + 0.02 - (pi / 2 + 0.02 - angle) % pi
+    steepest = sheet + pi / 2 + 0.02
+    return steepest - (steepest - angle) % pi
 
 
 def label_box(label: Label) -> Polygon:
-    return footprints([Piece("label", label.x, label.y, label.width, label.size, label.angle)])[0]
+    x, y = label.width / 2, label.size / 2
+    return Frame(label.x, label.y, label.angle).rectangle(Box(-x, -y, x, y))
 
 
 def label_spaces(
-    layout: Layout, obstacles: Sequence[Any], free: BaseGeometry, size: float, units: Units
+    layout: Layout, obstacles: NDArray[Any], free: BaseGeometry, lettering: Lettering, sizes: bool
 ) -> list[Label]:
-    """Labels that touch no obstacle, no wall and no other label."""
-    if not layout.spaces:
+    """Labels that touch no obstacle, no wall and no other label. With `sizes`, closed rooms have their dimensions."""
+    areas = shapes(each.polygon for each in (*layout.spaces, *layout.spare))
+    if not len(areas):
         return []
-    tree = shapely.STRtree(obstacles)
-    polygons = np.array([space.polygon for space in layout.spaces], dtype=object)
+    tree, units = shapely.STRtree(obstacles), lettering.units
+    clearings = find_clearings(areas, areas, tree, lettering.angle)
+    all_sides = space_sides(layout) if sizes else [()] * len(layout.spaces)
     labels: list[Label] = []
     full = []
-    for clearing, polygon, name in zip(find_clearings(polygons, polygons, tree), polygons, space_names(layout)):
-        placed = _fit(clearing, _wordings(name, clearing.area, size, units))
-        labels += placed
+    for clearing, space, name, sides in zip(clearings, layout.spaces, space_names(layout), all_sides):
+        size = units.sides(*sides) if space.enclosed and clearing.area > TINY_M2 else ""
+        extras = tuple(filter(None, (size, legible(space.team or ""))))
+        placed = _fit(clearing, _wordings(name, clearing.area, extras, units), lettering)
         if not placed:
-            full.append((polygon, name))
-    outside: list[Label] = []
-    for polygon, name in full:
-        around = polygon.buffer(BESIDE_M, join_style="mitre").intersection(free)
-        beside = around.difference(shapely.union_all(polygons[shapely.intersects(polygons, around)]))
-        if beside.area:
-            near = shapely.STRtree([*tree.geometries[tree.query(around)], *map(label_box, outside)])
-            outside += _fit(find_clearings([beside], [polygon], near)[0], _tags(name, size))
-    return labels + outside
+            full.append((space.polygon, name))
+        elif size and size not in (label.text for label in placed):
+            alone = (Wording((), scale, turned, (size,)) for turned in (False, True) for scale in (1, SMALL))
+            placed += _fit(clearing.beside(shapes(map(label_box, placed))), alone, lettering)
+        labels += placed
+    for clearing, spare in zip(clearings[len(layout.spaces) :], layout.spare):
+        labels += _fit(clearing, _spare_wordings(spare), lettering)
+    return labels + _beside(full, areas, tree, free, lettering)
 
 
-def _wordings(name: SpaceName, area_m2: float, size: float, units: Units) -> Iterator[Wording]:
+def _beside(
+    full: list[tuple[Polygon, SpaceName]], areas: Any, obstacles: shapely.STRtree, free: BaseGeometry, lettering: Lettering
+) -> list[Label]:
+    """The tags of spaces with no room inside, in the clear floor round them."""
+    if not full:
+        return []
+    polygons = shapes(polygon for polygon, _ in full)
+    around = shapely.intersection(grown(polygons, BESIDE_M), free)
+    for place, neighbour in shapely.STRtree(areas).query(around, "intersects").T:
+        around[place] = shapely.difference(around[place], areas[neighbour])
+    has_room = shapely.area(around) > 0
+    if not has_room.any():
+        return []
+    names = [name for (_, name), its in zip(full, has_room) if its]
+    labels: list[Label] = []
+    for clearing, name in zip(find_clearings(around[has_room], polygons[has_room], obstacles, lettering.angle), names):
+        labels += _fit(clearing.beside(shapes(map(label_box, labels))), _tags(name), lettering)
+    return labels
+
+
+def _wordings(name: SpaceName, area_m2: float, extras: tuple[str, ...], units: Units) -> Iterator[Wording]:
     """From the most wanted to the least."""
     area = units.text("m2_fine", area_m2)
     forms: list[tuple[str, ...]] = [(name.short,)]
     if len(name.short) > LONG_NAME:
         forms.append(tuple(textwrap.wrap(name.short, max(12, len(name.short) // 2), max_lines=3, placeholder="…")))
-    for lines in forms:
-        yield Wording(lines, size, False, area)
-    yield Wording((f"{name.short} · {area}",), size, False)
+    for kept in range(len(extras), -1, -1):
+        for lines in forms:
+            yield Wording(lines, details=(area, *extras[:kept]))
+    yield Wording((f"{name.short} · {area}",))
     for turned in (False, True) if area_m2 > TINY_M2 else (False,):
-        for scale in (1, 0.85):
+        for scale in (1, SMALL):
             for lines in forms:
-                yield Wording(lines, scale * size, turned)
-    yield from _tags(name, size)
+                yield Wording(lines, scale, turned)
+    yield from _tags(name)
 
 
-def _tags(name: SpaceName, size: float) -> Iterator[Wording]:
-    for scale in (0.85, 0.7):
+def _tags(name: SpaceName) -> Iterator[Wording]:
+    for scale in (SMALL, SMALLEST):
         for turned in (False, True):
-            yield Wording((name.tag,), scale * size, turned)
+            yield Wording((name.tag,), scale, turned)
 
 
-def _fit(clearing: Clearing, wordings: Iterator[Wording]) -> list[Label]:
+def _spare_wordings(spare: Spare) -> Iterator[Wording]:
+    desks = counted(spare.desks, "desk")
+    for turned in (False, True):
+        yield Wording(("Spare floor",), 1.2, turned, (f"room for {desks}",))
+        yield Wording(("Spare",), 1, turned, (desks,))
+
+
+def _fit(clearing: Clearing, wordings: Iterable[Wording], lettering: Lettering) -> list[Label]:
     """The lines of the first wording that there is room for."""
-    for wording in wordings:
-        rows = [(line, wording.size, INK) for line in wording.lines]
-        rows += [(wording.area, 0.85 * wording.size, SOFT_INK)] if wording.area else []
-        width = max(size * text_width(text) for text, size, _ in rows)
-        height = LEADING * sum(size for _, size, _ in rows)
-        half = (width / 2 + 0.3 * wording.size, height / 2 + 0.03 * wording.size)
-        spot = clearing.spot(*(half[::-1] if wording.turned else half))
+    for lines, scale, turned, details in wordings:
+        large = scale * lettering.size
+        rows = [(line, large, style.INK) for line in lines] + [(line, SMALL * large, style.SOFT_INK) for line in details]
+        width = max([size * text_width(text) for text, size, _ in rows])
+        height = LEADING * large * (len(lines) + SMALL * len(details))
+        half = (width / 2 + 0.3 * large, height / 2 + 0.03 * large)
+        spot = clearing.spot(*(half[::-1] if turned else half))
         if spot is None:
             continue
-        angle = upright(clearing.angle + pi / 2 * wording.turned)
+        angle = upright(clearing.angle + pi / 2 * turned, lettering.angle)
         labels, top = [], height / 2
         for text, size, colour in rows:
             up = top - LEADING * size / 2
-            x, y = spot[0] - up * sin(angle), spot[1] + up * cos(angle)
-            labels.append(Label(text, x, y, size, angle, colour, "A-AREA-IDEN"))
+            labels.append(Label(text, spot[0] - up * sin(angle), spot[1] + up * cos(angle), size, angle, colour, LAYER))
             top -= LEADING * size
         return labels
     return []

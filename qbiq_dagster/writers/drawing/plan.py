@@ -1,25 +1,37 @@
 """A layout drawn on its floor."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from shapely import affinity
+from qbiq_dagster.geometry.arrays import shapes
+from qbiq_dagster.model.results import Entry, Results
+from qbiq_dagster.writers.drawing.hatching import hatch
+from qbiq_dagster.writers.drawing.style import Style
+from qbiq_dagster.writers.drawing.teams import TeamLook, name_plates, room_marks, team_looks, territories
 from qbiq_dagster.model.alternative import Alternative, Partition
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout, Piece, footprints
+from qbiq_dagster.model.layout import PIECE_KINDS, Layout, Piece, footprints
 from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing import style
-from qbiq_dagster.writers.drawing.labels import label_spaces
+from qbiq_dagster.writers.drawing.labels import Lettering, label_spaces
 from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
-from qbiq_dagster.writers.drawing.shell import Shell, draw_shell
+from qbiq_dagster.writers.drawing.shell import ARROW_M, Shell, draw_shell
 from qbiq_dagster.writers.names import tag_key
 from qbiq_dagster.writers.units import Units
 
 LABEL_MM = 1.8
+DESK_GAP_M = 0.1  # so that desks without outlines can still be counted
+ESCAPE_PLAN_MM = 150  # about the size at which one is shown
+LEGIBLE_GROWTH = 2.0  # past which the doors' names would be too small to read
+HATCH_MM = 2.5
+ARROW_MM = 4.0
+DOT_MM = 1.0  # where the longest walk starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,44 +44,106 @@ class Drawing:
     doors: Sequence[Door] = ()
     walls: Sequence[Shapes] = ()
     overlays: dict[str, Sequence[Shapes]] = field(default_factory=dict)
+    plates: Sequence[Shapes] = ()  # behind the names of teams
     labels: Sequence[Label] = ()
     tag_key: Sequence[str] = ()
+    teams: Mapping[str, TeamLook] = field(default_factory=dict)
 
 
-def draw_plan(floor: Floor, alternative: Alternative, units: Units) -> Drawing:
-    shell, layout, route = draw_shell(floor), alternative.layout, alternative.worst_route
-    doors = _doors(layout)
+def draw_entry(results: Results, entry: Entry, units: Units, *, squared: bool = True, sizes: bool = True) -> Drawing:
+    """An alternative as its documents show it: square to the sheet, and with its rooms' dimensions."""
+    teams = [team.name for team in results.brief.teams]
+    return draw_plan(results.floor, entry.alternative, units, teams, squared=squared, sizes=sizes)
+
+
+def draw_plan(
+    floor: Floor,
+    alternative: Alternative,
+    units: Units,
+    teams: Iterable[str] = (),
+    *,
+    squared: bool = False,
+    sizes: bool = False,
+) -> Drawing:
+    shell, layout, route = draw_shell(floor, squared), alternative.layout, alternative.worst_route
+    doors, looks = _doors(layout), team_looks(layout, teams)
     bodies = wall_bodies(alternative.partitions, doors)
     glazed = np.array([partition.glazed for partition in alternative.partitions], dtype=bool)
-    start = shapely.buffer(shapely.get_point(route, 0), 0.18, quad_segs=4)
+    start = shapely.buffer(shapely.get_point(route, 0), min(0.18, DOT_MM * shell.pen), quad_segs=4)
     steps = shapely.get_coordinates(shapely.segmentize(route, 0.3))
     route_steps = shapely.linestrings(np.stack([steps[:-1], steps[1:]], axis=1))
-    obstacles = [*layout.footprints, *floor.columns, *_swings(doors), *route_steps]
-    fills = [
-        Shapes(use, [space.polygon for space in layout.spaces if style.USE_OF_TYPE[space.type] == use])
-        for use in style.PURPOSES.values()
-    ]
-    labels = label_spaces(layout, obstacles, floor.free, LABEL_MM * shell.pen, units)
+    plates = list(name_plates(layout, looks, shell))
+    obstacles = [*floor.columns, *(plate.geometry for plate, _ in plates)]
+    in_the_way = np.concatenate([layout.footprints, _swings(doors), route_steps, shapes(obstacles)])
+    labels = label_spaces(layout, in_the_way, floor.free, Lettering(LABEL_MM * shell.pen, shell.sheet.angle, units), sizes)
     return Drawing(
         shell,
-        fills=[Shapes(style.CORRIDOR, shapely.union_all(layout.corridors)), *(use for use in fills if use.geometry)],
-        pieces=sorted(layout.pieces, key=lambda piece: piece.kind != "chair"),  # a chair tucks under its table
+        fills=list(_fills(layout, looks, shell)),
+        pieces=sorted(layout.pieces, key=lambda piece: PIECE_KINDS[piece.type] != "chair"),  # it tucks under its table
         doors=doors,
         walls=[Shapes(style.GLAZED, bodies[glazed]), Shapes(style.SOLID, bodies[~glazed])],
         overlays={
             "daylight": [shell.daylight, *_desks_by_daylight(alternative)],
             "escape": [Shapes(style.ROUTE, route), Shapes(style.ROUTE_END, start)] if route else [],
         },
-        labels=labels,
+        plates=[plate for plate, _ in plates],
+        labels=[*labels, *(label for _, label in plates)],
         tag_key=tag_key(layout, {label.text for label in labels}),
+        teams=looks,
     )
 
 
+def _fills(layout: Layout, looks: Mapping[str, TeamLook], shell: Shell) -> Iterator[Shapes]:
+    yield from territories(layout, looks)
+    if spare := [each.polygon for each in layout.spare]:
+        yield Shapes(style.SPARE, spare)
+        yield Shapes(style.SPARE_HATCH, [line for area in spare for line in hatch(area, shell.sheet, HATCH_MM * shell.pen)])
+    yield Shapes(style.CORRIDOR, shapely.union_all(layout.corridors))
+    for use in style.PURPOSES.values():
+        if polygons := [space.polygon for space in layout.spaces if style.USE_OF_TYPE[space.type] is use]:
+            yield Shapes(use, polygons)
+    yield from room_marks(layout, looks)
+
+
+def _desk_tops(drawing: Drawing, team: str | None) -> NDArray[Any]:
+    desks = (piece for piece in drawing.pieces if piece.type == "desk" and piece.team == team)
+    return footprints([desk._replace(width=desk.width - DESK_GAP_M, depth=desk.depth - DESK_GAP_M) for desk in desks])
+
+
 def overview(drawing: Drawing) -> Drawing:
-    """For showing a large floor small. PDF viewers draw every line a pixel wide, which turns furniture to soot."""
-    desks = Shapes(style.DISTANT_DESK, footprints([piece for piece in drawing.pieces if piece.kind == "desk"]))
-    walls = [Shapes(look._replace(stroke=None), bodies) for look, bodies in drawing.walls]
-    return Drawing(drawing.shell, [*drawing.fills, desks], walls=walls, overlays=drawing.overlays)
+    """For showing a floor small. PDF viewers draw every line a pixel wide, which turns furniture to soot."""
+    looks = {None: style.DISTANT_DESK} | {team: Style("A-FURN", look.colour) for team, look in drawing.teams.items()}
+    desks = [Shapes(look, _desk_tops(drawing, team)) for team, look in looks.items()]
+    others = [piece for piece in drawing.pieces if PIECE_KINDS[piece.type] == "furniture"]
+    fills = [*drawing.fills, *desks, Shapes(style.DISTANT_FURNITURE, footprints(others))]
+    walls = [Shapes(look._replace(stroke=None, fill=look.stroke), bodies) for look, bodies in drawing.walls]
+    return Drawing(replace(drawing.shell, labels=()), fills, walls=walls, overlays=drawing.overlays, teams=drawing.teams)
+
+
+def escape_plan(drawing: Drawing) -> Drawing:
+    """Only what bears on the way out, with lines and arrows that read when the whole floor is shown small."""
+    shell = drawing.shell
+    left, low, right, high = shell.bounds
+    growth = max(1.0, max(right - left, high - low) / ESCAPE_PLAN_MM / shell.pen)
+    corridors = [Shapes(style.ESCAPE_CORRIDOR, each) for look, each in drawing.fills if look == style.CORRIDOR]
+    furniture = footprints([piece for piece in drawing.pieces if PIECE_KINDS[piece.type] != "chair"])
+    arrows = [
+        Shapes(look, affinity.scale(arrow, *[max(1.0, ARROW_MM * growth * shell.pen / ARROW_M)] * 2))
+        for look, arrow in shell.over
+        if look in (style.WAY_IN, style.WAY_OUT)
+    ]
+    over = (*(each for each in shell.over if each.style.layer != style.WAY_IN.layer), *arrows)
+    route = [
+        Shapes(look._replace(weight_mm=growth * look.weight_mm), each if look.stroke else each.buffer(growth * shell.pen / 2))
+        for look, each in drawing.overlays["escape"]
+    ]
+    return Drawing(
+        replace(shell, over=over, labels=tuple(label for label in shell.labels if growth < LEGIBLE_GROWTH)),
+        [*corridors, Shapes(style.FAINT_FURNITURE, furniture)],
+        doors=drawing.doors,
+        walls=[Shapes(style.FAINT_WALL, bodies) for _, bodies in drawing.walls],
+        overlays={"escape": route},
+    )
 
 
 def wall_bodies(partitions: Sequence[Partition], doors: Sequence[Door]) -> NDArray[Any]:

@@ -34,12 +34,12 @@ class Symbol(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _symbol(piece_type: str, width: float, depth: float) -> Symbol:
+def symbol_for(piece_type: str, width: float, depth: float) -> Symbol:
     return Symbol(piece_type, round(1000 * width), round(1000 * depth))
 
 
 def symbol_of(piece: Piece) -> Symbol:
-    return _symbol(piece.type, piece.width, piece.depth)
+    return symbol_for(piece.type, piece.width, piece.depth)
 
 
 def outlines(symbol: Symbol) -> list[Outline]:
