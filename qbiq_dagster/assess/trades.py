@@ -23,12 +23,12 @@ def _less(figure: float | None) -> float | None:
 
 ASPECTS = (
     Aspect(lambda e: e.scores["design"], 0.06, "a tidier plan", "a less tidy plan"),
-    Aspect(lambda e: e.alternative.figures.seats, 2, "{by:.0f} more seats", "{by:.0f} fewer seats"),
+    Aspect(lambda e: e.alternative.figures.seats, 2, "{by:.0f} more workplaces", "{by:.0f} fewer workplaces"),
     Aspect(
         lambda e: None if e.alternative.figures.glass_assumed else 100 * e.alternative.figures.daylight,
         2,
-        "more seats in daylight",
-        "fewer seats in daylight",
+        "more workplaces in daylight",
+        "fewer workplaces in daylight",
     ),
     Aspect(
         lambda e: 100 * e.alternative.figures.efficiency,

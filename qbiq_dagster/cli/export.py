@@ -11,7 +11,7 @@ from qbiq_dagster.jobs.options import DeliveryOptions
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--layout", default=1, metavar="N", help="Which alternative, counted from 1.")
-@click.option("--format", "kind", type=click.Choice(["dxf", "pdf", "xlsx", "ifc", "svg"]), required=True)
+@click.option("--format", "kind", type=click.Choice(["dxf", "pdf", "xlsx", "ifc", "svg", "glb"]), required=True)
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="The file to write.")
 @takes(DeliveryOptions, only=["units"], units=None)
 def export(folder: Path, layout: int, kind: str, out: Path, units: str | None = None) -> None:

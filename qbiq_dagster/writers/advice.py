@@ -58,14 +58,17 @@ def _lack(line: BriefLine, units: Units) -> str:
 
 def lacks(entry: Entry, units: Units) -> list[str]:
     """Desks and the limits come first, and a long list ends in a count of the rest."""
-    missed = sorted((line for line in entry.brief_lines if not line.met), key=lambda line: line.kind not in ("desks", "cost", "weeks"))
+    missed = sorted(
+        (line for line in entry.brief_lines if not line.met),
+        key=lambda line: line.kind not in ("desks", "cost", "weeks"),
+    )
     if len(missed) <= MOST_LACKS + 1:
         return [_lack(line, units) for line in missed]
     return [*(_lack(line, units) for line in missed[:MOST_LACKS]), f"{len(missed) - MOST_LACKS} more lines missed"]
 
 
 def advice(results: Results, entry: Entry, units: Units) -> Advice:
-    """Only the first alternative is recommended, and only if it meets the brief and does not fail escape by its own fault."""
+    """Only the first is recommended, and not if it misses the brief or fails escape by its own fault."""
     is_at_fault = any(check.fault == "layout" for check in entry.escape.checks)
     if entry.number > 1 or results.asked == 1:
         lead = "The layout"
@@ -79,11 +82,18 @@ def advice(results: Results, entry: Entry, units: Units) -> Advice:
 
 def _fit(entry: Entry, units: Units) -> Cell:
     figures = entry.alternative.figures
-    holds = [counted(figures.seats, "workplace"), *[counted(figures.meeting_rooms, "meeting room")] * bool(figures.meeting_rooms)]
+    holds = [
+        counted(figures.seats, "workplace"),
+        *[counted(figures.meeting_rooms, "meeting room")] * bool(figures.meeting_rooms),
+    ]
     if entry.brief_outcome == "missed":
-        return Cell(f"It holds {_listed(holds)}, which is not all of the brief: {'; '.join(lacks(entry, units))}.", "bad")
+        return Cell(
+            f"It holds {_listed(holds)}, which is not all of the brief: {'; '.join(lacks(entry, units))}.", "bad"
+        )
     if doubts := dict.fromkeys(line.doubt for line in entry.brief_lines if line.doubt):
-        return Cell(f"It holds {_listed(holds)}. Whether it meets the brief is unverified: {'; '.join(doubts)}.", "doubt")
+        return Cell(
+            f"It holds {_listed(holds)}. Whether it meets the brief is unverified: {'; '.join(doubts)}.", "doubt"
+        )
     return Cell(f"It holds all of the brief, with {_listed(holds)}.")
 
 
@@ -92,7 +102,7 @@ def _merits(results: Results, entry: Entry, units: Units) -> Iterator[str]:
     if entry.number == 1 and (rivals := results.entries[1 : 1 + RIVALS]):
         among = f"Of the {('two', 'three')[len(rivals) - 1]} best, it has"
         leads = [words for name, words in _LEADS.items() if _leads(name, entry, rivals, units)][:MOST_LEADS]
-        ranked = f"Of {len(results.entries)} alternatives, it ranks first when design, cost and daylight are weighed together."
+        ranked = f"Of {len(results.entries)} alternatives, it ranks first when all the criteria are weighed together."
         yield f"{among} {_listed(leads)}." if leads else ranked
     figures, organisation = entry.alternative.figures, entry.alternative.organisation
     teams = [line for line in entry.brief_lines if line.team]
@@ -115,11 +125,15 @@ def _leads(name: str, entry: Entry, rivals: Sequence[Entry], units: Units) -> bo
     """By enough to show in the figure as it is printed."""
     figure = FIGURES[name]
     ours = figure.of(entry)
-    return ours is not None and not figure.is_guess(entry) and all(
-        (theirs := figure.of(rival)) is not None
-        and figure.better * (ours - theirs) > 0
-        and figure.estimate(rival, units) != figure.estimate(entry, units)
-        for rival in rivals
+    return (
+        ours is not None
+        and not figure.is_guess(entry)
+        and all(
+            (theirs := figure.of(rival)) is not None
+            and figure.better * (ours - theirs) > 0
+            and figure.estimate(rival, units) != figure.estimate(entry, units)
+            for rival in rivals
+        )
     )
 
 

@@ -25,6 +25,8 @@ def brief_as_understood(brief: Brief, units: Units) -> list[tuple[str, str, str,
         rows.append((legible(brief.wording(wish)), "", walk, legible(wish.source or "")))
     if brief.module_m:
         rows.append(("Facade module", "", units.size(brief.module_m), ""))
+    if brief.rentable_m2:
+        rows.append(("Rentable area", "", units.area(brief.rentable_m2), ""))
     if brief.max_cost is not None:
         rows.append(("Budget", "", f"at most {brief.max_cost:,.0f} {legible(brief.currency or units.currency)}", ""))
     if brief.max_weeks is not None:

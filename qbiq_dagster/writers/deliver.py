@@ -9,9 +9,14 @@ from typing import Any
 
 from qbiq_dagster.model.apart import running_apart
 from qbiq_dagster.model.results import Entry, Results
-from qbiq_dagster.writers.drawing.legend import sheet_margin
-from qbiq_dagster.writers.drawing.plan import draw_plan
+from qbiq_dagster.writers import statements
+from qbiq_dagster.writers.advice import lacks, title_of
+from qbiq_dagster.writers.drawing.legend import full_margin
+from qbiq_dagster.writers.drawing.margin import Margin
+from qbiq_dagster.writers.drawing.plan import Drawing, draw_entry
+from qbiq_dagster.writers.figures import headlines
 from qbiq_dagster.writers.geojson import layout_geojson
+from qbiq_dagster.writers.letterhead import letterhead_of
 from qbiq_dagster.writers.seal import sealed
 from qbiq_dagster.writers.summary import summary_json
 from qbiq_dagster.writers.svg import svg_file
@@ -19,8 +24,9 @@ from qbiq_dagster.writers.units import Units
 
 SUMMARY, RECORD, REPORT_HTML, REPORT_PDF = "summary.json", "record.zip", "report.html", "report.pdf"
 LAYOUTS, DOCUMENTS = "layouts", "documents"
-FORMATS = ("dxf", "pdf", "xlsx", "ifc", "svg")
+FORMATS = ("dxf", "pdf", "xlsx", "ifc", "svg", "glb")
 DOCUMENTED = 3  # how many of the best get their documents without being asked
+BESIDE = ("xlsx", "dxf", "svg")  # and which those are
 WORTH_A_PROCESS = 10_000  # pieces of furniture in the rest, which take as long to write as a process takes to start
 
 
@@ -40,12 +46,13 @@ def job_files(
         running_apart(make_documents) if is_large else nullcontext(make_documents) as made_documents,
         ThreadPoolExecutor(1) as beside,  # the typesetter lets go of the interpreter while it works
     ):
-        drawings = [draw_plan(floor, entry.alternative, units) for entry in best]
+        drawings = [draw_entry(results, entry, units) for entry in best]
         typeset = beside.submit(pdf, results, best, list(drawings), units)
         for name, entry in zip(layouts, entries):
             yield name, layout_geojson(floor, entry.alternative.layout, entry.alternative.partitions).encode()
-        drawings += [draw_plan(floor, entry.alternative, units) for entry in entries[DOCUMENTED:]]
-        yield REPORT_HTML, report_html(results, drawings, units).encode()
+        drawings += [draw_entry(results, entry, units, sizes=False) for entry in entries[DOCUMENTED:]]
+        links = [{format: _name(stem, format) for format in BESIDE} for stem in stems[:DOCUMENTED]]
+        yield REPORT_HTML, report_html(results, drawings, units, links, REPORT_PDF).encode()
         documents = made_documents()
         yield from documents.items()
         yield REPORT_PDF, sealed(typeset.result(), "pdf")
@@ -53,11 +60,15 @@ def job_files(
     yield SUMMARY, summary_json(results, layouts, names, source)
 
 
+def _name(stem: str, format: str) -> str:
+    return f"{DOCUMENTS}/{stem}.{format}"
+
+
 def _documents(results: Results, stems: Sequence[str], units: Units) -> dict[str, bytes]:
     return {
-        f"{DOCUMENTS}/{stem}.{format}": document(format, results, entry, units)
+        _name(stem, format): document(format, results, entry, units)
         for stem, entry in zip(stems, results.entries)
-        for format in ("xlsx", "dxf")
+        for format in BESIDE
     }
 
 
@@ -71,12 +82,14 @@ def _unsealed(format: str, results: Results, entry: Entry, units: Units) -> byte
         from qbiq_dagster.writers.xlsx import xlsx
 
         return xlsx(results, entry, units)
-    drawing = draw_plan(results.floor, entry.alternative, units)
+    drawing = draw_entry(results, entry, units, squared=format not in ("dxf", "ifc"))  # these lie on the source
+    head = letterhead_of(results)
+    title = f"{head.title}, alternative {entry.number}"
     match format:
         case "dxf":
             from qbiq_dagster.writers.dxf import dxf
 
-            return dxf(results.floor.source, drawing, sheet_margin(drawing, results.floor.name, entry, units))
+            return dxf(results.floor.source, drawing, _margin(results, entry, drawing, units))
         case "pdf":
             from qbiq_dagster.writers.pdf import pdf
 
@@ -84,6 +97,18 @@ def _unsealed(format: str, results: Results, entry: Entry, units: Units) -> byte
         case "ifc":
             from qbiq_dagster.writers.ifc import ifc
 
-            return ifc(results.floor, entry, drawing, units)
-    margin = sheet_margin(drawing, results.floor.name, entry, units)
-    return svg_file(drawing, margin, f"{results.floor.name}, alternative {entry.number}", "escape").encode()
+            return ifc(results.floor, entry, drawing, units, head)
+        case "glb":
+            from qbiq_dagster.writers.solids.glb import glb
+
+            return glb(drawing, {"title": title, "about": head.lines})
+    return svg_file(drawing, _margin(results, entry, drawing, units), title, "escape", logo=head.logo).encode()
+
+
+def _margin(results: Results, entry: Entry, drawing: Drawing, units: Units) -> Margin:
+    """That of an alternative that leaves as a drawing on its own."""
+    head = letterhead_of(results)
+    figures = [f"{name}: {text}" for name, text in headlines(results, entry, units).items()]
+    verdicts = [*(cell.text for cell in statements.badges(entry)), *lacks(entry, units)]
+    lines = [title_of(entry), *head.lines, "", *figures, "", *verdicts]
+    return full_margin(drawing, head.title, lines, units, "escape", colour=head.accent)

@@ -1,7 +1,7 @@
 """The drawing as DXF, at true scale on the origin and in the units of the drawing that the floor came from."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import degrees, dist
 from typing import Any
 
@@ -18,7 +18,7 @@ from ezdxf.math import Vec2
 from qbiq_dagster.model.floor import DrawingFrame
 from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.writers.drawing import style
-from qbiq_dagster.writers.drawing.legend import Margin
+from qbiq_dagster.writers.drawing.margin import Margin
 from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.drawing.style import Style
@@ -28,7 +28,8 @@ from qbiq_dagster.writers.fonts import CAP_HEIGHT
 INSUNITS = {0.0254: 1, 0.3048: 2, 0.001: 4, 0.01: 5, 1.0: 6, 0.9144: 10, 0.1: 14}  # by metres per unit
 FURNITURE_LAYERS = {"desk": "A-FURN-WKSF", "chair": "A-FURN-CHAR", "furniture": "A-FURN"}
 INSERT = (
-    "  0\nINSERT\n  5\n{handle}\n330\n{owner}\n100\nAcDbEntity\n  8\n{layer}\n100\nAcDbBlockReference\n"
+    "  0\nINSERT\n  5\n{handle}\n330\n{owner}\n100\nAcDbEntity\n  8\n{layer}\n{colour}"
+    "100\nAcDbBlockReference\n"
     "  2\n{block}\n 10\n{x}\n 20\n{y}\n 30\n0.0\n 50\n{turn}\n"
 )
 TEXT_STYLE = "QBIQ"
@@ -45,13 +46,14 @@ COLOURS = {
 def dxf(source: DrawingFrame, drawing: Drawing, margin: Margin) -> bytes:
     sheet = _Sheet(source, drawing.shell.pen)
     for look, geometry in (*drawing.shell.under, *drawing.fills):
-        sheet.shapes(look, geometry, hatch=look != style.OPEN_PLAN, hatch_layer="A-AREA-PATT")
-    sheet.furniture(drawing.pieces)
+        whole = shapely.union_all(geometry) if look.layer == style.TEAM_LAYER else geometry
+        sheet.shapes(look, whole, hatch=look != style.OPEN_PLAN, hatch_layer="A-AREA-PATT")
+    sheet.furniture(drawing.pieces, {team: look.colour for team, look in drawing.teams.items()})
     for door in drawing.doors:
         sheet.door(door)
     for look, bodies in drawing.walls:
         sheet.shapes(look, shapely.union_all(bodies), hatch=look == style.SOLID, hatch_layer="A-WALL-PATT")
-    marks: Iterable[Shapes] = (*drawing.shell.over, *drawing.overlays["escape"], *margin.shapes)
+    marks: Iterable[Shapes] = (*drawing.shell.over, *drawing.overlays["escape"], *drawing.plates, *margin.shapes)
     for look, geometry in marks:
         sheet.shapes(look, geometry, hatch=look != style.WINDOW, hatch_layer=look.layer)
     for label in (*drawing.shell.labels, *drawing.labels, *margin.labels):
@@ -115,13 +117,14 @@ class _Sheet:
             for line in [ring[:-1] for ring in lines] or [self.points(shapely.get_coordinates(part))]:
                 self.space.add_lwpolyline(line, "xy", close=is_area, dxfattribs=attributes)
 
-    def furniture(self, pieces: Sequence[Piece]) -> None:
+    def furniture(self, pieces: Sequence[Piece], teams: Mapping[str, str]) -> None:
         inserts = _Inserts()
         inserts.tags = "".join(
             INSERT.format(
                 handle=self.document.entitydb.next_handle(),
                 owner=self.space.block_record_handle,
                 block=self.block(symbol_of(piece)),
+                colour=f"420\n{int(teams[piece.team][1:], 16)}\n" if piece.team else "",
                 x=x,
                 y=y,
                 turn=degrees(piece.angle) % 360,
@@ -139,7 +142,7 @@ class _Sheet:
             block = self.document.blocks.new(name)
             for outline in outlines(symbol):
                 points = [(x * self.scale, y * self.scale, bulge) for x, y, bulge in outline.points]
-                block.add_lwpolyline(points, "xyb", close=outline.closed)
+                block.add_lwpolyline(points, "xyb", close=outline.closed, dxfattribs={"color": ezdxf.const.BYBLOCK})
         return name
 
     def door(self, door: Door) -> None:
@@ -160,5 +163,7 @@ class _Sheet:
             rotation=degrees(label.angle),
             dxfattribs=self.layer(label.layer, style.DETAIL) | {"style": TEXT_STYLE},
         )
+        if label.layer == style.TEAM_LABELS:
+            entity.rgb = colors.RGB.from_hex(label.colour)
         align = TextEntityAlignment.MIDDLE_LEFT if label.flush_left else TextEntityAlignment.MIDDLE_CENTER
         entity.set_placement(self.points(label.anchor)[0], align=align)

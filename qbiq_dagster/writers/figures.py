@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from qbiq_dagster.model.results import Entry
+from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers.units import Kind, Units
 
 UNVERIFIED = "unverified"
@@ -26,6 +26,10 @@ class Figure:
     def text(self, entry: Entry, units: Units) -> str:
         return units.text(self.kind, self.of(entry)) + f" ({UNVERIFIED})" * self.is_guess(entry)
 
+    def estimate(self, entry: Entry, units: Units) -> str:
+        """As a client reads it, with money rounded."""
+        return units.estimate(self.kind, self.of(entry)) + f" ({UNVERIFIED})" * self.is_guess(entry)
+
 
 def _measured(name: str, *about: Any) -> tuple[str, Figure]:
     label, kind, *rest = about
@@ -37,13 +41,15 @@ GROUPS: dict[str, dict[str, Figure]] = {
         [
             _measured("gross_m2", "Gross area", "m2", 0, "All that lies inside the outer wall."),
             _measured("free_m2", "Free area", "m2", 0, "The gross area less cores and existing walls."),
-            _measured("seats", "Seats", "count", 1, "Open-plan desks and desks in offices."),
+            _measured(
+                "seats", "Workplaces", "count", 1, "Open-plan desks and desks in offices. A seat is any place to sit."
+            ),
             _measured("desks", "Open-plan desks", "count"),
             _measured("offices", "Desks in offices", "count"),
-            _measured("m2_per_seat", "Area per seat", "m2_fine", 0, "The free area over the seats."),
+            _measured("m2_per_seat", "Area per workplace", "m2_fine", 0, "The free area over the workplaces."),
             _measured("meeting_rooms", "Meeting rooms", "count"),
             _measured("meeting_seats", "Meeting seats", "count", 1),
-            _measured("meeting_seats_per_desk", "Meeting seats per desk", "ratio", 1),
+            _measured("meeting_seats_per_desk", "Meeting seats per workplace", "ratio", 1),
             _measured(
                 "other_seats",
                 "Informal seats",
@@ -68,7 +74,7 @@ GROUPS: dict[str, dict[str, Figure]] = {
                 "Daylight",
                 "share",
                 1,
-                "Seats within 7.5 m of a window and in sight of it. It is unverified where the glazing is presumed.",
+                "Workplaces within 7.5 m of a window and in sight of it. Unverified where the glazing is presumed.",
                 attrgetter("alternative.figures.glass_assumed"),
             ),
             _measured("privacy", "Privacy", "share", 1, "Of the places to work, the share behind a door."),
@@ -93,7 +99,9 @@ GROUPS: dict[str, dict[str, Figure]] = {
         "cost_high": Figure("Cost, high end", "money", attrgetter("cost.total.high")),
         "cost_by_layout": Figure("Cost that depends on the layout", "money", attrgetter("cost.by_layout.likely"), -1),
         "cost_per_m2": Figure("Cost per {area}", "money_per_m2", attrgetter("cost.per_m2.likely"), -1),
-        "cost_per_seat": Figure("Cost per seat", "money", lambda e: e.cost.per_seat and e.cost.per_seat.likely, -1),
+        "cost_per_seat": Figure(
+            "Cost per workplace", "money_each", lambda e: e.cost.per_seat and e.cost.per_seat.likely, -1
+        ),
         "build_weeks": Figure("Build time", "weeks", attrgetter("build_time.weeks"), -1),
     },
 }
@@ -101,8 +109,49 @@ FIGURES = {name: figure for group in GROUPS.values() for name, figure in group.i
 HEADLINES = ("seats", "meeting_rooms", "m2_per_seat", "daylight", "cost", "build_weeks")
 
 
-def headlines(entry: Entry, units: Units) -> dict[str, str]:
+def spare_desks(entry: Entry) -> int:
+    return sum(spare.desks for spare in entry.alternative.layout.spare)
+
+
+SPARE = {"spare_desks": Figure("Desks that spare floor would hold", "count", spare_desks)}
+
+
+def _rentable(area_m2: float) -> dict[str, Figure]:
+    def per_seat(entry: Entry) -> float | None:
+        return area_m2 / seats if (seats := entry.alternative.figures.seats) else None
+
+    return {
+        "rentable_m2": Figure("Rentable area", "m2", lambda _: area_m2),
+        "load_factor": Figure(
+            "Load factor",
+            "ratio",
+            lambda e: area_m2 / e.alternative.figures.free_m2,
+            0,
+            "The rentable area over the free area.",
+        ),
+        "rentable_m2_per_seat": Figure("Rentable area per workplace", "m2_fine", per_seat),
+        "cost_per_rentable_m2": Figure(
+            "Cost per rentable {area}", "money_per_m2", lambda e: e.cost.total.likely / area_m2, -1
+        ),
+    }
+
+
+def groups_of(results: Results) -> dict[str, dict[str, Figure]]:
+    """GROUPS, with the figures that only some jobs have."""
+    space = GROUPS["Space"] | (SPARE if any(map(spare_desks, results.entries)) else {})
+    rentable = results.brief.rentable_m2
+    return GROUPS | {"Space": space} | ({"Rentable": _rentable(rentable)} if rentable else {})
+
+
+def figures_of(results: Results) -> dict[str, Figure]:
+    return {name: figure for group in groups_of(results).values() for name, figure in group.items()}
+
+
+def headlines(results: Results, entry: Entry, units: Units) -> dict[str, str]:
     """The few figures that stand beside a plan, by their names."""
-    texts = {name: FIGURES[name].text(entry, units) for name in HEADLINES}
-    texts["cost"] = units.short_money(entry.cost.total.likely)
-    return {FIGURES[name].name(units): text for name, text in texts.items()}
+    texts = {FIGURES[name].name(units): FIGURES[name].text(entry, units) for name in HEADLINES}
+    texts[FIGURES["cost"].label] = units.short_money(entry.cost.total.likely)
+    if not (rentable := results.brief.rentable_m2):
+        return texts
+    per_seat = ("Rentable per workplace", _rentable(rentable)["rentable_m2_per_seat"].text(entry, units))
+    return dict(per_seat if name == "m2_per_seat" else each for name, each in zip(HEADLINES, texts.items()))

@@ -1,6 +1,6 @@
 """One alternative as an IFC4 model, in metres on the origin of the drawing that the floor came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import atan2, cos, sin
 from typing import Any
 
@@ -13,7 +13,7 @@ from shapely import LineString, Point, Polygon
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Piece, footprints
+from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.model.results import Entry
 from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing import style
@@ -22,39 +22,28 @@ from qbiq_dagster.writers.drawing.plan import Drawing, wall_bodies
 from qbiq_dagster.writers.drawing.shell import CORE_WALL_M, OPENING_M, OUTER_WALL_M, on_edge
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.symbols import Symbol, symbol_of
-from qbiq_dagster.writers.names import legible, piece_name, space_names
+from qbiq_dagster.writers.drawing.teams import TeamLook
+from qbiq_dagster.writers.letterhead import Letterhead
+from qbiq_dagster.writers.names import counted, legible, piece_name, space_names
+from qbiq_dagster.writers.solids.furniture import furniture_prisms
+from qbiq_dagster.writers.solids.prisms import CEILING_M, DOOR_HEIGHT_M, LEAF_M, SLAB_M
 from qbiq_dagster.writers.units import Units
 
 # Not the Reference View, in which an opening is no longer cut from its wall.
 VIEW = "ViewDefinition [DesignTransferView_V1.0]"
-# A plan has no heights, so these are conventions.
-CEILING_M, DOOR_HEIGHT_M, LEAF_M, SLAB_M, SEAT_M, TOP_M = 2.7, 2.1, 0.04, 0.2, 0.45, 0.04
-FURNITURE = {  # IFC's name for each type of piece where it has one, and the piece's height
-    "desk": ("DESK", 0.74),
-    "task_chair": ("CHAIR", 1.0),
-    "meeting_chair": ("CHAIR", 0.85),
-    "cafe_chair": ("CHAIR", 0.8),
-    "stool": ("CHAIR", 0.75),
-    "armchair": ("CHAIR", 0.8),
-    "sofa": ("SOFA", 0.8),
-    "lounge_chair": ("CHAIR", 0.9),
-    "table": ("TABLE", 0.74),
-    "round_table": ("TABLE", 0.74),
-    "high_table": ("TABLE", 1.05),
-    "coffee_table": ("TABLE", 0.4),
-    "worktop": ("TABLE", 0.74),
-    "cabinet": ("FILECABINET", 1.1),
-    "shelving": ("SHELF", 1.9),
-    "lockers": ("USERDEFINED", 1.8),
-    "rack": ("USERDEFINED", 2.0),
-    "screen": ("USERDEFINED", 1.6),
+FURNITURE = {  # IFC's name for each type of piece where it has one
+    "desk": "DESK",
+    "sofa": "SOFA",
+    "cabinet": "FILECABINET",
+    "shelving": "SHELF",
+    **dict.fromkeys(("task_chair", "meeting_chair", "cafe_chair", "stool", "armchair", "lounge_chair"), "CHAIR"),
+    **dict.fromkeys(("table", "round_table", "high_table", "coffee_table", "worktop"), "TABLE"),
 }
-OTHER_FURNITURE = ("USERDEFINED", 0.9)
 
 
-def ifc(floor: Floor, entry: Entry, drawing: Drawing, units: Units) -> bytes:
+def ifc(floor: Floor, entry: Entry, drawing: Drawing, units: Units, head: Letterhead) -> bytes:
     alternative = entry.alternative
-    model = _Model(floor, f"{legible(floor.name)}, alternative {entry.number}")
+    model = _Model(floor, f"{head.title}, alternative {entry.number}", head)
     names = space_names(alternative.layout)
 
     model.element("IfcSlab", "Floor", floor.outline, style.OPEN_PLAN, -SLAB_M, 0, PredefinedType="FLOOR")
@@ -63,12 +52,18 @@ def ifc(floor: Floor, entry: Entry, drawing: Drawing, units: Units) -> bytes:
         model.partition(body, partition.glazed)
     for door in drawing.doors:
         model.door(door, names[door.space].tag, SPACES[alternative.layout.spaces[door.space].type].glazed)
-    model.furnish(drawing.pieces, units)
+    members = model.furnish(drawing.pieces, drawing.teams, units)
 
     spaces = [
         model.space(name.tag, legible(space.label), space.type, space.polygon, style.USE_OF_TYPE[space.type])
         for space, name in zip(alternative.layout.spaces, names)
     ]
+    for team, look in drawing.teams.items():
+        rooms = [made for made, space in zip(spaces, alternative.layout.spaces) if space.team == team]
+        model.team(look, [*members.get(team, ()), *rooms])
+    for number, spare in enumerate(alternative.layout.spare, 1):
+        label = f"Spare floor, for {counted(spare.desks, 'desk')}"
+        spaces.append(model.space(f"SP{number}", label, "spare", spare.polygon, style.SPARE))
     for number, corridor in enumerate(polygons_of(shapely.union_all(alternative.layout.corridors)), 1):
         spaces.append(model.space(f"CO{number}", "Corridor", "corridor", corridor, style.CORRIDOR))
     return model.finish(spaces).encode()
@@ -101,9 +96,10 @@ def _add_shell(model: "_Model", floor: Floor, drawing: Drawing) -> None:
 
 
 class _Model:
-    def __init__(self, floor: Floor, name: str) -> None:
+    def __init__(self, floor: Floor, name: str, head: Letterhead) -> None:
         self.file = ifcopenshell.file(schema="IFC4")
         self.file.header.file_description.description = (VIEW,)
+        self.file.header.file_name.organization = (head.firm,)
         self.make: Any = self.file.create_entity
         self.elements: list[Any] = []
         self.styles: dict[Style, Any] = {}
@@ -123,6 +119,7 @@ class _Model:
         whole = self.rooted(
             "IfcProject",
             name,
+            Description="; ".join((*head.lines, *head.notes)),
             RepresentationContexts=[context],
             UnitsInContext=self.make("IfcUnitAssignment", si_units),
         )
@@ -233,15 +230,21 @@ class _Model:
         self.rooted("IfcRelVoidsElement", RelatingBuildingElement=wall, RelatedOpeningElement=opening)
         self.rooted("IfcRelFillsElement", RelatingOpeningElement=opening, RelatedBuildingElement=door)
 
-    def furnish(self, pieces: Sequence[Piece], units: Units) -> None:
-        """Pieces of one type and size share their shape."""
-        alike: dict[Symbol, list[Piece]] = {}
+    def furnish(self, pieces: Sequence[Piece], teams: Mapping[str, TeamLook], units: Units) -> dict[str, list[Any]]:
+        """Pieces of one type, size and team share their shape. Returns each team's."""
+        alike: dict[tuple[Symbol, str], list[Piece]] = {}
         for piece in pieces:
-            alike.setdefault(symbol_of(piece), []).append(piece)
+            alike.setdefault((symbol_of(piece), piece.team or ""), []).append(piece)
         in_place = self.make("IfcCartesianTransformationOperator3D", LocalOrigin=self.level.Location)
-        for symbol, group in alike.items():
-            name, (kind, height) = piece_name(symbol.type), FURNITURE.get(symbol.type, OTHER_FURNITURE)
-            source = self.make("IfcRepresentationMap", self.level, self.shape(self._solids(symbol, kind, height)))
+        of_team: dict[str, list[Any]] = {}
+        for (symbol, team), group in alike.items():
+            name, kind = piece_name(symbol.type), FURNITURE.get(symbol.type, "USERDEFINED")
+            solids = (
+                self.solid(part, prism.low, prism.high, style.TOP._replace(fill=prism.colour))
+                for prism in furniture_prisms(symbol, teams[team].desk.fill if team else None)
+                for part in prism.polygons
+            )
+            source = self.make("IfcRepresentationMap", self.level, self.shape(solids))
             family = self.rooted(
                 "IfcFurnitureType",
                 f"{name}, {units.size(*symbol.size)}",
@@ -261,20 +264,13 @@ class _Model:
             ]
             self.rooted("IfcRelDefinesByType", RelatedObjects=members, RelatingType=family)
             self.elements += members
+            of_team.setdefault(team, []).extend(members)
+        return of_team
 
-    def _solids(self, symbol: Symbol, kind: str, height: float) -> list[Any]:
-        width, depth = symbol.size
-        plan = footprints([Piece(symbol.type, 0, 0, width, depth)])[0]
-        if kind in ("DESK", "TABLE"):
-            base = shapely.box(-0.3 * width, -0.1 * depth, 0.3 * width, 0.1 * depth)
-            return [
-                self.solid(plan, height - TOP_M, height, style.TOP),
-                self.solid(base, 0, height - TOP_M, style.BACK),
-            ]
-        if kind in ("CHAIR", "SOFA") and symbol.type != "stool":
-            back = shapely.box(-width / 2, -depth / 2, width / 2, -0.3 * depth)
-            return [self.solid(plan, 0, SEAT_M, style.SEAT), self.solid(back, SEAT_M, height, style.BACK)]
-        return [self.solid(plan, 0, height, style.PLANT if symbol.type == "planter" else style.TOP)]
+    def team(self, look: TeamLook, members: Sequence[Any]) -> None:
+        group = self.rooted("IfcGroup", look.name, Description=counted(look.desks, "desk"), ObjectType="Team")
+        if members:
+            self.rooted("IfcRelAssignsToGroup", RelatedObjects=members, RelatingGroup=group)
 
     def space(self, tag: str, label: str, use: str, polygon: Polygon, look: Style) -> Any:
         shape = self.prism(polygon, look, 0, CEILING_M)

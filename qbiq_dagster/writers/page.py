@@ -3,16 +3,22 @@
 import re
 from base64 import b64encode
 from pathlib import Path
+from string import printable
+from typing import Any
 
 import jinja2
 
+from qbiq_dagster.writers import fonts
+from qbiq_dagster.writers.letterhead import Letterhead
 from qbiq_dagster.writers.view import SCRIPTS
 
 TEMPLATES = Path(__file__).parent / "templates"
+SIGNS = "²×–−…≤≥·‹›•"  # what pages and their scripts use beyond ASCII
 _IMPORT = re.compile(r'(?<=from ")\.[./\w]*/([\w-]+\.js)')
 
 
-def template(name: str) -> jinja2.Template:
+def page(template: str, head: Letterhead, text: str, **values: Any) -> str:
+    """A template that extends `page.html`. `text` has every character that it may show, for the font that it holds."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([TEMPLATES, SCRIPTS]),
         autoescape=True,
@@ -20,7 +26,9 @@ def template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template(name)
+    text += printable + SIGNS + str(head)
+    faces = fonts.font_face(text) + fonts.font_face(text, bold=True)
+    return environment.get_template(template).render(head=head, fonts=faces, **values)
 
 
 def import_map(first: str) -> dict[str, dict[str, str]]:

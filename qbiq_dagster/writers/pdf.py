@@ -1,34 +1,24 @@
-"""The PDF: a comparison, a sheet for each alternative at a stated scale, and the basis of the figures."""
+"""The PDF: the recommendation, a comparison, a sheet for each alternative to scale, and the basis of it all."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from textwrap import shorten
 from typing import Any, NamedTuple
 
-import noto_cjk_sans_jp_regular
-import orjson
-import typst
-
 from qbiq_dagster.model.results import Entry, Results
-from qbiq_dagster.writers import fonts, statements, tables
-from qbiq_dagster.writers.disk import blaming
-from qbiq_dagster.writers.drawing.legend import key_styles, scale_bar
-from qbiq_dagster.writers.drawing.plan import Drawing, overview
+from qbiq_dagster.writers import statements, tables
+from qbiq_dagster.writers.advice import advice, lacks
+from qbiq_dagster.writers.drawing import style
+from qbiq_dagster.writers.drawing.legend import keys
+from qbiq_dagster.writers.drawing.margin import Margin, plan_margin
+from qbiq_dagster.writers.drawing.plan import Drawing, escape_plan, overview
 from qbiq_dagster.writers.figures import headlines
+from qbiq_dagster.writers.letterhead import letterhead_of
+from qbiq_dagster.writers.names import legible
+from qbiq_dagster.writers.solids.cutaway import cutaway_svg
 from qbiq_dagster.writers.svg import svg_element
+from qbiq_dagster.writers.typesetting import PAPERS, typeset
 from qbiq_dagster.writers.units import Units
 
-TEMPLATE = Path(__file__).parent / "templates" / "report.typ"
-PAPERS: dict[str, dict[str, tuple[float, float]]] = {
-    "metric": {"A3": (420, 297), "A2": (594, 420), "A1": (841, 594), "A0": (1189, 841)},
-    "imperial": {
-        "ANSI B": (431.8, 279.4),
-        "ANSI C": (558.8, 431.8),
-        "ANSI D": (863.6, 558.8),
-        "ANSI E": (1117.6, 863.6),
-    },
-}
 SCALES = {
     "metric": {n: f"1:{n}" for n in (50, 75, 100, 125, 150, 200, 250, 500, 1000, 2000, 5000)},
     "imperial": {
@@ -40,8 +30,10 @@ SCALES = {
     },
 }
 SMALLEST_LEGIBLE = 200  # the scale past which labels are too small to read, and the paper grows instead
-MARGIN_MM, PANEL_MM, GUTTER_MM = 10, 96, 8  # on the smallest paper; they grow with it
+MARGIN_MM, PANEL_MM, GUTTER_MM = 10, 82, 7  # on the smallest paper; they grow with it
 MOST_GROWTH = 1.8
+ASIDE = ("daylight", "escape")  # the overlays that a sheet leaves out
+ESCAPE_KEYS = {look.key for look in (style.ESCAPE_CORRIDOR, style.WAY_IN, style.WAY_OUT, style.ROUTE)}
 
 
 class Sheet(NamedTuple):
@@ -68,52 +60,52 @@ def choose_sheet(width_m: float, height_m: float, system: str) -> Sheet:
 
 
 def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing], units: Units) -> bytes:
-    margin = scale_bar(drawings[0].shell, units)
+    """The first of the entries has the cover and the room schedule."""
+    shell, first = drawings[0].shell, entries[0]
+    margin, bare = plan_margin(shell, units), Margin([], [], shell.bounds)
     left, low, right, high = margin.bounds
     sheet = choose_sheet(right - left, high - low, units.system)
+    pictures = {"cutaway.svg": cutaway_svg(drawings[0])}
+    escapes = [escape_plan(drawing) for drawing in drawings]
+    for entry, drawing, escape in zip(entries, drawings, escapes):
+        marks = [name for name in drawing.overlays if name not in ASIDE]
+        pictures[f"{entry.number}.svg"] = svg_element(drawing, margin, marks)
+        pictures[f"{entry.number}-escape.svg"] = svg_element(escape, bare if len(entries) > 1 else margin, ["escape"])
+        if len(entries) > 1:
+            pictures[f"{entry.number}-overview.svg"] = svg_element(overview(drawing), bare)
     words = statements.about_the_job(results, units)
-    is_large = len(entries) > 1 and sheet.growth > 1
-    longest = max(entry.build_time.weeks for entry in entries)
     data = words | {
-        "name": words["name"] if len(words["name"]) <= 120 else words["name"][:119] + "…",
-        "notes": words["notes"] if entries[0].number == 1 else [],
-        "page": min(PAPERS[units.system].values()),
+        "notes": words["notes"] if first.number == 1 else [],
+        "advice": advice(results, first, units)._asdict(),
         "sheet": sheet._asdict() | {"margin": MARGIN_MM, "panel": PANEL_MM, "gutter": GUTTER_MM},
         "scale": f"{SCALES[units.system][sheet.scale]} on {sheet.paper}",
-        "small_suffix": "-overview.svg" if is_large else ".svg",
         "plan_width": 1000 * (right - left) / sheet.scale,
-        "plans": [_plan(entry, drawing, units, longest) for entry, drawing in zip(entries, drawings)],
-        "figures": tables.figures_table(entries, units),
+        "aspect": (right - left) / (high - low),
+        "plans": [_plan(results, entry, drawing, units) for entry, drawing in zip(entries, drawings)],
+        "escape_legend": [key for key in keys(escapes[0], "escape") if key.text in ESCAPE_KEYS],
+        "figures": tables.figures_table(results, entries, units),
         "brief": tables.brief_table(entries, units),
         "cost": tables.cost_table(results, entries, units),
         "understood": tables.understood_table(results, units),
+        "teams": tables.teams_table(first, drawings[0].teams),
+        "wishes": tables.wishes_table(first, units),
+        "schedule": tables.schedule_table(first, units),
+        "programme": tables.programme(first, units, first.build_time.weeks),
+        "weeks": units.text("weeks", first.build_time.weeks),
     }
-    with TemporaryDirectory(prefix="qbiq-") as folder, blaming(Path(folder).parent):
-        root = Path(folder)
-        # The template reads users' text as data, so none of it can become markup.
-        (root / "data.json").write_bytes(orjson.dumps(data, tuple, orjson.OPT_SERIALIZE_NUMPY))
-        (root / "report.typ").write_bytes(TEMPLATE.read_bytes())
-        for bold in (False, True):
-            (root / f"font-{bold}.ttf").write_bytes(fonts.font_file(bold))
-        for entry, drawing in zip(entries, drawings):
-            (root / f"{entry.number}.svg").write_bytes(svg_element(drawing, margin, ["escape"]).encode())
-            if is_large:
-                small = svg_element(overview(drawing), margin, ["escape"])
-                (root / f"{entry.number}-overview.svg").write_bytes(small.encode())
-        font_folders: list[Any] = [folder, str(Path(noto_cjk_sans_jp_regular.__file__).parent)]
-        return typst.compile(str(root / "report.typ"), root=folder, font_paths=font_folders, pdf_tags=False)
+    return typeset("report.typ", letterhead_of(results), units, data, pictures)
 
 
-def _plan(entry: Entry, drawing: Drawing, units: Units, chart_weeks: float) -> dict[str, Any]:
+def _plan(results: Results, entry: Entry, drawing: Drawing, units: Units) -> dict[str, Any]:
     return {
         "number": entry.number,
-        "trade": entry.trade,
+        "name": legible(entry.name),
+        "trade": legible(entry.trade),
         "badges": statements.badges(entry),
-        "headlines": headlines(entry, units),
+        "lacks": lacks(entry, units),
+        "headlines": headlines(results, entry, units),
         "cost": statements.cost_note(entry, units),
         "escape": tables.escape_table(entry, units),
-        "programme": tables.programme(entry, units, chart_weeks),
-        "weeks": units.text("weeks", entry.build_time.weeks),
-        "legend": [look._asdict() for look in key_styles(drawing, "escape")],
+        "legend": keys(drawing, *(name for name in drawing.overlays if name not in ASIDE)),
         "tags": shorten("; ".join(drawing.tag_key), 600, placeholder=" …"),
     }

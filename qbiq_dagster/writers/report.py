@@ -2,79 +2,99 @@
 
 import gzip
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from string import printable
 from typing import Any
 
 import orjson
 
 from qbiq_dagster.model.results import Entry, Results
-from qbiq_dagster.writers import fonts, statements, tables
-from qbiq_dagster.writers.drawing.legend import scale_bar
+from qbiq_dagster.writers import statements, tables
+from qbiq_dagster.writers.advice import advice, lacks, title_of
+from qbiq_dagster.writers.drawing.margin import Margin
 from qbiq_dagster.writers.drawing.plan import Drawing
-from qbiq_dagster.writers.figures import FIGURES, headlines
-from qbiq_dagster.writers.page import import_map, template
+from qbiq_dagster.writers.figures import Figure, figures_of, headlines
+from qbiq_dagster.writers.letterhead import letterhead_of
+from qbiq_dagster.writers.names import legible
+from qbiq_dagster.writers.page import import_map, page
 from qbiq_dagster.writers.svg import svg_element
 from qbiq_dagster.writers.units import Units
 from qbiq_dagster.writers.view import layout_view
 
 LEADERS = 3
 SORTS = ("seats", "cost", "cost_per_seat", "build_weeks", "daylight", "utilisation", "efficiency", "exit_walk_m")
-SIGNS = "²×–−…≤≥·‹›•"  # what the page's own text and script use beyond ASCII
+ASCII = bytes(range(128))
 
 
-def report_html(results: Results, drawings: Sequence[Drawing], units: Units) -> str:
-    """The three best are plain markup, so that a mail preview shows them. The script unpacks the rest on demand."""
-    entries, margin = results.entries, scale_bar(drawings[0].shell, units)
-    longest = max(entry.build_time.weeks for entry in entries)
-    packed, characters = [], set(printable + SIGNS)
+def report_html(
+    results: Results,
+    drawings: Sequence[Drawing],
+    units: Units,
+    documents: Sequence[Mapping[str, str]] = (),
+    pdf: str | None = None,
+) -> str:
+    """The three best are plain markup, so that a mail preview shows them. The script unpacks the rest on demand.
+
+    `documents` has the paths of the files beside it for each of the best, by format, and `pdf` that of the PDF.
+    """
+    entries, shell, head = results.entries, drawings[0].shell, letterhead_of(results)
+    longest, figures = max(entry.build_time.weeks for entry in entries), figures_of(results)
+    packed, characters = [], set(units.sign)
     for entry, drawing in zip(entries, drawings):
-        details = _details(results, entry, drawing, units, longest)
-        data = orjson.dumps(details, tuple, orjson.OPT_SERIALIZE_NUMPY)
-        characters.update(data.decode())
-        packed.append(b64encode(gzip.compress(data, compresslevel=2, mtime=0)).decode())
-    words = statements.about_the_job(results, units)
-    layouts = [_card(entry, units) for entry in entries]
-    understood = tables.understood_table(results, units)
-    text = "".join(characters) + str(understood) + str(words) + str(layouts) + units.sign
-    left, low, right, high = margin.bounds
-    # A brief for a set number of desks often gives every alternative the same seats, and so nothing to plot.
+        details = orjson.dumps(_details(results, entry, drawing, units, longest), tuple, orjson.OPT_SERIALIZE_NUMPY)
+        characters.update(details.translate(None, ASCII).decode())
+        packed.append(b64encode(gzip.compress(details, compresslevel=1, mtime=0)).decode())
+    words = statements.about_the_job(results, units) | {
+        "advice": advice(results, entries[0], units),
+        "cost_note": statements.cost_note(entries[0], units),
+        "understood": tables.understood_table(results, units),
+    }
+    layouts = [_card(results, entry, figures, units) for entry in entries]
+    left, low, right, high = shell.bounds
+    # A brief for a set number of desks often gives every alternative the same number, and so nothing to plot.
     across = "seats" if len({entry.alternative.figures.seats for entry in entries}) > 1 else "utilisation"
-    return template("report.html").render(
-        modules=import_map("report.js"),
+    bare, best = Margin([], [], shell.bounds), entries[:LEADERS]
+    return page(
+        "report.html",
+        head,
+        "".join(characters) + str(words) + str(layouts),
         **words,
-        fonts=fonts.font_face(text) + fonts.font_face(text, bold=True),
+        modules=import_map("report.js"),
         aspect=round(min(2.4, max(0.8, (right - left) / (high - low))), 3),
         count=len(entries),
         leaders=[
-            card | {"plan": svg_element(drawing, margin, prefix=f"best{card['number']}-")}
+            card | {"plan": svg_element(drawing, bare, prefix=f"best{card['number']}-")}
             for card, drawing in zip(layouts[:LEADERS], drawings)
         ],
-        plain_tables=[tables.figures_table(entries[:LEADERS], units), tables.brief_table(entries[:LEADERS], units)],
-        understood=understood,
+        plain_tables=[tables.figures_table(results, best, units), tables.brief_table(best, units)],
         weights=asdict(results.weights),
-        sorts={name: FIGURES[name].name(units) for name in SORTS},
+        sorts={name: figures[name].name(units) for name in SORTS},
         data={
             "layouts": layouts,
-            "figures": {name: {"label": each.name(units), "better": each.better} for name, each in FIGURES.items()},
+            "figures": {name: {"label": each.name(units), "better": each.better} for name, each in figures.items()},
             "sign": units.sign,
             "across": across,
+            "documents": [dict(each) for each in documents],
+            "pdf": pdf,
+            "firm": head.firm,
         },
         packed=packed,
     )
 
 
-def _card(entry: Entry, units: Units) -> dict[str, Any]:
+def _card(results: Results, entry: Entry, figures: Mapping[str, Figure], units: Units) -> dict[str, Any]:
     return {
         "number": entry.number,
-        "trade": entry.trade,
+        "name": legible(entry.name),
+        "title": title_of(entry),
+        "trade": legible(entry.trade),
         "badges": statements.badges(entry),
-        "headlines": list(headlines(entry, units).items()),
+        "lacks": "; ".join(lacks(entry, units)),
+        "headlines": list(headlines(results, entry, units).items()),
         "figures": {
-            name: None if (value := each.of(entry)) is None else float(value) for name, each in FIGURES.items()
+            name: None if (value := each.of(entry)) is None else float(value) for name, each in figures.items()
         },
-        "texts": {name: FIGURES[name].text(entry, units) for name in SORTS},
+        "texts": {name: figures[name].estimate(entry, units) for name in SORTS},
         "price": units.short_money(entry.cost.total.likely),
         "tier": entry.tier,
         "scores": {name: round(float(score), 5) for name, score in entry.scores.items()},
@@ -87,8 +107,10 @@ def _card(entry: Entry, units: Units) -> dict[str, Any]:
 
 def _details(results: Results, entry: Entry, drawing: Drawing, units: Units, chart_weeks: float) -> dict[str, Any]:
     return {
-        "figures": tables.figures_table([entry], units),
+        "figures": tables.figures_table(results, [entry], units),
         "brief": tables.brief_table([entry], units),
+        "teams": tables.teams_table(entry, drawing.teams),
+        "wishes": tables.wishes_table(entry, units),
         "escape": tables.escape_table(entry, units),
         "cost": tables.cost_table(results, [entry], units),
         "schedule": tables.schedule_table(entry, units),

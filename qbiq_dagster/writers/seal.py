@@ -29,9 +29,19 @@ def _png(content: bytes, seal: bytes) -> bytes:
     return _before_last(content, b"\0\0\0\0IEND", sized)
 
 
+def _glb(content: bytes, seal: bytes) -> bytes:
+    """In the JSON chunk, which follows a header of 12 bytes, and whose length is a multiple of four."""
+    (length,) = struct.unpack_from("<I", content, 12)
+    described = _before_last(content[20 : 20 + length], b"}", b',"extras":{"seal":"' + seal + b'"}')
+    described += b" " * (-len(described) % 4)
+    rest = struct.pack("<I", len(described)) + b"JSON" + described + content[20 + length :]
+    return content[:8] + struct.pack("<I", 12 + len(rest)) + rest
+
+
 _COMMENTS: dict[str, Callable[[bytes, bytes], bytes]] = {
     "dxf": lambda content, seal: b"999\n" + seal + b"\n" + content,
     "geojson": lambda content, seal: _before_last(content, b"}", b', "seal": "' + seal + b'"'),
+    "glb": _glb,
     "ifc": lambda content, seal: _before_last(content, b"ENDSEC;", b"/* " + seal + b" */\n"),
     "pdf": lambda content, seal: _before_last(content, b"startxref", b"% " + seal + b"\n"),
     "png": _png,

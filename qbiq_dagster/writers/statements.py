@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from qbiq_dagster.model.escape import EscapeCheck, Verdict
 from qbiq_dagster.model.results import Entry, Results
-from qbiq_dagster.writers.figures import FIGURES
+from qbiq_dagster.writers.figures import figures_of
 from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
@@ -15,6 +15,7 @@ class Cell(NamedTuple):
     tone: str = ""  # good, doubt, bad or best
 
 
+LEFT_OUT = "Costs leave out tax, IT, moving and the landlord's works."
 UNVERIFIED = Cell("Unverified", "doubt")
 BRIEF_OUTCOMES = {"met": Cell("Met", "good"), "missed": Cell("Missed", "bad"), "unverified": UNVERIFIED}
 
@@ -58,8 +59,8 @@ def escape_note(entry: Entry, units: Units) -> str:
 
 def rates_note(results: Results) -> str:
     if results.prices.estimated:
-        return f"Rates are estimates in {legible(results.prices.currency)}, not quotations."
-    return f"Rates are from the price book supplied, in {legible(results.prices.currency)}."
+        return f"Rates are estimates in {legible(results.prices.currency)}, not quotations. {LEFT_OUT}"
+    return f"Rates are from the price book supplied, in {legible(results.prices.currency)}. {LEFT_OUT}"
 
 
 def notes(results: Results, units: Units) -> list[str]:
@@ -75,17 +76,22 @@ def assumptions(results: Results, units: Units) -> list[str]:
         *(units.prose(legible(each.sentence)) for each in results.assumptions if each.kind != "unused"),
         f"Escape is checked against {results.rules.name}. The check is a planning aid, not a review for compliance.",
         f"{rates_note(results)} Build time follows from the same quantities, and leaves out permits and lead times.",
-        "The thickness of the outer wall and the widths of existing doors are drawn by convention, not surveyed.",
+        "The thickness of the outer wall, the widths of existing doors and all heights are conventions, not surveyed.",
+        "North is taken to be up in the source. Rooms are measured on the centre lines of their partitions.",
     ]
 
 
 def about_the_job(results: Results, units: Units) -> dict[str, Any]:
     """All that the report and the PDF say that is about no one alternative."""
     free, gross = units.area(results.floor.free.area), units.area(results.floor.outline.area)
-    meanings = {figure.name(units): units.prose(figure.meaning) for figure in FIGURES.values() if figure.meaning}
+    rentable = results.brief.rentable_m2
+    meanings = {
+        figure.name(units): units.prose(figure.meaning) for figure in figures_of(results).values() if figure.meaning
+    }
     return {
-        "name": legible(results.floor.name),
-        "about": f"{free} of free floor" + f" in {gross} gross" * (free != gross),
+        "about": f"{free} of free floor"
+        + f" in {gross} gross" * (free != gross)
+        + (f", {units.area(rentable)} rentable" if rentable else ""),
         "notes": notes(results, units),
         "assumptions": assumptions(results, units),
         "unused": unused(results, units),
@@ -98,8 +104,5 @@ def about_the_job(results: Results, units: Units) -> dict[str, Any]:
 
 
 def cost_note(entry: Entry, units: Units) -> str:
-    total, by_layout, money = entry.cost.total, entry.cost.by_layout, units.short_money
-    return (
-        f"The cost could range from {money(total.low)} to {money(total.high)}. "
-        f"Of the likely {money(total.likely)}, the part that depends on the layout is {money(by_layout.likely)}."
-    )
+    low, high = map(units.short_money, (entry.cost.total.low, entry.cost.total.high))
+    return f"The cost is an estimate, which could range from {low} to {high}. {LEFT_OUT}"

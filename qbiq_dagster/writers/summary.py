@@ -8,7 +8,9 @@ import orjson
 
 from qbiq_dagster.model.escape import Verdict
 from qbiq_dagster.model.results import Entry, Results
-from qbiq_dagster.writers.figures import FIGURES
+from qbiq_dagster.writers.drawing.teams import team_looks
+from qbiq_dagster.writers.figures import SPARE, Figure, figures_of
+from qbiq_dagster.writers.tables import team_counts
 
 VERSION = 1
 
@@ -16,10 +18,15 @@ VERSION = 1
 def summary_json(
     results: Results, layout_files: Sequence[str], files: Sequence[str], source: Mapping[str, Any] | None
 ) -> bytes:
+    figures = figures_of(results) | SPARE
     summary = {
         "version": VERSION,
         "name": results.floor.name,
         **({} if source is None else {"source": dict(source)}),
+        "title": results.brief.title,
+        "date": results.date,
+        "revision": results.revision,
+        "brand": {key: value for key, value in asdict(results.brand).items() if value and key != "logo"},
         "alternatives_asked": results.asked,
         "currency": results.prices.currency,
         "rates_estimated": results.prices.estimated,
@@ -29,21 +36,23 @@ def summary_json(
         "assumptions": [finding.sentence for finding in results.assumptions],
         "findings": [asdict(finding) for finding in (*results.assumptions, *results.notes)],
         "files": files,
-        "layouts": [_rounded(_entry(entry, file)) for entry, file in zip(results.entries, layout_files)],
+        "layouts": [_rounded(_entry(entry, file, figures)) for entry, file in zip(results.entries, layout_files)],
     }
     return orjson.dumps(summary, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
 
 
-def _entry(entry: Entry, file: str) -> dict[str, Any]:
+def _entry(entry: Entry, file: str, figures: Mapping[str, Figure]) -> dict[str, Any]:
+    its = entry.alternative
+    looks = team_looks(its.layout, (team.name for team in entry.brief.teams))
     return {
         "number": entry.number,
+        "name": entry.name,
+        "style": entry.brief.style,
         "file": file,
         "brief_met": bool(entry.brief_met),
         "brief_verdict": entry.brief_outcome,
-        **{name: figure.of(entry) for name, figure in FIGURES.items()},
-        "unverified": [name for name, figure in FIGURES.items() if figure.is_guess(entry)],
-        "name": entry.name,
-        "style": entry.brief.style,
+        **{name: figure.of(entry) for name, figure in figures.items()},
+        "unverified": [name for name, figure in figures.items() if figure.is_guess(entry)],
         "trade": entry.trade,
         "tier": entry.tier,
         "score": entry.score,
@@ -54,8 +63,10 @@ def _entry(entry: Entry, file: str) -> dict[str, Any]:
         "escape_unsprinklered": _verdict(entry.unsprinklered),
         "quantities": dict(entry.alternative.quantities),
         "phases": [vars(phase) for phase in entry.build_time.phases],
-        "design": vars(entry.alternative.design),
-        "organisation": entry.alternative.organisation and vars(entry.alternative.organisation),
+        "design": vars(its.design),
+        "organisation": its.organisation and vars(its.organisation),
+        "teams": [count._asdict() for count in team_counts(entry, looks)],
+        "spare_m2": sum((spare.polygon.area for spare in its.layout.spare), 0.0),
     }
 
 

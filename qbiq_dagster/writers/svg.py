@@ -11,14 +11,14 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.writers import fonts
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.legend import full_margin
-from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.writers.drawing.margin import Margin, scale_bar
-from qbiq_dagster.writers.drawing.marks import XY, Door, Label, Shapes
+from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
 from qbiq_dagster.writers.drawing.shell import Shell, draw_shell
 from qbiq_dagster.writers.drawing.style import Style

@@ -1,23 +1,28 @@
 """The tables of the report and the PDF as finished text, so that the two cannot disagree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from qbiq_dagster.model.escape import EscapeCheck
 from qbiq_dagster.model.prices import ITEMS
-from qbiq_dagster.model.results import BriefLine, Entry, Results
+from qbiq_dagster.model.results import WISH_KINDS, BriefLine, Entry, Results
 from qbiq_dagster.writers import statements
 from qbiq_dagster.writers.brief import HEADER, brief_as_understood
-from qbiq_dagster.writers.figures import GROUPS, UNVERIFIED, Figure
-from qbiq_dagster.writers.names import legible, scheduled
+from qbiq_dagster.writers.drawing.teams import TeamLook
+from qbiq_dagster.writers.figures import UNVERIFIED, Figure, groups_of
+from qbiq_dagster.writers.names import counted, legible, scheduled, space_sides
 from qbiq_dagster.writers.statements import Cell
 from qbiq_dagster.writers.units import NOTHING, Units
+
+_MISSES = {"cost": "over", "weeks": "over", "near": "too far", "apart": "too near"}
+LINE_FIGURES = 6  # so that a line of the cost is rounded only to its thousands
 
 
 class Row(NamedTuple):
     cells: list[Cell]
     role: str = ""  # group or total
+    colour: str = ""  # of a team
 
 
 @dataclass(frozen=True)
@@ -36,9 +41,9 @@ def _columns(entries: Sequence[Entry], alone: str) -> list[str]:
     return [alone] if len(entries) == 1 else [f"Alt. {entry.number}" for entry in entries]
 
 
-def figures_table(entries: Sequence[Entry], units: Units) -> Table:
+def figures_table(results: Results, entries: Sequence[Entry], units: Units) -> Table:
     rows = []
-    for group, figures in GROUPS.items():
+    for group, figures in groups_of(results).items():
         rows.append(_row(group, role="group"))
         rows += [_row(figure.name(units), *_marked(figure, entries, units)) for figure in figures.values()]
     rows += [
@@ -51,7 +56,9 @@ def figures_table(entries: Sequence[Entry], units: Units) -> Table:
 
 
 def _marked(figure: Figure, entries: Sequence[Entry], units: Units) -> list[Cell]:
-    texts = [figure.text(entry, units) for entry in entries]
+    texts = [figure.estimate(entry, units) for entry in entries]
+    if len(entries) == 1:
+        return [Cell(texts[0])]
     known = [(figure.better * value, text) for entry, text in zip(entries, texts) if (value := figure.of(entry))]
     best = max(known)[1] if figure.better and len({text for _, text in known}) > 1 else None
     return [Cell(text, "best" if text == best else "") for text in texts]
@@ -64,9 +71,15 @@ def understood_table(results: Results, units: Units) -> Table:
     return Table("The brief as understood", ["", *HEADER[1:columns]], [_row(*row[:columns]) for row in rows])
 
 
-def _placed(line: BriefLine, text: str) -> Cell:
+def _asked(line: BriefLine, units: Units) -> str:
+    bound = {"near": "≤ ", "apart": "≥ "}.get(line.kind, "")
+    return "All that fit" if line.asked is None else bound + units.text(line.unit, line.asked)
+
+
+def _placed(line: BriefLine, units: Units, suffix: str = "") -> Cell:
+    text = units.estimate(line.unit, line.placed) + suffix
     if not line.met:
-        return Cell(f"{text} ({'over' if line.kind in ('cost', 'weeks', 'near') else 'short'})", "bad")
+        return Cell(f"{text} ({_MISSES.get(line.kind, 'short')})", "bad")
     return Cell(f"{text} ({UNVERIFIED})", "doubt") if line.doubt else Cell(text)
 
 
@@ -82,15 +95,48 @@ def brief_table(entries: Sequence[Entry], units: Units) -> Table:
     for key, first in {key: line for column in columns for key, line in column.items()}.items():
         lines = [column.get(key) for column in columns]
         is_same = all(line and line.asked == first.asked for line in lines)
-        bound = {"near": "≤ ", "apart": "≥ "}.get(first.kind, "")
-        asked = "All that fit" if first.asked is None else bound + units.text(first.unit, first.asked)
         placed = [Cell(NOTHING)] * len(lines)
         for at, line in enumerate(lines):
             if line:
                 of = "" if is_same else f" of {units.text(line.unit, line.asked)}"
-                placed[at] = _placed(line, units.text(line.unit, line.placed) + of)
-        rows.append(_row(legible(first.label), asked if is_same else "Varies", *placed))
+                placed[at] = _placed(line, units, of)
+        rows.append(_row(legible(first.label), _asked(first, units) if is_same else "Varies", *placed))
     return Table("Asked against placed", ["", "Asked", *_columns(entries, "Placed")], rows)
+
+
+class TeamCount(NamedTuple):
+    name: str
+    colour: str
+    desks_asked: int
+    desks: int  # open-plan
+    rooms: list[str]  # their tags
+    rooms_m2: float
+
+
+def team_counts(entry: Entry, looks: Mapping[str, TeamLook]) -> list[TeamCount]:
+    """In the brief's order."""
+    asked, layout = {team.name: team.desks for team in entry.brief.teams}, entry.alternative.layout
+    counts = []
+    for team in dict.fromkeys((*asked, *looks)):
+        rooms = [(tag, space) for tag, space in zip(layout.tags, layout.spaces) if space.team == team]
+        area = sum(space.polygon.area for _, space in rooms)
+        name, colour, desks = looks[team]
+        counts.append(TeamCount(name, colour, asked.get(team, 0), desks, sorted(tag for tag, _ in rooms), area))
+    return counts
+
+
+def teams_table(entry: Entry, looks: Mapping[str, TeamLook]) -> Table:
+    rows = []
+    for name, colour, asked, desks, rooms, _ in team_counts(entry, looks):
+        placed = Cell(f"{desks:,} of {asked:,}", "bad") if desks < asked else Cell(f"{desks:,}")
+        rows.append(Row([Cell(name), placed, Cell(str(len(rooms)))], colour=colour))
+    return Table("Teams", ["", "Desks", "Rooms"], rows)
+
+
+def wishes_table(entry: Entry, units: Units) -> Table:
+    lines = (line for line in entry.brief_lines if line.kind in WISH_KINDS)
+    rows = [_row(legible(line.label), _asked(line, units), _placed(line, units)) for line in lines]
+    return Table("Wishes", ["", "Asked", "Walk"], rows)
 
 
 def escape_table(entry: Entry, units: Units) -> Table:
@@ -117,6 +163,10 @@ def escape_table(entry: Entry, units: Units) -> Table:
 
 def cost_table(results: Results, entries: Sequence[Entry], units: Units) -> Table:
     """One alternative is shown with its quantities; several, with their amounts alone."""
+
+    def amount(value: float) -> str:
+        return units.estimate("money", value, LINE_FIGURES)
+
     costs, alone = [entry.cost for entry in entries], len(entries) == 1
     gap = [""] * alone
     rows = []
@@ -126,22 +176,33 @@ def cost_table(results: Results, entries: Sequence[Entry], units: Units) -> Tabl
             item = ITEMS[lines[0].item]
             if item.by_layout == by_layout and any(line.quantity for line in lines):
                 quantity = [units.text(item.unit, lines[0].quantity, int(item.unit != "each"))] * alone
-                rows.append(_row(item.label, *quantity, *(units.text("money", line.amount.likely) for line in lines)))
-    rows.append(_row("Subtotal", *gap, *(units.text("money", cost.subtotal.likely) for cost in costs), role="total"))
+                rows.append(_row(item.label, *quantity, *(amount(line.amount.likely) for line in lines)))
+    rows.append(_row("Subtotal", *gap, *(amount(cost.subtotal.likely) for cost in costs), role="total"))
     for name, share in results.prices.markups.items():
-        amounts = (units.text("money", cost.markups[name].likely) for cost in costs)
+        amounts = (amount(cost.markups[name].likely) for cost in costs)
         rows.append(_row(f"{legible(name).capitalize()}, {100 * share:g}%", *gap, *amounts))
-    rows.append(_row("Total", *gap, *(units.text("money", cost.total.likely) for cost in costs), role="total"))
+    rows.append(_row("Total", *gap, *(units.estimate("money", cost.total.likely) for cost in costs), role="total"))
     head = ["", *["Quantity"] * alone, *_columns(entries, "Amount")]
-    return Table("Cost", head, rows, statements.rates_note(results))
+    return Table("Cost", head, rows, f"Amounts are rounded, so they may not add up. {statements.rates_note(results)}")
 
 
 def schedule_table(entry: Entry, units: Units) -> Table:
-    rows = [
-        _row(name.full, name.tag, units.text("m2_fine", space.polygon.area), str(seats))
-        for space, name, seats in scheduled(entry.alternative)
-    ]
-    return Table("Room schedule", ["", "Tag", "Area", "Seats"], rows)
+    """With a column for teams only where rooms have any. Spare floor comes last."""
+    layout = entry.alternative.layout
+    sides = dict(zip(layout.tags, space_sides(layout)))
+    has_teams = any(space.team for space in layout.spaces)
+    rows = []
+    for space, name, seats in scheduled(entry.alternative):
+        figures = (
+            units.sides(*sides.get(name.tag, ())) or NOTHING,
+            units.text("m2_fine", space.polygon.area),
+            str(seats),
+        )
+        rows.append(_row(name.full, *[legible(space.team or "")] * has_teams, name.tag, *figures))
+    for spare in layout.spare:
+        label = f"Spare floor, for {counted(spare.desks, 'desk')}"
+        rows.append(_row(label, *[""] * has_teams, "", NOTHING, units.text("m2_fine", spare.polygon.area), NOTHING))
+    return Table("Room schedule", ["", *["Team"] * has_teams, "Tag", "Size", "Area", "Seats"], rows)
 
 
 class Bar(NamedTuple):

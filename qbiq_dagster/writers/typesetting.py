@@ -28,7 +28,9 @@ PAPERS: dict[str, dict[str, tuple[float, float]]] = {
 }
 
 
-def typeset(template: str, head: Letterhead, units: Units, data: Mapping[str, Any], pictures: Mapping[str, str]) -> bytes:
+def typeset(
+    template: str, head: Letterhead, units: Units, data: Mapping[str, Any], pictures: Mapping[str, str]
+) -> bytes:
     """`pictures` are SVGs by their file names. A template reads users' text as `data`, so none can become markup."""
     whole = {**data, "head": replace(head, logo=head.logo and "logo.png"), "page": min(PAPERS[units.system].values())}
     files = {

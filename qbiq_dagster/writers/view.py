@@ -28,7 +28,9 @@ SCRIPTS = Path(__file__).parent / "scripts"  # ES modules and their styles, to s
 def layout_view(results: Results, entry: Entry, units: Units, drawing: Drawing | None = None) -> dict[str, Any]:
     """For the `show` of a PlanViewer or a ModelViewer. Give the `drawing` if it has overlays of your own."""
     alternative, drawing = entry.alternative, drawing or draw_entry(results, entry, units)
-    desks = [piece for piece in alternative.layout.pieces if piece.type == "desk" and piece.desk in alternative.open_desks]
+    desks = [
+        piece for piece in alternative.layout.pieces if piece.type == "desk" and piece.desk in alternative.open_desks
+    ]
     places = np.round([desk[1:6] for desk in desks], 3).tolist()
     names = {team: look.name for team, look in drawing.teams.items()}
     return _view(drawing, units) | {
@@ -60,12 +62,17 @@ def _spaces(alternative: Alternative, units: Units) -> Iterator[dict[str, Any]]:
     layout = alternative.layout
     polygons = np.array([each.polygon for each in (*layout.spaces, *layout.spare)], dtype=object)
     rings = shapely.get_exterior_ring(polygons)
-    corners, ends = shapely.get_coordinates(rings).round(3).tolist(), shapely.get_num_coordinates(rings).cumsum().tolist()
+    corners, ends = (
+        shapely.get_coordinates(rings).round(3).tolist(),
+        shapely.get_num_coordinates(rings).cumsum().tolist(),
+    )
     outlines = (
         {"area": units.text("m2_fine", area), "ring": corners[start : end - 1]}
         for area, start, end in zip(shapely.area(polygons).tolist(), [0, *ends], ends)
     )
-    for space, name, seats, sides in zip(layout.spaces, space_names(layout), alternative.space_seats, space_sides(layout)):
+    for space, name, seats, sides in zip(
+        layout.spaces, space_names(layout), alternative.space_seats, space_sides(layout)
+    ):
         about = {"kind": "room" if space.enclosed else "zone", "id": space.id, "tag": name.tag, "type": space.type}
         told = {"name": name.full, "size": units.sides(*sides), "seats": int(seats)}
         yield about | told | {"team": space.team and legible(space.team)} | next(outlines)

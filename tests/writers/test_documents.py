@@ -29,10 +29,9 @@ from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.geojson import floor_from_geojson
 from qbiq_dagster.model.layout import Layout
-from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.geojson import layout_geojson
-from qbiq_dagster.writers.pdf import choose_sheet, pdf
-from tests.writers.plans import LABELS, NAME, SOURCE, make_results
+from qbiq_dagster.writers.pdf import choose_sheet
+from tests.writers.plans import LABELS, NAME, SOURCE, WIDTH, make_results
 
 POINT_MM = 25.4 / 72
 
@@ -119,51 +118,41 @@ def test_export_names_what_is_wrong_with_a_folder(job, tmp_path):
     refused("version 99")
 
 
-def test_the_pdf_compares_the_best_three_and_gives_each_a_sheet(job, summary):
-    comparison, *plans, basis, understood = page_texts(job / "report.pdf")
+def test_the_pdf_recommends_compares_and_gives_each_of_the_best_three_a_sheet(job, summary):
+    cover, comparison, *plans, escape, rooms, cost, understood = page_texts(job / "report.pdf")
     best = summary["layouts"][:3]
-    costs = " ".join(f"${each['cost']:,.0f}" for each in best)
-    assert "Seats " + " ".join(str(each["seats"]) for each in best) in comparison
+    costs = " ".join(f"${round(each['cost'], -3):,.0f}" for each in best)
+    assert "Alternative 1" in cover and f"It holds all of the brief, with {best[0]['seats']} workplaces" in cover
+    assert "Workplaces " + " ".join(str(each["seats"]) for each in best) in comparison
     assert f"Cost {costs}" in comparison
-    assert f"Total {costs}" in basis
-    assert "estimates" in basis
+    assert f"Total {costs}" in cost
+    assert all("tax, IT, moving and the landlord's works" in page for page in (cover, comparison, *plans, cost))
     assert "Open-plan desks 12 1400 × 700 mm" in understood
-    assert len(plans) == 3
+    assert "Office O1 4.2 × 3.2 m 13.4 m² 1" in rooms
+    assert escape.count("IBC 2021 Group B, sprinklered") == escape.count("Without sprinklers") == len(plans) == 3
     for text, each in zip(plans, best):
-        assert f"Alternative {each['number']}" in text
-        assert f"Build time: {each['build_weeks']:.1f} weeks" in text
-        assert "IBC 2021 Group B, sprinklered" in text
-        assert "Without sprinklers" in text
+        assert all(words in text for words in (f"Alternative {each['number']}", "22.0 m", "14.0 m", "4.2 × 3.2 m"))
+        assert "Longest walk" not in text
 
 
 def test_the_pdf_keeps_names_in_other_scripts_as_text(job):
-    comparison, plan, *_ = page_texts(job / "report.pdf")
+    _, comparison, plan, *_ = page_texts(job / "report.pdf")
     assert "=1+1</script><b>#strong[東京]" in comparison.replace(" ", "")
     assert set("מגדל") <= set(comparison)
     assert "会議室" in plan
 
 
 @pytest.mark.parametrize(("units", "stated"), [(None, r"Scale 1:(\d+) on A3"), ("imperial", r'Scale (\d+)/(\d+)" = 1')])
-def test_the_pdf_is_vector_landscape_and_at_its_stated_scale(exported, results, units, stated):
+def test_the_pdf_is_vector_landscape_square_and_at_its_stated_scale(exported, units, stated):
     path = exported("pdf", 4, units)
-    numbers = [int(each) for each in re.search(stated, page_texts(path)[0]).groups()]
+    numbers = [int(each) for each in re.search(stated, page_texts(path)[1]).groups()]
     scale = 12 * numbers[1] / numbers[0] if units else numbers[0]
     with pypdfium2.PdfDocument(path) as document:
-        page = document[0]
+        page = document[1]
         assert page.get_width() > page.get_height()
         assert not list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
         left, _, right, _ = next(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])).get_bounds()  # the floor
-    west, _, east, _ = results.floor.outline.bounds
-    assert (right - left) * POINT_MM * scale / 1000 == pytest.approx(east - west, rel=1e-3)
-
-
-def test_the_pdf_compares_large_floors_without_their_detail(job, results, monkeypatch):
-    monkeypatch.setattr("qbiq_dagster.writers.pdf.SMALLEST_LEGIBLE", 50)
-    entries, units = results.entries[:2], writers.Units()
-    drawings = [draw_plan(results.floor, entry.alternative, units) for entry in entries]
-    comparison, sheet, *_ = page_texts(pdf(results, entries, drawings, units))
-    assert "会議室" in sheet and "会議室" in page_texts(job / "report.pdf")[0]
-    assert "会議室" not in comparison
+    assert (right - left) * POINT_MM * scale / 1000 == pytest.approx(WIDTH, rel=1e-3)
 
 
 def test_a_large_floor_gets_larger_paper_and_not_smaller_labels():
@@ -178,7 +167,7 @@ def test_a_large_floor_gets_larger_paper_and_not_smaller_labels():
 def test_the_workbook_agrees_with_the_summary_and_the_layout(job, summary):
     book, first = sheets(job / "documents/01.xlsx"), summary["layouts"][0]
     figures, spaces = by_label(book["Summary"]), features(job, 1, "room", "zone")
-    assert [figures[label][1] for label in ("Seats", "Open-plan desks", "Cost", "Build time")] == pytest.approx(
+    assert [figures[label][1] for label in ("Workplaces", "Open-plan desks", "Cost", "Build time")] == pytest.approx(
         [first[name] for name in ("seats", "desks", "cost", "build_weeks")]
     )
     assert by_label(book["Take-off"])["Total"][7] == pytest.approx(first["cost"])
@@ -208,7 +197,7 @@ def test_a_changed_rate_changes_the_total(exported, summary, program, tmp_path):
     rise = 100 * first["quantities"]["solid_partition"] / 0.3048 * 1.15 * 1.1 * 1.1
     assert figures["Cost"][1] == pytest.approx(first["cost"] + rise)
     assert figures["Cost that depends on the layout"][1] == pytest.approx(first["cost_by_layout"] + rise)
-    assert figures["Cost per seat"][1] == pytest.approx((first["cost"] + rise) / first["seats"])
+    assert figures["Cost per workplace"][1] == pytest.approx((first["cost"] + rise) / first["seats"])
     assert figures["Cost per ft²"][1] == pytest.approx((first["cost"] + rise) / first["free_m2"] * 0.3048**2)
     assert (figures["Cost, low end"][1], figures["Cost, high end"][1]) == pytest.approx(
         (first["cost_low"], first["cost_high"])
@@ -296,5 +285,5 @@ def test_a_layout_with_nothing_but_a_corridor_is_written_in_every_format(results
     FinishedJob(rank(floor, brief, [empty], count=3)).write(tmp_path)
     for format in writers.FORMATS:
         load_layout(tmp_path, 1).export(tmp_path / f"plan.{format}", format)
-    assert by_label(sheets(tmp_path / "plan.xlsx")["Summary"])["Cost per seat"][1] == "–"
-    assert "Fewer alternatives than asked" in page_texts(tmp_path / "report.pdf")[-2]
+    assert by_label(sheets(tmp_path / "plan.xlsx")["Summary"])["Cost per workplace"][1] == "–"
+    assert "Fewer alternatives than asked" in page_texts(tmp_path / "report.pdf")[0]

@@ -13,7 +13,7 @@ from qbiq_dagster.model.layout import PIECE_KINDS, Door, Layout, Piece, Space, s
 from qbiq_dagster.writers import Units, plan_svg, scheme_svg
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.labels import label_box
-from qbiq_dagster.writers.drawing.legend import scale_bar
+from qbiq_dagster.writers.drawing.margin import scale_bar
 from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.drawing.shell import draw_shell
 from qbiq_dagster.writers.drawing.symbols import Symbol, outlines

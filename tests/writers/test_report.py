@@ -26,14 +26,15 @@ def browser(program):
 
 @pytest.fixture
 def page(browser, job, request):
-    """The report, which must raise no error and ask for nothing but itself."""
+    """The report, which must raise no error and ask for nothing but itself and its first drawing."""
     options, url, trouble = getattr(request, "param", {}), (job / "report.html").as_uri(), []
+    own = (url, (job / "documents/01.svg").as_uri(), "blob:", "data:")
     with browser.new_context(offline=True, **options) as context:
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: trouble.append(error))
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("request", lambda asked: asked.url.startswith((url, "blob:", "data:")) or trouble.append(asked.url))
+        page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+        page.on("request", lambda asked: asked.url.startswith(own) or trouble.append(asked.url))
         page.goto(url)
         if options.get("java_script_enabled", True):
             page.wait_for_selector("body.ready")
@@ -54,10 +55,12 @@ def row(page, within, label):
 
 
 @pytest.mark.parametrize("page", [{}, {"java_script_enabled": False}], indirect=True)
-def test_it_opens_on_the_best_three_with_names_as_text(page, summary):
+def test_it_opens_on_the_recommendation_with_names_as_text(page, summary):
     expect(page.locator("h1")).to_have_text(NAME)
     expect(page.locator("#best .trade")).to_have_text([each["trade"] for each in summary["layouts"][:3]])
-    expect(page.locator("#best svg").first).to_be_in_viewport()
+    expect(page.locator("#advice h2")).to_contain_text("Alternative 1")
+    expect(page.locator("#advice .reasons")).to_be_in_viewport()
+    expect(page.locator("#advice :is(svg, canvas):visible")).to_be_in_viewport()
     expect(page.get_by_role("table", name="Asked against placed")).to_contain_text(LABELS["meeting"])
     expect(page.locator("#basis")).to_contain_text("A wall 3.048 m long was kept.")
 
@@ -65,8 +68,8 @@ def test_it_opens_on_the_best_three_with_names_as_text(page, summary):
 def test_a_plan_shows_the_summarys_figures_and_its_overlays(page, summary, results):
     last, alternative = summary["layouts"][3], results.entries[3].alternative
     page.get_by_label("Open alternative 4").click()
-    expect(page.locator("#digest h3")).to_have_text("Alternative 4")
-    expect(row(page, "#details", "Total").last).to_have_text(f"${last['cost']:,.0f}")
+    expect(page.locator("#digest h3")).to_contain_text("Alternative 4")
+    expect(row(page, "#details", "Total").last).to_have_text(f"${round(last['cost'], -3):,.0f}")
     expect(row(page, "#details", "Open-plan desks")).to_have_text(["12", str(last["desks"])])
     expect(page.locator("#viewer use")).to_have_count(len(alternative.layout.pieces))
     for overlay in ("daylight", "escape"):
@@ -137,7 +140,7 @@ def test_the_gallery_sorts_and_filters(page, summary):
     page.get_by_label("Sort by").select_option("seats")
     by_seats = sorted(layouts, key=lambda each: -each["seats"])
     assert gallery(page) == [each["number"] for each in by_seats]
-    page.get_by_label("Seats, at least").fill("14")
+    page.get_by_label("Workplaces, at least").fill("14")
     assert gallery(page) == [each["number"] for each in by_seats[:2]]
     page.get_by_label("Cost, at most").fill("1")
     expect(page.locator("#matching")).to_contain_text("No alternative")
@@ -161,7 +164,7 @@ def test_alternatives_with_equal_seats_are_spread_by_utilisation(page, results):
         figures = replace(entry.alternative.figures, seats=20, utilisation=1 - entry.number / 10)
         return replace(entry, alternative=replace(entry.alternative, figures=figures))
 
-    expect(page.locator("#plot")).to_contain_text("Seats")
+    expect(page.locator("#plot")).to_contain_text("Workplaces")
     entries, units = tuple(map(alike, results.entries)), Units()
     drawings = [draw_plan(results.floor, entry.alternative, units) for entry in entries]
     page.goto("about:blank")  # a module runs once in a window
@@ -174,7 +177,7 @@ def test_alternatives_with_equal_seats_are_spread_by_utilisation(page, results):
 def test_two_or_three_stand_side_by_side(page, summary):
     def expect_compared(*numbers):
         costs = [summary["layouts"][number - 1]["cost"] for number in numbers]
-        expect(row(page, "#comparison", "Cost")).to_have_text([f"${cost:,.0f}" for cost in costs])
+        expect(row(page, "#comparison", "Cost")).to_have_text([f"${round(cost, -3):,.0f}" for cost in costs])
         expect(row(page, "#comparison", "Cost").nth(costs.index(min(costs)))).to_have_class("best")
         expect(page.locator("#compared img")).to_have_count(len(numbers))
 
@@ -183,13 +186,18 @@ def test_two_or_three_stand_side_by_side(page, summary):
     expect_compared(1, 2)
     page.get_by_label("Compare alternative 4").check()
     expect_compared(1, 2, 4)
+    page.evaluate("location.hash = ''")
+    expect_compared(1, 2, 3)
+    for number in (2, 4):
+        page.get_by_label(f"Compare alternative {number}").check()
+    expect_compared(2, 4)
 
 
 def test_the_keyboard_alone_opens_and_moves_a_plan(page):
-    for _ in range(6):  # four links, then the first two cards
+    for _ in range(9):  # four links, the first plan, its PDF and its model, then the first two cards
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(page.locator("#digest h3")).to_have_text("Alternative 2")
+    expect(page.locator("#digest h3")).to_contain_text("Alternative 2")
     expect(page.locator("#viewer")).to_be_focused()
     whole = view(page)
     page.keyboard.press("+")
@@ -204,7 +212,7 @@ def test_the_keyboard_alone_opens_and_moves_a_plan(page):
 def test_it_fits_a_phone_and_pinches(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
     page.get_by_label("Open plan 3").tap()
-    expect(page.locator("#digest h3")).to_have_text("Alternative 3")
+    expect(page.locator("#digest h3")).to_contain_text("Alternative 3")
     whole, frame = view(page), page.locator("#viewer").bounding_box()
     touch = page.context.new_cdp_session(page)
     for kind, apart in (("touchStart", 30), ("touchMove", 60), ("touchMove", 90)):

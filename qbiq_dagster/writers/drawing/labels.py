@@ -80,7 +80,11 @@ def label_spaces(
 
 
 def _beside(
-    full: list[tuple[Polygon, SpaceName]], areas: Any, obstacles: shapely.STRtree, free: BaseGeometry, lettering: Lettering
+    full: list[tuple[Polygon, SpaceName]],
+    areas: Any,
+    obstacles: shapely.STRtree,
+    free: BaseGeometry,
+    lettering: Lettering,
 ) -> list[Label]:
     """The tags of spaces with no room inside, in the clear floor round them."""
     if not full:
@@ -133,7 +137,9 @@ def _fit(clearing: Clearing, wordings: Iterable[Wording], lettering: Lettering) 
     """The lines of the first wording that there is room for."""
     for lines, scale, turned, details in wordings:
         large = scale * lettering.size
-        rows = [(line, large, style.INK) for line in lines] + [(line, SMALL * large, style.SOFT_INK) for line in details]
+        rows = [(line, large, style.INK) for line in lines] + [
+            (line, SMALL * large, style.SOFT_INK) for line in details
+        ]
         width = max([size * text_width(text) for text, size, _ in rows])
         height = LEADING * large * (len(lines) + SMALL * len(details))
         half = (width / 2 + 0.3 * large, height / 2 + 0.03 * large)

@@ -54,7 +54,9 @@ def plan_margin(shell: Shell, units: Units) -> Margin:
 def _north(shell: Shell, x: float, y: float) -> tuple[list[Shapes], list[Label]]:
     """North is taken to be the floor's own +y."""
     pen, dial = _pen(shell), Frame(x, y, -shell.sheet.angle)
-    needle = Polygon([dial.point(pen * across, pen * up) for across, up in ((0, 2.8), (-1.4, -2.2), (0, -1.2), (1.4, -2.2))])
+    needle = Polygon(
+        [dial.point(pen * across, pen * up) for across, up in ((0, 2.8), (-1.4, -2.2), (0, -1.2), (1.4, -2.2))]
+    )
     shapes = [Shapes(style.FRAME, Point(x, y).buffer(2.9 * pen, quad_segs=8)), Shapes(style.BAR, needle)]
     return shapes, [Label("N", *dial.point(0, 4.4 * pen), 2.2 * pen, layer=style.BAR.layer)]
 

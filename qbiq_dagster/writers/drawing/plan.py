@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-
 from shapely import affinity
+
 from qbiq_dagster.geometry.arrays import shapes
-from qbiq_dagster.model.results import Entry, Results
-from qbiq_dagster.writers.drawing.hatching import hatch
-from qbiq_dagster.writers.drawing.style import Style
-from qbiq_dagster.writers.drawing.teams import TeamLook, name_plates, room_marks, team_looks, territories
 from qbiq_dagster.model.alternative import Alternative, Partition
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, Layout, Piece, footprints
+from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing import style
+from qbiq_dagster.writers.drawing.hatching import hatch
 from qbiq_dagster.writers.drawing.labels import Lettering, label_spaces
 from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
 from qbiq_dagster.writers.drawing.shell import ARROW_M, Shell, draw_shell
+from qbiq_dagster.writers.drawing.style import Style
+from qbiq_dagster.writers.drawing.teams import TeamLook, name_plates, room_marks, team_looks, territories
 from qbiq_dagster.writers.names import tag_key
 from qbiq_dagster.writers.units import Units
 
@@ -75,7 +75,9 @@ def draw_plan(
     plates = list(name_plates(layout, looks, shell))
     obstacles = [*floor.columns, *(plate.geometry for plate, _ in plates)]
     in_the_way = np.concatenate([layout.footprints, _swings(doors), route_steps, shapes(obstacles)])
-    labels = label_spaces(layout, in_the_way, floor.free, Lettering(LABEL_MM * shell.pen, shell.sheet.angle, units), sizes)
+    labels = label_spaces(
+        layout, in_the_way, floor.free, Lettering(LABEL_MM * shell.pen, shell.sheet.angle, units), sizes
+    )
     return Drawing(
         shell,
         fills=list(_fills(layout, looks, shell)),
@@ -97,7 +99,9 @@ def _fills(layout: Layout, looks: Mapping[str, TeamLook], shell: Shell) -> Itera
     yield from territories(layout, looks)
     if spare := [each.polygon for each in layout.spare]:
         yield Shapes(style.SPARE, spare)
-        yield Shapes(style.SPARE_HATCH, [line for area in spare for line in hatch(area, shell.sheet, HATCH_MM * shell.pen)])
+        yield Shapes(
+            style.SPARE_HATCH, [line for area in spare for line in hatch(area, shell.sheet, HATCH_MM * shell.pen)]
+        )
     yield Shapes(style.CORRIDOR, shapely.union_all(layout.corridors))
     for use in style.PURPOSES.values():
         if polygons := [space.polygon for space in layout.spaces if style.USE_OF_TYPE[space.type] is use]:
@@ -117,7 +121,9 @@ def overview(drawing: Drawing) -> Drawing:
     others = [piece for piece in drawing.pieces if PIECE_KINDS[piece.type] == "furniture"]
     fills = [*drawing.fills, *desks, Shapes(style.DISTANT_FURNITURE, footprints(others))]
     walls = [Shapes(look._replace(stroke=None, fill=look.stroke), bodies) for look, bodies in drawing.walls]
-    return Drawing(replace(drawing.shell, labels=()), fills, walls=walls, overlays=drawing.overlays, teams=drawing.teams)
+    return Drawing(
+        replace(drawing.shell, labels=()), fills, walls=walls, overlays=drawing.overlays, teams=drawing.teams
+    )
 
 
 def escape_plan(drawing: Drawing) -> Drawing:
@@ -134,7 +140,10 @@ def escape_plan(drawing: Drawing) -> Drawing:
     ]
     over = (*(each for each in shell.over if each.style.layer != style.WAY_IN.layer), *arrows)
     route = [
-        Shapes(look._replace(weight_mm=growth * look.weight_mm), each if look.stroke else each.buffer(growth * shell.pen / 2))
+        Shapes(
+            look._replace(weight_mm=growth * look.weight_mm),
+            each if look.stroke else each.buffer(growth * shell.pen / 2),
+        )
         for look, each in drawing.overlays["escape"]
     ]
     return Drawing(

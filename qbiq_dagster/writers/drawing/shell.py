@@ -1,7 +1,6 @@
 """The building as it stands: drawn once for a floor, and shared by all its alternatives."""
 
 from collections.abc import Callable, Sequence
-from qbiq_dagster.writers.drawing.style import Style
 from dataclasses import dataclass
 from functools import lru_cache
 from math import pi, radians
@@ -15,12 +14,13 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.segments import angles_of, edges_of, lengths_of, turn_between
 from qbiq_dagster.geometry.shapes import Frame
-from qbiq_dagster.writers.drawing.hatching import cross, treads
 from qbiq_dagster.model.floor import WINDOW_REACH_M, Floor
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 from qbiq_dagster.writers.drawing import style
+from qbiq_dagster.writers.drawing.hatching import cross, treads
 from qbiq_dagster.writers.drawing.labels import label_box, upright
 from qbiq_dagster.writers.drawing.marks import Bounds, Label, Shapes
+from qbiq_dagster.writers.drawing.style import Style
 
 # A floor gives only the faces of its walls and the middles of its doors, so these sizes are conventions.
 OUTER_WALL_M = 0.3
@@ -112,7 +112,9 @@ def draw_shell(floor: Floor, squared: bool = False) -> Shell:
             wanted.append([Label(name, x, y, 2.4 * pen, sheet.angle, style.SOFT_INK) for x, y in spots])
     labels = []
     for choices in wanted:
-        if label := next((choice for choice in choices if not shapely.intersects(taken, label_box(choice)).any()), None):
+        if label := next(
+            (choice for choice in choices if not shapely.intersects(taken, label_box(choice)).any()), None
+        ):
             labels.append(label)
             taken.append(label_box(label))
 
@@ -131,7 +133,9 @@ def draw_shell(floor: Floor, squared: bool = False) -> Shell:
         labels=tuple(labels),
         daylight=Shapes(style.DAYLIGHT_REACH, floor.free.intersection(glass.buffer(DAYLIGHT_REACH_M))),
         sheet=sheet,
-        bounds=tuple((shapely.total_bounds(sheet.localised([outer, *taken])) + 2 * pen * np.array([-1, -1, 1, 1])).tolist()),
+        bounds=tuple(
+            (shapely.total_bounds(sheet.localised([outer, *taken])) + 2 * pen * np.array([-1, -1, 1, 1])).tolist()
+        ),
         inside=inside,
         pen=pen,
     )

@@ -64,7 +64,12 @@ def territories(layout: Layout, looks: Mapping[str, TeamLook]) -> Iterator[Shape
         if desks := _desks(layout, team):
             back = (BEHIND_M - BESIDE_M) / 2
             x, y, width, depth, angle = np.array([desk[1:6] for desk in desks]).T
-            claims = (x + back * np.sin(angle), y - back * np.cos(angle), width + 2 * BESIDE_M, depth + BEHIND_M + BESIDE_M)
+            claims = (
+                x + back * np.sin(angle),
+                y - back * np.cos(angle),
+                width + 2 * BESIDE_M,
+                depth + BEHIND_M + BESIDE_M,
+            )
             yield Shapes(look.tint, footprints([Piece("", *claim) for claim in zip(*claims, angle)]))
 
 

@@ -4,7 +4,7 @@ Whatever is higher along a line of sight is nearer the eye, so the model is pain
 """
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import cos, radians, sin
 from typing import Any
 
@@ -35,7 +35,7 @@ def cutaway_svg(drawing: Drawing) -> str:
     paths = [path for solid in solids if solid.high <= FINISHES_M for path in _floor(solid)]
     paths.append((SHADOW, "".join(solid.shadow() for solid in standing)))
     levels = sorted({0.0, *(solid.high for solid in standing)})
-    for bottom, top in zip(levels, levels[1:]):
+    for bottom, top in pairwise(levels):
         paths += _sides([solid for solid in standing if solid.low < top <= solid.high], bottom, top)
         paths += ((solid.colour, solid.top()) for solid in standing if solid.high == top)
 
@@ -102,7 +102,7 @@ def _floor(solid: _Solid) -> list[tuple[str, str]]:
 
 def _sides(solids: list[_Solid], bottom: float, top: float) -> list[tuple[str, str]]:
     """The faces that look toward the eye in one slice. Of those that are parallel, the farthest comes first."""
-    edges = np.concatenate([solid.front for solid in solids])
+    edges = np.concatenate([np.empty((0, 2, 2)), *(solid.front for solid in solids)])
     if not len(edges):
         return []
     owners = np.repeat(np.arange(len(solids)), [len(solid.front) for solid in solids])

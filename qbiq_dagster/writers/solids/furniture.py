@@ -44,7 +44,9 @@ def _prisms(symbol: Symbol, desk_colour: str) -> Iterator[Prism]:
             yield Prism(box(-0.27, y - 0.18, 0.27, y - 0.15), SCREEN_M, BAR_M, DARK)
         case its_type if its_type in _TABLES:
             height = _TABLES[its_type]
-            yield Prism(box(-0.04 - 0.6 * max(x - y, 0), -0.04, 0.04 + 0.6 * max(x - y, 0), 0.04), 0, height - TOP_M, METAL)
+            yield Prism(
+                box(-0.04 - 0.6 * max(x - y, 0), -0.04, 0.04 + 0.6 * max(x - y, 0), 0.04), 0, height - TOP_M, METAL
+            )
             yield Prism(plan, height - TOP_M, height, WHITE if its_type == "round_table" else WOOD)
         case "stool":
             yield Prism(post, 0, TABLE_M - CUSHION_M, METAL)

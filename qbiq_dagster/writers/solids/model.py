@@ -70,7 +70,9 @@ def _building(shell: Shell) -> list[Body]:
         "Existing walls and columns": (Prism(structure, 0, CEILING_M, PLASTER, style.INK),),
         "Windows": (Prism(windows, 0, SEAT_M, PLASTER), Prism(panes, SEAT_M, CEILING_M, GLASS, FRAME)),
     }
-    return [Body(name, tuple(each for each in prisms if len(each.polygons)), IN_PLACE) for name, prisms in parts.items()]
+    return [
+        Body(name, tuple(each for each in prisms if len(each.polygons)), IN_PLACE) for name, prisms in parts.items()
+    ]
 
 
 def _along(lines: NDArray[Any], thickness: float) -> NDArray[Any]:

@@ -5,13 +5,15 @@ import { make } from "../scripts/elements.js";
 export const find = (selector) => document.querySelector(selector);
 export const findAll = (selector) => [...document.querySelectorAll(selector)];
 
+export const on = (selector, type, listener) => findAll(selector).forEach((node) => node.addEventListener(type, listener));
 export const smallPrint = (text) => (text ? [make("p", { class: "small" }, text)] : []);
 export const badges = (cells) => make("p", { class: "badges" }, cells.map(([text, tone]) => make("span", { class: tone }, text)));
 
 export function table({ title, head, rows, note }) {
-  const row = ([[first, ...rest], role]) =>
+  const dot = (colour) => (colour ? make("i", { class: "dot", style: `background:${colour}` }) : []);
+  const row = ([[first, ...rest], role, colour]) =>
     make("tr", { class: role },
-      make("th", role === "group" ? { colspan: head.length } : { scope: "row" }, first[0]),
+      make("th", role === "group" ? { colspan: head.length } : { scope: "row" }, dot(colour), first[0]),
       rest.map(([text, tone]) => make("td", { class: tone }, text)));
   return [
     make("table", {},
@@ -28,26 +30,4 @@ export function programme(bars) {
     make("div", {}, make("i", { style: `margin-left:${100 * start}%;width:${100 * length}%` })),
     make("span", {}, weeks),
   ]));
-}
-
-const packed = JSON.parse(find("#packed").textContent);
-const unpacked = new Map();
-
-async function inflate(number) {
-  const bytes = Uint8Array.from(atob(packed[number - 1]), (char) => char.charCodeAt(0));
-  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-  return JSON.parse(text);
-}
-
-export function detailsOf(number) {
-  if (!unpacked.has(number)) unpacked.set(number, inflate(number));
-  return unpacked.get(number);
-}
-
-// As an image a plan costs the page one node, not thousands. An image cannot reach the page's font, so it has no labels.
-export async function thumbnail(number) {
-  const details = await detailsOf(number);
-  const bare = details.view.svg.replace(/<\/svg>$/, "<style>.daylight,.escape,text,.margin{display:none}</style></svg>");
-  details.url ??= URL.createObjectURL(new Blob([bare], { type: "image/svg+xml" }));
-  return make("img", { src: details.url, alt: `Plan of alternative ${number}` });
 }

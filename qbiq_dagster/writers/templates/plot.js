@@ -28,7 +28,7 @@ export function plot(layouts, { width, sign, across, label, leaders, isShown }) 
   const point = (layout) => {
     const [cx, cy] = at(layout);
     const leads = leaders.includes(layout);
-    const name = `Alternative ${layout.number}: ${layout.texts.seats} seats, ${layout.texts.cost}`;
+    const name = `Alternative ${layout.number}: ${layout.texts.seats} workplaces, ${layout.texts.cost}`;
     const notable = leads || layout.pareto;
     const named = notable && labelled.every(([atX, atY]) => Math.abs(atX - cx) > 26 || Math.abs(atY - cy) > 12);
     if (named) labelled.push([cx, cy]);
@@ -41,7 +41,7 @@ export function plot(layouts, { width, sign, across, label, leaders, isShown }) 
   };
   const weight = (layout) => 2 * leaders.includes(layout) + layout.pareto;
 
-  return makeSvg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `Cost against ${across}` },
+  return makeSvg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `Cost against ${label.toLowerCase()}` },
     ys.map((cost) => [
       makeSvg("line", { class: "grid", x1: left, x2: width - right, y1: y(cost), y2: y(cost) }),
       makeSvg("text", { class: "axis", x: left - 8, y: y(cost) + 4, "text-anchor": "end" }, sign + money.format(cost)),
