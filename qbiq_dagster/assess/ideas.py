@@ -100,7 +100,7 @@ def _records(entry: Entry, entries: Sequence[Entry]) -> Iterator[Trait]:
     if not rivals:
         return
     if not ours.glass_assumed and all(ours.daylight > other.daylight for other in theirs):
-        yield Trait("Most daylight", "the most seats in daylight")
+        yield Trait("Most daylight", "the most workplaces in daylight")
     if all(ours.efficiency > other.efficiency for other in theirs):
         yield Trait("Least corridor", "the least corridor")
     if all(entry.cost.total.likely < other.cost.total.likely for other in rivals):

@@ -64,8 +64,8 @@ ASPECTS = (
     Aspect(
         lambda e: _less(e.escape.longest_walk.value),
         5,
-        "a shorter way out from the farthest seat",
-        "a longer way out from the farthest seat",
+        "a shorter way out from the farthest place",
+        "a longer way out from the farthest place",
     ),
     Aspect(lambda e: -e.cost.total.likely, 0, "{share:.1%} lower cost", "{share:.1%} higher cost"),
 )

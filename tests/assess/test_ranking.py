@@ -132,7 +132,7 @@ def test_pareto_front_and_trades():
     entries = {entry.alternative.scheme: entry for entry in rank(FLOOR, BRIEF, alternatives, count=4).entries}
     assert [entries[scheme].pareto for scheme in range(4)] == [True, True, False, True]
     assert entries[1].trade.endswith(
-        ": against alternative 1, it has 4 more seats, but 4.5% higher cost and fewer seats in daylight."
+        ": against alternative 1, it has 4 more workplaces, but 4.5% higher cost and fewer workplaces in daylight."
     )
     assert "much the same figures" in entries[3].trade
 

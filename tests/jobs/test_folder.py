@@ -49,7 +49,7 @@ def test_a_smaller_job_leaves_no_stale_file_and_spares_the_users(used, results):
         (used / name).write_text("mine")
     assert FinishedJob(replace(results, entries=results.entries[:1])).write(used, source={"key": "a"}) == []
     ours = {"summary.json", "report.html", "report.pdf", "record.zip", "layouts/01.geojson"}
-    assert set(contents(used)) == {*ours, "documents/01.xlsx", "documents/01.dxf", *theirs}
+    assert set(contents(used)) == {*ours, "documents/01.xlsx", "documents/01.dxf", "documents/01.svg", *theirs}
     assert all((used / name).read_text() == "mine" for name in theirs)
     assert '"key": "a"' in (used / "summary.json").read_text("utf-8")
 

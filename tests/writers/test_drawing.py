@@ -116,7 +116,7 @@ def test_the_svg_holds_every_piece_and_keeps_names_as_text(results, exported):
     root = ElementTree.parse(exported("svg", 4)).getroot()
     texts = [text.text for text in root.iter(f"{SVG}text")]
     assert len(list(root.iter(f"{SVG}use"))) == len(results.entries[3].alternative.layout.pieces)
-    assert {NAME, "Alternative 4", "Glazed partition", "Entrance"} <= set(texts)
+    assert {NAME, f"Alternative 4: {results.entries[3].name}", "Glazed partition", "Entrance"} <= set(texts)
     assert any("<i>会議室" in text for text in texts)
 
 

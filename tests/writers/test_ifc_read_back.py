@@ -6,20 +6,24 @@ import pytest
 import shapely
 from ifcopenshell.util.placement import get_local_placement
 
+from qbiq_dagster.model.brand import Brand
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.readers import read_inputs
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
 from qbiq_dagster.writers.drawing.shell import draw_shell
 from qbiq_dagster.writers.ifc import ifc
+from qbiq_dagster.writers.letterhead import letterhead
 from qbiq_dagster.writers.units import Units
+
+HEAD = letterhead("floor", Brand(), None)
 
 
 def export(floor, entry, folder):
     drawing = draw_plan(floor, entry.alternative, Units())
     first, *others = drawing.doors  # it is made to open the other way, so that there are doors of both hands
     drawing = replace(drawing, doors=[first._replace(tip=tuple(2 * np.array(first.hinge) - first.tip)), *others])
-    (folder / "plan.ifc").write_bytes(ifc(floor, entry, drawing, Units()))
+    (folder / "plan.ifc").write_bytes(ifc(floor, entry, drawing, Units(), HEAD))
     return folder / "plan.ifc", drawing
 
 
@@ -47,7 +51,7 @@ def test_other_shells_are_read_back(results, tmp_path, outline, core):
     floor = Floor(outline, (core,), windows=windows, entrances=(shapely.Point(0, 12),))
     entry = results.entries[0]
     bare = replace(entry, alternative=replace(entry.alternative, layout=Layout((), (), ()), partitions=()))
-    (tmp_path / "plan.ifc").write_bytes(ifc(floor, bare, Drawing(draw_shell(floor)), Units()))
+    (tmp_path / "plan.ifc").write_bytes(ifc(floor, bare, Drawing(draw_shell(floor)), Units(), HEAD))
     back = read_inputs(tmp_path / "plan.ifc")[0]
     assert shapely.hausdorff_distance(back.outline, outline) < 0.05
     assert shapely.hausdorff_distance(back.free, floor.free) < 0.15
