@@ -1,5 +1,7 @@
 """From a layout to its faults, or to an alternative with everything measured."""
 
+from dataclasses import replace
+
 from qbiq_dagster.assess.check import find_faults
 from qbiq_dagster.assess.composition import measure_design, unused_share
 from qbiq_dagster.assess.corridors import Circulation
@@ -11,6 +13,7 @@ from qbiq_dagster.assess.organisation import measure_organisation
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.teams import count_seated, wish_walk_m
 from qbiq_dagster.assess.variety import use_map
+from qbiq_dagster.assess.work import measure_work, work_quantities
 from qbiq_dagster.model.alternative import Contender, Partition
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.finding import Finding
@@ -31,6 +34,16 @@ def evaluate(floor: Floor, brief: Brief, layout: Layout, scheme: int) -> Contend
 
 def measure(scene: Scene, scheme: int) -> Contender:
     """For a layout that has been checked already."""
+    measured = measure_afresh(scene, scheme)
+    if not scene.site.floor.fit_out:
+        return measured
+    work = measure_work(scene)
+    partitions = tuple(Partition(*wall[:3]) for wall in work.kept + work.new)
+    return replace(measured, quantities=work_quantities(scene, work), partitions=partitions, work=work)
+
+
+def measure_afresh(scene: Scene, scheme: int) -> Contender:
+    """As if it were built on an empty floor."""
     brief, layout = scene.brief, scene.layout
     circulation, daylit, on_glass = Circulation(scene), daylit_desks(scene), spaces_on_glass(scene)
     design = measure_design(scene, daylit, on_glass, circulation.dead_end_m(scene.site.bounds))

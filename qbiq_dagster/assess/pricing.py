@@ -19,8 +19,9 @@ def _range(amounts: Array) -> Range:
 
 def estimate_cost(alternative: Alternative, prices: PriceBook) -> Cost:
     """Quantity times rate for each item, then each markup on all that comes before it."""
-    quantities = [alternative.quantities[item] for item in ITEMS]
-    rates = [prices.rates[item] for item in ITEMS]
+    items = [item for item in ITEMS if item in alternative.quantities]
+    quantities = [alternative.quantities[item] for item in items]
+    rates = [prices.rates[item] for item in items]
     amounts = np.array([(rate.low, rate.likely, rate.high) for rate in rates]) * np.c_[quantities]
     subtotal, factor, markups = amounts.sum(axis=0), 1.0, {}
     for name, markup in prices.markups.items():
@@ -28,11 +29,13 @@ def estimate_cost(alternative: Alternative, prices: PriceBook) -> Cost:
         factor *= 1 + markup
     total, figures = subtotal * factor, alternative.figures
     return Cost(
-        lines=tuple(CostLine(item, quantity, _range(row)) for item, quantity, row in zip(ITEMS, quantities, amounts)),
+        lines=tuple(CostLine(item, quantity, _range(row)) for item, quantity, row in zip(items, quantities, amounts)),
         subtotal=_range(subtotal),
         markups=markups,
         total=_range(total),
-        by_layout=_range(amounts[[item.by_layout for item in ITEMS.values()]].sum(axis=0) * factor),
+        by_layout=_range(
+            amounts[[ITEMS[item].by_layout or bool(alternative.work) for item in items]].sum(axis=0) * factor
+        ),
         per_m2=_range(total / figures.free_m2),
         per_seat=_range(total / figures.seats) if figures.seats else None,
     )
@@ -46,7 +49,7 @@ def estimate_build_time(alternative: Alternative, prices: PriceBook) -> BuildTim
     scale = (alternative.figures.free_m2 / CREW_FLOOR_M2) ** CREW_GROWTH
     phases = [Phase("Set-up", 0.0, prices.setup_weeks)]
     for name, trade in PHASES.items():
-        items = [key for key, item in ITEMS.items() if item.phase == name]
+        items = [key for key in alternative.quantities if ITEMS[key].phase == name]
         hours = sum(alternative.quantities[key] * prices.rates[key].hours for key in items)
         crew = max(LEAST_CREW, round(trade.crew * scale))
         weeks, before = hours / (crew * prices.hours_per_week), phases[-1]

@@ -14,7 +14,7 @@ from qbiq_dagster.assess.outcome import outcome_findings
 from qbiq_dagster.assess.pricing import estimate_build_time, estimate_cost
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.trades import trade_sentence
-from qbiq_dagster.assess.variety import distinct, leaders
+from qbiq_dagster.assess.variety import REUSED_DIFFERENCE, distinct, leaders
 from qbiq_dagster.assess.verdict import judge
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.alternative import Contender
@@ -51,6 +51,7 @@ def rank(
             f"{floor.name}: no valid layout was found. Check that the floor has room for a corridor from its "
             "entrance to every other door, and that its size is in metres."
         )
+    prices = prices.for_alterations() if floor.fit_out else prices
     terms = _Terms(brief, weights, prices, rules)
     chosen = terms.chosen([each if as_they_are else terms.within_limits(floor, each) for each in alternatives], count)
     kept = [replace(entry, number=number) for number, entry in enumerate(chosen, 1)]
@@ -70,7 +71,8 @@ def is_whole(alternative: Contender, brief: Brief) -> bool:
 def count_usable(alternatives: Sequence[Contender], brief: Brief) -> int:
     """How many would be kept, of those that have all the desks and spaces asked for."""
     whole = [each for each in alternatives if is_whole(each, brief)]
-    return len(_Terms(brief).chosen(whole, len(whole))) if whole else 0
+    prices = DEFAULT_PRICES.for_alterations()
+    return len(_Terms(brief, prices=prices).chosen(whole, len(whole))) if whole else 0
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,8 @@ def _standing(entry: Entry) -> tuple[float, int, int]:
 
 def _chosen(brief: Brief, ordered: Sequence[Entry], uses: Array, count: int) -> list[int]:
     """The best of the brief's own style, then two that differ from it: one of each other style, if it has any."""
+    if ordered[0].alternative.work:
+        return distinct(uses, count, least=REUSED_DIFFERENCE)
     by_style = [
         rows
         for style in (brief.style, *(other.style for other in brief.other_styles))

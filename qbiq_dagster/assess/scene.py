@@ -16,6 +16,7 @@ from qbiq_dagster.geometry.shapes import Array, grown, opened, swept
 from qbiq_dagster.geometry.walks import Spots, Walkways
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.catalogue import OFFICE_TYPES, OPEN_OFFICE, RECEPTION, SPACES, SpaceType
+from qbiq_dagster.model.fitout import ends_of
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Layout, Piece, footprints
 from qbiq_dagster.model.plan import BENCH_GAP_M
@@ -185,7 +186,9 @@ class Scene:
 
     @cached_property
     def walls(self) -> Boxes:
-        return self.partitions.boxes.jittered()
+        screens = Boxes.on(ends_of(self.layout.screens), 0)
+        screens.half[:, 1] = [wall.thickness / 2 for wall in self.layout.screens]
+        return (self.partitions.boxes + screens).jittered()
 
     @cached_property
     def wall_tree(self) -> shapely.STRtree:

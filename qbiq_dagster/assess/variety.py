@@ -13,6 +13,7 @@ CORRIDOR, DESKS = 1, 2
 ROOM_CODES = {name: code for code, name in enumerate(SPACES, 3)}
 DESK_SURROUND_M = 1.3
 LEAST_DIFFERENCE = 0.203
+REUSED_DIFFERENCE = 0.04  # the same, where all of them keep most of one fit-out
 LEADING = 3  # how many of the first alternatives must differ in structure
 LEADING_DIFFERENCE = 0.353
 STRUCTURE_WORTH = 0.4
@@ -47,14 +48,14 @@ def corridor_difference(use: Array, others: Array) -> Array:
     return _count(ours != theirs) / np.maximum(1, _count(ours | theirs))
 
 
-def distinct(uses: Array, count: int, first: Sequence[int] = ()) -> list[int]:
+def distinct(uses: Array, count: int, first: Sequence[int] = (), least: float = LEAST_DIFFERENCE) -> list[int]:
     """Up to `count` rows that all differ: those in `first`, then each in turn that is unlike all before it."""
     kept: list[int] = []
     unlike = np.ones(len(uses), dtype=bool)
     for row in (*first, *range(len(uses))):
         if unlike[row] and len(kept) < count:
             kept.append(row)
-            unlike &= use_difference(uses[row], uses) >= LEAST_DIFFERENCE
+            unlike &= use_difference(uses[row], uses) >= least
     return kept
 
 

@@ -1,7 +1,7 @@
 """What a worker can be asked to do. The same task always writes the same files, so it may run twice.
 
-Each stage is `engine.STAGE.STAGE`. It is imported where it is used, because a Lambda image has only its own
-stage's dependencies.
+Each stage is `engine.STAGE.STAGE`, or `engine.reuse.STAGE.STAGE` on a floor with a fit-out. It is imported where it is
+used, because a Lambda image has only its own stage's dependencies.
 """
 
 import logging
@@ -47,7 +47,7 @@ def run_batch(
     stage: str, search: Search, schemes: Sequence[int], made: _Files | dict[tuple[str, int], Any], model: Any = None
 ) -> dict[str, Any]:
     """A scheme on which the engine fails is lost alone, so that results do not depend on how schemes are batched."""
-    work = getattr(import_module(f"qbiq_dagster.engine.{stage}"), stage)
+    work = getattr(import_module(f"qbiq_dagster.engine.{'reuse.' * bool(search.floor.fit_out)}{stage}"), stage)
     summaries, errors = [], {}
     for scheme in schemes:
         given: Any = made[STAGE_BEFORE[stage], scheme] if stage in STAGE_BEFORE else scheme

@@ -35,6 +35,8 @@ def fingerprint(*values: Any) -> str:
     """A hash of dataclasses and geometry by value. Pickles will not do: they vary with what is cached and shared."""
 
     def plain(value: Any) -> Any:
+        if isinstance(value, frozenset):
+            return sorted(value)
         return getattr(value, "wkb_hex", None) or {field.name: getattr(value, field.name) for field in fields(value)}
 
     return sha256(json.dumps(values, default=plain, sort_keys=True).encode()).hexdigest()[:20]

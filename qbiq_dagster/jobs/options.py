@@ -88,7 +88,9 @@ class DrawingOptions(TypedDict, total=False):
     windows: Annotated[Sequence[Any], Option("Add a window, by its ends.", list, flag="--window", shape=_AREA)]
     remove: Annotated[Sequence[Any], Option("Remove the door, column or window here.", list, shape="X,Y")]
     region: Annotated[str | Sequence[Any], Option("Use only this part of the floor, in metres.", shape="X0,Y0,X1,Y1")]
-    keep_walls: Annotated[bool, Option("Keep the partitions that the drawing shows.", bool)]
+    keep_walls: Annotated[
+        bool, Option("Keep every wall and door that is built, and give its rooms to the brief.", bool)
+    ]
     page: Annotated[int, Option("The page of a PDF, counted from 1.", int, shape="N")]
     scale: Annotated[str | float, Option("The scale of a PDF or a picture, on its paper.", shape="1:200")]
     area: Annotated[str | float, Option("The area inside the outer wall, which sets a sheet's scale.", shape="M2")]
@@ -137,6 +139,7 @@ class ComputeOptions(TypedDict, total=False):
 class InputOptions(SearchOptions, total=False):
     """These need a new search."""
 
+    reuse: Annotated[bool, Option("Meet the brief by the least building work on the fit-out that is there.", bool)]
     drawing: Annotated[DrawingOptions, Option("Corrections to how the drawing is read.", DrawingOptions)]
 
 

@@ -10,6 +10,7 @@ from qbiq_dagster import assess
 from qbiq_dagster.compute.settings import read_settings
 from qbiq_dagster.compute.solve import solve
 from qbiq_dagster.engine.problem import Search
+from qbiq_dagster.engine.reuse.as_built import as_built
 from qbiq_dagster.engine.search import OnProgress
 from qbiq_dagster.jobs.finished import FinishedJob
 from qbiq_dagster.jobs.inputs import AnyBrief, floor_and_brief, read_prices
@@ -60,13 +61,15 @@ class Terms:
             seed=search.seed,
         )
         issue: dict[str, Any] = {"brand": self.brand, "date": date.today().isoformat()}
+        issue["as_built"] = as_built(search.floor) if search.floor.fit_out else None
         return FinishedJob(replace(results, notes=(*results.notes, *lost), **issue), self.units)
 
 
 def search_for(floor: AnyPath | Floor, brief: AnyBrief, options: Mapping[str, Any]) -> Search:
     """Reads the inputs, by those of the options that are InputOptions. Raises InputError."""
     its = those_of(InputOptions, options)
-    return Search(*floor_and_brief(floor, brief, its["drawing"]), int(its["alternatives"]), int(its["seed"]))
+    drawing = {**(its["drawing"] or {}), **({"reuse": True} if its["reuse"] else {})}
+    return Search(*floor_and_brief(floor, brief, drawing), int(its["alternatives"]), int(its["seed"]))
 
 
 def plan(

@@ -20,6 +20,7 @@ _ANSWERS = {
     "remove": ("--remove X,Y", "remove"),
     "region": ("--region", "region"),
     "keep_walls": ("--keep-walls", "keep_walls"),
+    "reuse": ("--reuse", "reuse"),
     "page": ("--page N", "page"),
     "scale": ("--scale", "scale"),
     "area": ("--area M2", "area"),

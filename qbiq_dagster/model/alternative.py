@@ -1,6 +1,6 @@
 """A valid layout with all that is measured from its geometry. Prices, weights and rule sets play no part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -8,6 +8,8 @@ from shapely import LineString
 
 from qbiq_dagster.model.brief import Style
 from qbiq_dagster.model.escape import Escape
+from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.fitout import Work
 from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.model.prices import Quantities
 
@@ -128,6 +130,15 @@ class Alternative:
     daylit_desks: frozenset[int]  # those of the open-plan desks
     worst_route: LineString | None  # the longest walk to a way out, if there is one
     organisation: Organisation | None  # None where a release that did not measure it planned the job
+    work: Work | None = field(default=None, kw_only=True)  # on a fit-out; its quantities are then only of that
+
+
+@dataclass(frozen=True, eq=False)
+class AsBuilt:
+    """A floor's fit-out, measured as it stands."""
+
+    alternative: Alternative
+    faults: tuple[Finding, ...]
 
 
 @dataclass(frozen=True, eq=False)

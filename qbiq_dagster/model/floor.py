@@ -8,6 +8,7 @@ from shapely import LineString, MultiPolygon, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.fitout import FitOut
 
 WINDOW_REACH_M = 0.5  # windows are often drawn in the wall's thickness, not on its inner face
 
@@ -39,6 +40,7 @@ class Floor:
     lift_doors: tuple[Point, ...] = ()  # those of the entrances that are no way out
     neighbours: tuple[Polygon, ...] = ()  # those of the cores that are other people's floor
     level: int | None = None  # storeys above the ground, where that is known
+    fit_out: FitOut | None = None  # what is built on it, where that is to be reused
     stairs: tuple[Polygon, ...] = ()  # the outlines of those that the source shows, for drawing; they lie in cores
     lifts: tuple[Polygon, ...] = ()
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from shapely import LineString, Polygon
 
 from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.standards import PARTITION_M
 
 PieceKind = Literal["desk", "chair", "furniture"]
 
@@ -87,6 +88,15 @@ def footprints(pieces: Sequence[Piece]) -> NDArray[Any]:
     return polygons
 
 
+class Wall(NamedTuple):
+    """The centre line of a straight stretch of a fit-out's wall. A door is a gap."""
+
+    start: tuple[float, float]
+    end: tuple[float, float]
+    glazed: bool = False
+    thickness: float = PARTITION_M
+
+
 @dataclass(frozen=True)
 class Door:
     opening: LineString  # drawn from its hinge
@@ -129,6 +139,7 @@ class Layout:
     pieces: tuple[Piece, ...]
     pins: frozenset[str] = frozenset()  # the ids of the spaces and desks that no change may move
     spare: tuple[Spare, ...] = ()
+    screens: tuple[Wall, ...] = ()  # built walls that stay, and enclose no room
 
     @cached_property
     def tags(self) -> list[str]:
@@ -152,4 +163,4 @@ class Layout:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The footprints are slower to pickle than to make again.
-        return Layout, (self.corridors, self.spaces, self.pieces, self.pins, self.spare)
+        return Layout, (self.corridors, self.spaces, self.pieces, self.pins, self.spare, self.screens)

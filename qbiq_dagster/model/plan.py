@@ -12,7 +12,7 @@ from shapely import Polygon
 
 from qbiq_dagster.geometry.shapes import Box, Frame, grown
 from qbiq_dagster.model.catalogue import OPEN_OFFICE
-from qbiq_dagster.model.layout import Layout, Piece, Space, Spare
+from qbiq_dagster.model.layout import Layout, Piece, Space, Spare, Wall
 
 BENCH_GAP_M = 0.2  # desks nearer than this are of one bench
 
@@ -65,6 +65,7 @@ class Plan:
     loose: tuple[Piece, ...] | None = None  # what stands in no space; None until the spare floor has been seen to
     pins: frozenset[str] = frozenset()  # the ids of the spaces and desks that no change may move
     spare: tuple[Spare, ...] = ()  # found again whenever the loose furniture is
+    screens: tuple[Wall, ...] = ()  # built walls that stay, and enclose no room
 
     @classmethod
     def of(cls, layout: Layout) -> "Plan":
@@ -93,6 +94,7 @@ class Plan:
             tuple(loose),
             layout.pins,
             layout.spare,
+            layout.screens,
         )
 
     @property
@@ -100,7 +102,7 @@ class Plan:
         """With the furniture that it has so far."""
         in_spaces = (piece for space in self.spaces for piece in self.furniture.get(space.id, ()))
         pieces = (*(piece for bench in self.benches for piece in bench.pieces), *in_spaces, *(self.loose or ()))
-        return Layout(self.corridors, self.spaces, pieces, self.pins, self.spare)
+        return Layout(self.corridors, self.spaces, pieces, self.pins, self.spare, self.screens)
 
 
 def _holding(polygons: list[Polygon], points: np.ndarray) -> np.ndarray:

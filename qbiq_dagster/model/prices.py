@@ -1,8 +1,11 @@
 """The price book, and the cost and build time that follow from it. The default rates are estimates."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
+
+from qbiq_dagster.model.brief import same_currency
+from qbiq_dagster.model.errors import question
 
 Unit = Literal["m", "m2", "each"]
 Quantities = Mapping[str, float]  # by the keys of ITEMS
@@ -40,6 +43,8 @@ ITEMS: dict[str, Item] = {
     "av": Item("AV, per meeting room", "each", "furniture"),
     "loose_seat": Item("Lounge, pantry and booth furniture, per seat", "each", "furniture"),
     "storage": Item("Cabinets, shelving and lockers", "m", "furniture"),
+    "partition_removal": Item("Demolition of partitions and their doors", "m", "partitions"),
+    "desk_move": Item("Moving a desk, with its data", "each", "furniture"),
 }
 
 
@@ -70,6 +75,8 @@ DEFAULT_RATES: dict[str, Rate] = {
     "loose_seat": Rate(400, 800, 1800),
     "storage": Rate(300, 600, 1200),
 }
+# Only work on a fit-out has these, so a price book need not.
+ALTERATION_RATES = {"partition_removal": Rate(50, 100, 200, 1.0), "desk_move": Rate(200, 400, 800, 1.5)}
 # Shares, each charged on the subtotal and the markups before it.
 DEFAULT_MARKUPS = {"contractor": 0.15, "fees": 0.10, "contingency": 0.10}
 
@@ -94,7 +101,7 @@ PHASES: dict[str, Trade] = {
 @dataclass(frozen=True)
 class PriceBook:
     currency: str = "USD"
-    rates: Mapping[str, Rate] = field(default_factory=DEFAULT_RATES.copy)  # one for every key of ITEMS
+    rates: Mapping[str, Rate] = field(default_factory=DEFAULT_RATES.copy)  # by the keys of ITEMS
     markups: Mapping[str, float] = field(default_factory=DEFAULT_MARKUPS.copy)
     hours_per_week: float = 40.0
     setup_weeks: float = 2.0
@@ -103,7 +110,18 @@ class PriceBook:
     @property
     def estimated(self) -> bool:
         """Whether any rate is still one of the project's own estimates."""
-        return any(rate == DEFAULT_RATES[item] for item, rate in self.rates.items())
+        return any(rate == (DEFAULT_RATES | ALTERATION_RATES)[item] for item, rate in self.rates.items())
+
+    def for_alterations(self) -> "PriceBook":
+        """With the estimates for work on a fit-out, where it has no rates of its own. Raises InputError."""
+        if (missing := ALTERATION_RATES.keys() - self.rates.keys()) and not same_currency(
+            self.currency, PriceBook.currency
+        ):
+            sentence = (
+                f"To price work on a fit-out, a book in {self.currency} must also price: {', '.join(sorted(missing))}."
+            )
+            raise question("rates_missing", sentence, "prices")
+        return replace(self, rates={**ALTERATION_RATES, **self.rates})
 
 
 @dataclass(frozen=True)
@@ -115,7 +133,7 @@ class CostLine:
 
 @dataclass(frozen=True)
 class Cost:
-    lines: tuple[CostLine, ...]  # one for every key of ITEMS, in that order
+    lines: tuple[CostLine, ...]  # one for each of its quantities, in the order of ITEMS
     subtotal: Range
     markups: Mapping[str, Range]
     total: Range

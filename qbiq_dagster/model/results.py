@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from math import isfinite
 from typing import Literal
 
-from qbiq_dagster.model.alternative import Alternative, Design, Figures, Organisation, Partition
+from qbiq_dagster.model.alternative import Alternative, AsBuilt, Design, Figures, Organisation, Partition
 from qbiq_dagster.model.brand import Brand
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.changes import Revision
@@ -103,6 +103,7 @@ class Results:
     date: str | None = None  # that of its documents, as 2027-01-31
     revision: int = 1  # each change to a finished job gives the next
     changes: Revision | None = None  # from the revision before
+    as_built: AsBuilt | None = None
 
     @property
     def assumptions(self) -> tuple[Finding, ...]:

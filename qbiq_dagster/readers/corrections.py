@@ -100,6 +100,7 @@ class Corrections(Settings):
     remove: Points = ()  # the door, column or window nearest each
     region: Area = ()
     keep_walls: bool = False
+    reuse: bool = False
     page: int | None = Field(default=None, ge=1)
     scale: Annotated[float, BeforeValidator(quantities.ratio)] | None = None  # 200 for 1:200
     area: Annotated[float, BeforeValidator(quantities.area_m2), Field(gt=0)] | None = None  # inside the outer wall
@@ -123,6 +124,10 @@ class Corrections(Settings):
         """Corrections from the command line's text. Raises InputError."""
         with naming("options"):
             return cls.model_validate(given)
+
+    @property
+    def reads_fit_out(self) -> bool:
+        return self.reuse or self.keep_walls
 
     @property
     def region_shape(self) -> shapely.Polygon:

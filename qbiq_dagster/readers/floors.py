@@ -16,7 +16,7 @@ from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_from_shapes, floor_shapes
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.correcting import noting_lost_floor, with_given_shapes, with_removals
-from qbiq_dagster.readers.corrections import SIZES, Corrections, area_of, areas_of
+from qbiq_dagster.readers.corrections import SIZES, Corrections, areas_of
 from qbiq_dagster.readers.doors import (
     LEAST_PART_M2,
     ON_EDGE_M,
@@ -26,6 +26,7 @@ from qbiq_dagster.readers.doors import (
     without_doors,
 )
 from qbiq_dagster.readers.files import check_file, naming
+from qbiq_dagster.readers.fitout import with_fit_out
 from qbiq_dagster.readers.gis import read_geojson
 from qbiq_dagster.readers.indoor import DOORS, cues_of_map
 from qbiq_dagster.readers.scraps import without_scraps
@@ -45,14 +46,14 @@ def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
     with naming(path), _without_garbage_collection(), np.errstate(invalid="ignore", divide="ignore"):
         is_geojson = path.suffix.lower() in GEOJSON_SUFFIXES
         check_file(path, FLOOR_SUFFIXES, limits.GEOJSON_BYTES if is_geojson else limits.DRAWING_BYTES)
-        floor, lines = (_from_geojson if is_geojson else _from_drawing)(path, corrections)
+        floor, lines, sketch = (_from_geojson if is_geojson else _from_drawing)(path, corrections)
         name = floor.name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
         unused = [each for each in ("page", *SIZES) if getattr(corrections, each)]
         if unused and path.suffix.lower() not in SHEET_SUFFIXES:
             sentence = f"The {' and '.join(unused)} given is not used: that is for a PDF, an SVG or a picture."
             floor = floor.noting(Finding("unused", "option_unused", sentence))
         floor = noting_lost_floor(with_removals(replace(floor, name=name), corrections), corrections)
-        return with_entrances(floor).noting_glazing(), lines
+        return with_fit_out(with_entrances(floor).noting_glazing(), path, sketch, corrections), lines
 
 
 def all_lines(path: Path, corrections: Corrections) -> Any:
@@ -77,16 +78,12 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
+def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any, Any]:
     whole, mapped = read_geojson(path, corrections.units, corrections.storey)
     floor = _corrected(whole, corrections)
-    for given, what in (
-        (corrections.layers, "roles given to layers are"),
-        (corrections.keep_walls, "wish to keep walls is"),
-    ):
-        if given:
-            sentence = f"The {what} not used: a GeoJSON file has no layers, and only its features of kind 'wall' stay."
-            floor = floor.noting(Finding("unused", "option_unused", sentence))
+    if corrections.layers:
+        sentence = "The roles given to layers are not used: a GeoJSON file has no layers."
+        floor = floor.noting(Finding("unused", "option_unused", sentence))
     # A file that marks its own doors is taken at its word.
     is_map = any(each.kind in DOORS or not whole.entrances for each in mapped)
     is_cut = corrections.region or corrections.reshapes or is_map
@@ -100,10 +97,10 @@ def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
             with_ways_out(floor, cues_of_map(mapped, floor.outline), np.array([], dtype=object), voids, ())
         )
     areas = [whole.outline, *whole.cores, *(each.geometry for each in mapped if each.geometry.area)]
-    return floor, shapely.boundary(areas)
+    return floor, shapely.boundary(areas), None
 
 
-def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
+def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any, Any]:
     from qbiq_dagster.readers.cad.cues import with_lobbies
     from qbiq_dagster.readers.cad.ways_out import with_ground_level, with_ways_out
 
@@ -111,19 +108,14 @@ def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
     floor, cues = _corrected(reading.floor, corrections), reading.cues
     if path.suffix.lower() != ".ifc":  # a model's doors to balconies look like any others
         floor = with_ground_level(floor, cues)
-    if not corrections.entrances and not corrections.exits and not corrections.keep_walls:
+    if not corrections.entrances and not corrections.exits:
         floor, cues = with_lobbies(floor, cues)
     # In a shell, a room that structure walls off is left as it is.
-    least_part_m2 = LEAST_PART_M2 if corrections.keep_walls else max(2 * LEAST_PART_M2, 0.05 * floor.free.area)
+    least_part_m2 = max(2 * LEAST_PART_M2, 0.05 * floor.free.area)
     floor = _with_given_doors(_rounded(without_scraps(floor, least_part_m2)), corrections)
-    # Kept walls make cores of small rooms and passages, which hold no stair.
-    cores = (
-        [*reading.floor.cores, *map(area_of, corrections.cores)]
-        if corrections.keep_walls
-        else [each for each in floor.cores if each not in floor.neighbours]
-    )
+    cores = [each for each in floor.cores if each not in floor.neighbours]
     floor = with_ways_out(floor, cues, reading.doors, reading.voids, cores)
-    return _rounded(floor), reading.lines
+    return _rounded(floor), reading.lines, reading.sketch
 
 
 def _reading(path: Path, corrections: Corrections) -> "Reading":

@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,18 +14,21 @@ import shapely
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.geometry.segments import cross, norm
+from qbiq_dagster.geometry.segments import cross, norm, segments_of
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.fitout import FitOut
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import MEMBER, floor_from_geojson
-from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Door, Layout, Piece, Space, Spare
+from qbiq_dagster.model.layout import PIECE_KINDS, ROUND_TYPES, Door, Layout, Piece, Space, Spare, Wall
 from qbiq_dagster.model.plan import Plan
+from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.files import check_file, naming, unknown
 
+FIT_OUT_KINDS = ("room", "zone", "desk", "partition")
 PLAIN_TYPES = {"desk": "desk", "chair": "meeting_chair", "furniture": "cabinet"}  # for a type that we do not know
 OTHER_NAMES = {"counter": "kitchen", "shelf": "shelving"}
 
@@ -36,23 +40,56 @@ class _Feature(NamedTuple):
 
 def read_plan(path: Path, brief: Brief | None = None) -> tuple[Floor, Plan]:
     """With a brief, each space answers the first line of its type and name that still wants one."""
-    with naming(path):
-        check_file(path, (".geojson", ".json"), limits.GEOJSON_BYTES)
-        try:
-            collection = json.loads(path.read_bytes())
-            features = defaultdict(list)
-            for each in collection["features"]:
-                features[each["properties"]["kind"]].append(_Feature(shape(each["geometry"]), each["properties"]))
-            floor, layout = floor_from_geojson(collection), _layout(features)
-            if collection.get(MEMBER, {}).get("version") == 1:
-                layout = replace(layout, spaces=tuple(map(_from_version_1, layout.spaces)))
-        except (AttributeError, IndexError, KeyError, TypeError, ValueError, shapely.errors.ShapelyError) as error:
-            raise InputError(f"it is not a layout file ({type(error).__name__}: {error})") from error
+    with naming(path), _as_layout_file():
+        collection, features, layout = _read(path)
+        floor = floor_from_geojson(collection)
         if not layout.corridors and not layout.spaces and not layout.pieces:
             raise InputError("it is an empty floor, with no corridor, space or furniture")
     if brief:
         layout = replace(layout, spaces=tuple(_answering(layout.spaces, brief)))
     return floor.noting(*_unknown_furniture(features["furniture"])), Plan.of(layout)
+
+
+def read_fit_out(path: Path) -> tuple[FitOut, list[Finding]]:
+    """Partitions with no `state` say only what the rooms do."""
+    with _as_layout_file():
+        _, features, layout = _read(path)
+        walls = _walls([each for each in features["partition"] if "state" in each.about])
+        doorways = (each.geometry for each in features["doorway"] + features["room_door"])
+        if unsound := [
+            each.id for each in layout.spaces if not each.polygon.is_valid or (each.enclosed and not each.doors)
+        ]:
+            raise InputError(f"the space {unsound[0]} of its fit-out has an invalid shape, or is a room with no door")
+    return FitOut(layout, walls, tuple(doorways) if walls else ()), list(_unknown_furniture(features["furniture"]))
+
+
+@contextmanager
+def _as_layout_file() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError, shapely.errors.ShapelyError) as error:
+        raise InputError(f"it is not a layout file ({type(error).__name__}: {error})") from error
+
+
+def _read(path: Path) -> tuple[Any, dict[str, list[_Feature]], Layout]:
+    check_file(path, (".geojson", ".json"), limits.GEOJSON_BYTES)
+    collection, features = json.loads(path.read_bytes()), defaultdict(list)
+    for each in collection["features"]:
+        features[each["properties"]["kind"]].append(_Feature(shape(each["geometry"]), each["properties"]))
+    layout = _layout(features)
+    if collection.get(MEMBER, {}).get("version") == 1:
+        layout = replace(layout, spaces=tuple(map(_from_version_1, layout.spaces)))
+    return collection, features, layout
+
+
+def _walls(partitions: list[_Feature]) -> tuple[Wall, ...]:
+    return tuple(
+        Wall(tuple(start), tuple(end), bool(about.get("glazed")), float(about.get("thickness", PARTITION_M)))
+        for line, about in partitions
+        for start, end in segments_of(line).tolist()
+    )
 
 
 def _layout(features: dict[str, list[_Feature]]) -> Layout:
@@ -73,7 +110,8 @@ def _layout(features: dict[str, list[_Feature]]) -> Layout:
     pins |= {f"desk-{numbers[about['id']]}" for _, about in features["desk"] if about.get("pinned")}
     corridors = tuple(part for each in features["corridor"] for part in shapely.get_parts(each.geometry))
     spare = tuple(Spare(polygon, int(about.get("desks", 0))) for polygon, about in features["spare"])
-    return Layout(corridors, tuple(spaces), tuple(_pieces(features, numbers)), frozenset(pins), spare)
+    screens = _walls([each for each in features["partition"] if each.about.get("screen")])
+    return Layout(corridors, tuple(spaces), tuple(_pieces(features, numbers)), frozenset(pins), spare, screens)
 
 
 def _from_version_1(space: Space) -> Space:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from qbiq_dagster.model.brief import same_currency
 from qbiq_dagster.model.errors import InputError, question
-from qbiq_dagster.model.prices import DEFAULT_MARKUPS, DEFAULT_RATES, ITEMS, PriceBook, Rate
+from qbiq_dagster.model.prices import ALTERATION_RATES, DEFAULT_MARKUPS, DEFAULT_RATES, ITEMS, PriceBook, Rate
 from qbiq_dagster.readers import limits, quantities
 from qbiq_dagster.readers.files import check_file, naming, unknown
 from qbiq_dagster.readers.settings import Settings
@@ -80,7 +80,10 @@ class _Rate(Settings):
 
     def rate(self, item: str) -> Rate:
         """A price with no range of its own is taken as firm. Hours are for the unit that the prices are for."""
-        usual, read = DEFAULT_RATES[item], {key: _price(text, item) for key, text in self.stated.items()}
+        usual, read = (
+            (DEFAULT_RATES | ALTERATION_RATES)[item],
+            {key: _price(text, item) for key, text in self.stated.items()},
+        )
         if len(units := {units for _, units in read.values()} or {1.0}) > 1:
             raise question("rate_unit", "its prices are for different units. Write the same unit after each.")
         low, likely, high = (read[key][0] if key in read else None for key in ("low", "likely", "high"))
@@ -103,7 +106,7 @@ class _Book(Settings):
     @field_validator("rates", "markups")
     @classmethod
     def _known_lines(cls, given: dict[str, Any], about: Any) -> dict[str, Any]:
-        known = DEFAULT_RATES if about.field_name == "rates" else DEFAULT_MARKUPS
+        known = ITEMS if about.field_name == "rates" else DEFAULT_MARKUPS
         for name in given:
             if name not in known:
                 raise ValueError(unknown("line", name, known))

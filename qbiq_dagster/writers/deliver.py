@@ -49,7 +49,8 @@ def job_files(
         drawings = [draw_entry(results, entry, units) for entry in best]
         typeset = beside.submit(pdf, results, best, list(drawings), units)
         for name, entry in zip(layouts, entries):
-            yield name, layout_geojson(floor, entry.alternative.layout, entry.alternative.partitions).encode()
+            its = entry.alternative
+            yield name, layout_geojson(floor, its.layout, its.partitions, its.work).encode()
         drawings += [draw_entry(results, entry, units, sizes=False) for entry in entries[DOCUMENTED:]]
         links = [{format: _name(stem, format) for format in BESIDE} for stem in stems[:DOCUMENTED]]
         yield REPORT_HTML, report_html(results, drawings, units, links, REPORT_PDF).encode()

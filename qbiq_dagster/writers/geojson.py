@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.model.alternative import Partition
 from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.fitout import Work, doorways_in
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_to_geojson
 from qbiq_dagster.model.layout import Layout
@@ -22,10 +23,11 @@ DECIMALS = 5  # of a metre: a turned desk still measures its full size to a hund
 _dump = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def layout_geojson(floor: Floor, layout: Layout, partitions: Sequence[Partition] = ()) -> str:
+def layout_geojson(floor: Floor, layout: Layout, partitions: Sequence[Partition] = (), work: Work | None = None) -> str:
     """One feature to a line. The same layout always gives the same text."""
     opening, existing = _floor(floor)
-    features = [*existing, *map(_dump, chain(_spaces(layout), _partitions(partitions), _pieces(layout)))]
+    walls = _work(floor, layout, work) if work else _partitions(partitions)
+    features = [*existing, *map(_dump, chain(_spaces(layout), walls, _pieces(layout)))]
     return (opening + b',"features":[\n' + b",\n".join(features) + b"\n]}\n").decode()
 
 
@@ -66,6 +68,21 @@ def _partitions(partitions: Sequence[Partition]) -> Iterator[dict[str, Any]]:
     lines = np.round([partition[:2] for partition in partitions], DECIMALS).tolist()
     for partition, line in zip(partitions, lines):
         yield _feature("LineString", line, {"kind": "partition", "glazed": partition.glazed})
+
+
+def _work(floor: Floor, layout: Layout, work: Work) -> Iterator[dict[str, Any]]:
+    """What is demolished is no `partition`, so that a program which knows no states sees only what will stand."""
+    for kind, state, walls in (
+        ("demolition", "removed", work.removed),
+        ("partition", "kept", work.kept),
+        ("partition", "new", work.new),
+    ):
+        for wall in walls:
+            about = {"kind": kind, "state": state, "glazed": wall.glazed, "thickness": wall.thickness}
+            about |= {"screen": True} if wall in layout.screens else {}
+            yield _feature("LineString", np.round(wall[:2], DECIMALS).tolist(), about)
+    if floor.fit_out:
+        yield from (_exact(doorway, "doorway") for doorway in doorways_in(layout.screens, floor.fit_out.doorways))
 
 
 def _pieces(layout: Layout) -> Iterator[dict[str, Any]]:

@@ -14,7 +14,7 @@ from qbiq_dagster.geometry.arrays import DISSOLVE_BATCH, dissolve
 from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Door, Layout, Piece, Space
-from qbiq_dagster.model.prices import ITEMS
+from qbiq_dagster.model.prices import DEFAULT_RATES
 from tests.support.office import BRIEF, FLOOR, LAYOUT, bench, chair, turned, with_pieces, with_space
 
 
@@ -26,7 +26,7 @@ def measured(layout=LAYOUT, floor=FLOOR, brief=BRIEF, degrees=0):
 @pytest.mark.parametrize("degrees", [0, 37, 90])
 def test_quantities_count_a_shared_wall_once(degrees):
     alternative = measured(degrees=degrees)
-    assert list(alternative.quantities) == list(ITEMS)
+    assert list(alternative.quantities) == list(DEFAULT_RATES)
     assert alternative.quantities == approx(
         {
             "solid_partition": 3 * 4 + 2 - 0.9,  # three cross walls, and the store's front less its door

@@ -14,7 +14,7 @@ from qbiq_dagster.model.results import Weights
 from tests.support.office import BRIEF, FLOOR, LAYOUT
 
 BASE = evaluate(FLOOR, BRIEF, LAYOUT, 0)
-NOTHING = dict.fromkeys(ITEMS, 0.0)
+NOTHING = dict.fromkeys(DEFAULT_RATES, 0.0)
 
 
 def variant(scheme, *, like=None, corridor=None, idle=0.03, desks=12, walls=10.0, walk=10.0, daylight=1.0):

@@ -145,9 +145,9 @@ def test_furniture_and_partitions_are_stripped(tmp_path):
 
 def test_walls_can_be_kept(tmp_path):
     floor = fitted(Sheet()).read(tmp_path, keep_walls=True)
-    assert is_core(floor, 7.05, 3)
-    assert not is_core(floor, 14.5, 9.4)
-    assert len(floor.entrances) == len(shapely.get_parts(floor.free)) == 2
+    assert_is_the_office(floor)
+    assert floor.fit_out.fixed
+    assert shapely.MultiLineString([wall[:2] for wall in floor.fit_out.walls]).distance(shapely.Point(7.05, 3)) < 0.02
 
 
 def test_structural_walls_stay(tmp_path):

@@ -34,6 +34,8 @@ def _losses(search: Search, model: Predictor, subject: Subject, features: Sequen
 
 def screened(search: Search, partitioned: Sequence[SchemeSummary], model: Predictor) -> list[SchemeSummary]:
     """Stage 1's summaries, with the model's losses in place of the estimates."""
+    if search.floor.fit_out:
+        return list(partitioned)
     losses = _losses(search, model, "scheme", [summary.features for summary in partitioned])
     return [replace(summary, loss=loss) for summary, loss in zip(partitioned, losses)]
 

@@ -17,11 +17,11 @@ from qbiq_dagster.writers.deliver import RECORD
 
 # These two members keep their form in every version, so that any release can replace another's results.
 ABOUT, FILES = "about.json", "files.json"
-JOB = "job.json"
+JOB, FIT_OUT = "job.json", "fit-out.json"
 
 
 def json_schema() -> dict[str, Any]:
-    members: Any = [(schema.Job, "validation"), (schema.Alternative, "validation")]
+    members: Any = [(schema.Job, "validation"), (schema.Alternative, "validation"), (schema.FitOut, "validation")]
     return models_json_schema(members, title=f"{RECORD}, version {schema.VERSION}")[1]
 
 
@@ -35,6 +35,8 @@ def write_record(path: Path, results: Results, units: str, digests: Mapping[str,
             for each in results.entries
         },
     }
+    if fit_out := results.floor.fit_out:
+        members[FIT_OUT] = convert.stored_fit_out(fit_out, results.as_built).model_dump_json()
     with ZipFile(path, "w") as archive:
         for name, member in members.items():
             # A bare ZipInfo has a fixed date, so the same job gives the same file.
@@ -75,4 +77,7 @@ def read_record(folder: Path, number: int | None = None) -> tuple[Results, str]:
         if about["version"] == 1:
             job, entries = version1.job(job), [version1.alternative(each, job) for each in entries]
         stored = [schema.Alternative.model_validate(each) for each in entries]
-        return convert.results_from(schema.Job.model_validate(job), stored), about["units"]
+        results = convert.results_from(schema.Job.model_validate(job), stored)
+        if FIT_OUT in archive.namelist():
+            results = convert.with_fit_out(results, schema.FitOut.model_validate_json(archive.read(FIT_OUT)))
+        return results, about["units"]

@@ -9,11 +9,13 @@ import shapely
 from shapely import LineString, Polygon
 
 from qbiq_dagster.jobs.record import schema
+from qbiq_dagster.model.alternative import Alternative, AsBuilt
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.escape import IBC_UNSPRINKLERED, RULE_SETS, RuleSet
+from qbiq_dagster.model.fitout import FitOut
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_from_geojson, floor_to_geojson
-from qbiq_dagster.model.layout import Layout, Piece
+from qbiq_dagster.model.layout import Layout, Piece, Wall
 from qbiq_dagster.model.results import Entry, Results
 
 
@@ -50,12 +52,13 @@ def stored_plan(layout: Layout) -> schema.Plan:
     )
     corridors = [rings(corridor) for corridor in layout.corridors]
     spare = [_stored(schema.Spare, each, polygon=rings(each.polygon)) for each in layout.spare]
-    return schema.Plan(corridors=corridors, spaces=spaces, pieces=pieces, pins=sorted(layout.pins), spare=spare)
+    return schema.Plan(
+        corridors=corridors, spaces=spaces, pieces=pieces, pins=sorted(layout.pins), spare=spare, screens=layout.screens
+    )
 
 
-def stored_alternative(entry: Entry, job_brief: Brief) -> schema.Alternative:
-    its = entry.alternative
-    measures = _stored(
+def _stored_measures(its: Alternative) -> schema.Measures:
+    return _stored(
         schema.Measures,
         its,
         design=vars(its.design),
@@ -64,6 +67,22 @@ def stored_alternative(entry: Entry, job_brief: Brief) -> schema.Alternative:
         daylit_desks=sorted(its.daylit_desks),
         worst_route=list(its.worst_route.coords) if its.worst_route else None,
     )
+
+
+def stored_fit_out(fit_out: FitOut, as_built: AsBuilt | None) -> schema.FitOut:
+    return _stored(
+        schema.FitOut,
+        fit_out,
+        plan=stored_plan(fit_out.layout),
+        doorways=[list(doorway.coords) for doorway in fit_out.doorways],
+        measured=as_built and stored_plan(as_built.alternative.layout),
+        measures=as_built and _stored_measures(as_built.alternative),
+        faults=as_built.faults if as_built else [],
+    )
+
+
+def stored_alternative(entry: Entry, job_brief: Brief) -> schema.Alternative:
+    its, measures = entry.alternative, _stored_measures(entry.alternative)
     brief = None if entry.brief == job_brief else schema.Brief.model_validate(entry.brief)
     quote = _stored(schema.Quote, entry)
     return schema.Alternative(plan=stored_plan(its.layout), measures=measures, quote=quote, brief=brief)
@@ -76,6 +95,7 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(Polygon, lambda stored, _: Polygon(stored[0], stored[1:]))
     converter.register_unstructure_hook(Polygon, rings)
     converter.register_structure_hook(LineString, lambda stored, _: LineString(stored))
+    converter.register_structure_hook(Wall, lambda stored, _: Wall(**stored))
     for as_it_is in (RuleSet, Piece, float):  # a count that was quoted as 12 is not to become 12.0
         converter.register_structure_hook(as_it_is, lambda stored, _: stored)
     return converter
@@ -85,14 +105,30 @@ def _pieces(stored: schema.Pieces) -> list[Piece]:
     return [Piece(*row) for row in zip(*(getattr(stored, key) for key in Piece._fields), strict=True)]
 
 
+def _layout(stored: schema.Plan) -> dict[str, Any]:
+    return stored.model_dump(exclude={"pieces"}) | {"pieces": _pieces(stored.pieces)}
+
+
+def _alternative(plan: schema.Plan, measures: schema.Measures) -> dict[str, Any]:
+    partitions = [(each.start, each.end, each.glazed) for each in measures.partitions]
+    return measures.model_dump() | {"partitions": partitions, "layout": _layout(plan)}
+
+
+def with_fit_out(results: Results, stored: schema.FitOut) -> Results:
+    plain = stored.model_dump(include={"walls", "doorways", "fixed", "faults"})
+    floor = replace(results.floor, fit_out=_converter().structure(plain | {"layout": _layout(stored.plan)}, FitOut))
+    if not stored.measured or not stored.measures:
+        return replace(results, floor=floor)
+    as_built = _converter().structure(plain | {"alternative": _alternative(stored.measured, stored.measures)}, AsBuilt)
+    return replace(results, floor=floor, as_built=as_built)
+
+
 def results_from(job: schema.Job, alternatives: list[schema.Alternative]) -> Results:
     rules = RULE_SETS[job.escape_rules]
 
     def entry(stored: schema.Alternative) -> Entry:
-        quote, measures = stored.quote.model_dump(), stored.measures.model_dump()
+        quote, measures = stored.quote.model_dump(), _alternative(stored.plan, stored.measures)
         quote["escape"]["rules"], quote["unsprinklered"]["rules"] = rules, IBC_UNSPRINKLERED
-        measures["partitions"] = [(each.start, each.end, each.glazed) for each in stored.measures.partitions]
-        measures["layout"] = stored.plan.model_dump(exclude={"pieces"}) | {"pieces": _pieces(stored.plan.pieces)}
         return _converter().structure(
             quote | {"alternative": measures, "brief": (stored.brief or job.brief).model_dump()}, Entry
         )

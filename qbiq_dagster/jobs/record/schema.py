@@ -172,12 +172,27 @@ class Spare(Stored):
     desks: int
 
 
+class Wall(Stored):
+    start: XY
+    end: XY
+    glazed: bool
+    thickness: float
+
+
+class Work(Stored):
+    kept: list[Wall]
+    removed: list[Wall]
+    new: list[Wall]
+    doors_widened: list[XY]
+
+
 class Plan(Stored):
     corridors: list[Rings]
     spaces: list[Space]
     pieces: Pieces
     pins: list[str] = []
     spare: list[Spare] = []
+    screens: list[Wall] = []
 
 
 class Figures(Stored):
@@ -216,6 +231,7 @@ class Measures(Stored):
     open_desks: list[int]
     daylit_desks: list[int]
     worst_route: list[XY] | None
+    work: Work | None = None
     organisation: dict[str, int | float | None] | None = None
 
 
@@ -297,3 +313,15 @@ class Alternative(Stored):
     measures: Measures
     quote: Quote
     brief: Brief | None = Field(default=None, description="Its own, where that is not the job's.")
+
+
+class FitOut(Stored):
+    """fit-out.json, if the floor has one: what is built, and its figures and faults as it stands."""
+
+    plan: Plan
+    walls: list[Wall]
+    doorways: list[tuple[XY, XY]]
+    fixed: bool
+    measured: Plan | None = Field(description="With the corridors that were inferred.")
+    measures: Measures | None
+    faults: list[Finding]

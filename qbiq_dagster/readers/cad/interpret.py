@@ -50,6 +50,7 @@ class Reading:
     doors: NDArray[Any]
     voids: BaseGeometry
     lines: NDArray[Any]  # the original linework, in the floor's coordinates
+    sketch: Sketch
 
 
 def in_metres(linework: Linework, corrections: Corrections) -> tuple[Sketch, DrawingFrame, str]:
@@ -111,7 +112,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     outline = area_of(corrections.outline) if corrections.outline else shapely.union_all(outlines)
     outline = given_outline(outline.difference(shapely.union_all(courtyards)), corrections)
     solid = [core.shape for core in cores if core.use != "courtyard"]
-    walls = _kept_walls(sketch, outline, solid, corrections.keep_walls)
+    walls = _kept_walls(sketch, outline, solid)
     windows = find_windows(outline, sketch.of("window"))
     guessed = find_windows(outline, np.array(glass, dtype=object))
     if not BARE_GLASS_SHARE[0] < sum(shapely.length(guessed)) / outline.length < BARE_GLASS_SHARE[1]:
@@ -120,7 +121,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     short, long = sides(outline)
     measured = f"{why} The floor is {long:,.0f} by {short:,.0f} m."
     findings.append(Finding("assumption", "units", measured, setting=None if corrections.units else "units"))
-    findings += [*which, *_assumptions(plans, cores, len(windows), corrections.keep_walls)]
+    findings += [*which, *_assumptions(plans, cores, len(windows), corrections.reads_fit_out)]
     floor = Floor(outline, tuple(solid), tuple(columns), tuple(walls), tuple(windows), name=name, source=source)
     voids = shapely.union_all([areas_of(corrections.voids), *(core.shape for core in cores if core.use == "void")])
     floor = replace(
@@ -130,7 +131,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
         stairs=_symbols(cores, "stair"),
         lifts=_symbols(cores, "lift"),
     )
-    return Reading(floor.noting(*findings), cues, doors, voids, lines)
+    return Reading(floor.noting(*findings), cues, doors, voids, lines, sketch)
 
 
 def _symbols(cores: list[Core], use: str) -> tuple[Polygon, ...]:
@@ -147,23 +148,23 @@ def _units(sketch: Sketch, linework: Linework, given: str | None) -> tuple[str, 
     return units, f"Units are {UNIT_NAMES[units]}, {why}."
 
 
-def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon], keep_all: bool) -> list[Polygon]:
+def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon]) -> list[Polygon]:
     is_named = len(sketch.of("structure")) > 0
-    lines = sketch.of(*WALLS, "window") if keep_all else sketch.of("structure" if is_named else "wall")
+    lines = sketch.of("structure" if is_named else "wall")
     solid = grown(closed(inked(lines), 0.5), 0.01 - INK_M)
-    if not keep_all and not is_named:
+    if not is_named:
         thick = polygons_of(opened(solid.intersection(grown(outline, -0.15)), STRUCTURAL_M[0]))
         solid = solid.intersection(
             grown(shapely.union_all([wall for wall in thick if sides(wall)[1] > STRUCTURAL_M[1]]), 0.2)
         )
     # What lines the outer wall or a core is part of it.
     clear = grown(outline, -0.15).difference(grown(shapely.union_all(cores), 0.15))
-    standing = opened(solid.intersection(clear), 0.03 if keep_all else 0.08)
+    standing = opened(solid.intersection(clear), 0.08)
     walls = solid.intersection(grown(standing, 0.2)).intersection(grown(outline, 0.02))
     return [wall.simplify(0.02) for wall in polygons_of(walls) if sides(wall)[1] > 0.8]
 
 
-def _assumptions(plans: list[Footprint], cores: list[Core], windows: int, keep_walls: bool) -> list[Finding]:
+def _assumptions(plans: list[Footprint], cores: list[Core], windows: int, reads_fit_out: bool) -> list[Finding]:
     said: list[tuple[str, str, str | None]] = []
     if (gap := max(plan.gap_m for plan in plans)) > GAPS_M[1]:
         said.append(
@@ -174,9 +175,7 @@ def _assumptions(plans: list[Footprint], cores: list[Core], windows: int, keep_w
         said.append(("cores_found", f"Kept as cores: {kept}.", "layers"))
     else:
         said.append(("no_core", "No stairs, lifts or WCs were found, so the floor has no core.", "layers"))
-    if keep_walls:
-        said.append(("walls_kept", "Existing walls are kept.", None))
-    else:
+    if not reads_fit_out:
         said.append(("walls_stripped", "Furniture and walls that do not seem to bear load are stripped.", "keep_walls"))
     if not windows:
         glazed = "Few windows or none are drawn, so all of the outline is presumed glazed."

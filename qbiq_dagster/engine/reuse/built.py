@@ -1,0 +1,77 @@
+"""A floor's fit-out, in the parts that the stages weigh."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from shapely import LineString
+
+from qbiq_dagster.assess.work import built_walls
+from qbiq_dagster.geometry.boxes import Boxes
+from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.layout import UNNUMBERED, Piece, Space, Wall
+from qbiq_dagster.model.plan import Bench, Plan
+from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M
+
+THICK_M = 0.17  # a thicker wall stands out beyond the partition on its room's edge
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    plan: Plan
+    walls: tuple[Wall, ...]
+    doorways: tuple[LineString, ...]
+    fixed: bool
+
+    @property
+    def rooms(self) -> list[Space]:
+        return [space for space in self.plan.spaces if space.enclosed]
+
+    @property
+    def last_desk(self) -> int:
+        return max((piece.desk or 0 for piece in self.plan.layout.pieces), default=0)
+
+    @property
+    def stations(self) -> Array:
+        return stations([desk for bench in self.plan.benches for desk in bench.desks])
+
+
+def stations(desks: list[Piece]) -> Array:
+    """Each desk with the floor that its chair needs."""
+    x, y, width, depth, angle = np.reshape([desk[1:6] for desk in desks], (-1, 5)).T
+    tops = Boxes(np.c_[x, y], np.c_[width, depth + LEAST_CHAIR_ZONE_M] / 2, np.c_[np.cos(angle), np.sin(angle)])
+    return replace(tops, centre=tops.centre - tops.across * LEAST_CHAIR_ZONE_M / 2).polygons
+
+
+def numbered(plan: Plan, last: int) -> Plan:
+    """With a number of its own for each desk that has none, or that of a desk before it, and for its chair."""
+    taken = {UNNUMBERED}
+    last = max([last, *(piece.desk or 0 for piece in plan.layout.pieces)])
+
+    def renumbered(pieces: Iterable[Piece]) -> Iterator[Piece]:
+        nonlocal last
+        numbers: dict[int | None, int] = {}
+        for piece in pieces:
+            if piece.kind == "desk" and piece.desk in taken:
+                numbers[piece.desk] = last = last + 1
+            taken.add(piece.desk or UNNUMBERED)
+            yield piece._replace(desk=numbers.get(piece.desk, piece.desk))
+
+    furniture = {name: tuple(renumbered(pieces)) for name, pieces in plan.furniture.items()}
+    return replace(plan, benches=tuple(Bench(tuple(renumbered(b.pieces))) for b in plan.benches), furniture=furniture)
+
+
+@lru_cache(maxsize=2)
+def built_on(floor: Floor) -> Built:
+    """It answers no line of the new brief yet, and belongs to no team."""
+    fit_out = floor.fit_out
+    assert fit_out
+    layout = replace(
+        fit_out.layout,
+        spaces=tuple(replace(space, request=None, team=None) for space in fit_out.layout.spaces),
+        pieces=tuple(piece._replace(team=None) for piece in fit_out.layout.pieces),
+        pins=frozenset(),
+    )
+    return Built(Plan.of(layout), built_walls(floor), fit_out.doorways, fit_out.fixed)

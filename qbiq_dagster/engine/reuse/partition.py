@@ -1,0 +1,84 @@
+"""Stage 1 on a fit-out: its corridors, and how freely a scheme may demolish."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from shapely import Polygon
+from shapely.errors import GEOSException
+from shapely.geometry.base import BaseGeometry
+
+from qbiq_dagster.assess.check import find_faults
+from qbiq_dagster.assess.work import built_scene
+from qbiq_dagster.engine.problem import SchemeSummary, Search
+from qbiq_dagster.engine.reuse.built import THICK_M, built_on
+from qbiq_dagster.engine.reuse.corridors import Bias, between, lay_corridors
+from qbiq_dagster.geometry.segments import segments_of
+from qbiq_dagster.model.fitout import LEAST_WALL_M, along_rooms, solids
+from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.layout import Space, Wall
+
+STAGE = 1
+# What a scheme gives up to make room for desks. Each takes in those before it.
+NOTHING, SPARE_ROOMS, SCREENS, LARGE_ROOMS = range(4)
+CLEARINGS = (NOTHING, SPARE_ROOMS, SCREENS, SPARE_ROOMS, LARGE_ROOMS, NOTHING, SCREENS)  # by scheme, round and round
+REACH_M = (7.0, 11.0)
+USUAL_WIDTH_M = 1.5
+
+
+@dataclass(frozen=True)
+class Scheme:
+    summary: SchemeSummary
+    corridors: BaseGeometry
+    spaces: tuple[Space, ...]  # those of the built ones that the corridors leave
+    walls: tuple[Wall, ...]  # the same
+    clearing: int
+    subplans: tuple[()] = ()
+
+
+@lru_cache(maxsize=2)
+def _has_sound_corridors(floor: Floor) -> bool:
+    scene = built_scene(floor)
+    return len(scene.corridors) > 0 and not any(
+        fault.code in ("corridor_broken", "malformed") for fault in find_faults(scene)
+    )
+
+
+def _cut(walls: tuple[Wall, ...], clear: BaseGeometry) -> Iterator[Wall]:
+    for wall, is_hit in zip(walls, shapely.intersects(clear, solids(walls))):
+        if not is_hit:
+            yield wall
+            continue
+        rest = shapely.LineString(wall[:2]).difference(clear.buffer(wall.thickness / 2 + 0.01))
+        for start, end in segments_of(rest).tolist():
+            if np.hypot(*np.subtract(end, start)) > LEAST_WALL_M:
+                yield wall._replace(start=tuple(start), end=tuple(end))
+
+
+def _scheme(search: Search, number: int) -> Scheme | None:
+    built, random, clearing = built_on(search.floor), search.random(STAGE, number), CLEARINGS[number % len(CLEARINGS)]
+    corridors, spaces, walls = built.plan.corridors, built.plan.spaces, built.walls
+    if not _has_sound_corridors(search.floor):
+        bias = Bias(random.uniform(*REACH_M), random.uniform(0.4, 1.5), 1 / (1 + clearing), min(0.15 * number, 0.6))
+        if not (laid := lay_corridors(search.floor, bias, random)):
+            return None
+        spaces = tuple(space for space in spaces if not space.enclosed or not laid.clear.intersects(space.polygon))
+        walls = tuple(_cut(walls, laid.clear))
+        rooms = [space.polygon for space in spaces if space.enclosed]
+        standing = [*along_rooms(walls, rooms)[1], *(wall for wall in walls if wall.thickness > THICK_M)]
+        corridors = between(laid, shapely.union_all([*rooms, *solids(standing)]))
+    shape = shapely.MultiPolygon(corridors) if corridors else Polygon()
+    name = hashlib.sha256(shape.wkb + bytes([clearing])).hexdigest()[:12]
+    summary = SchemeSummary(number, shape.area / search.floor.free.area, name, 0, shape.area / USUAL_WIDTH_M)
+    return Scheme(summary, shape, spaces, walls, clearing)
+
+
+def partition(search: Search, number: int) -> Scheme | None:
+    """None if the doors cannot be joined, or rounding defeats an overlay."""
+    try:
+        return _scheme(search, number)
+    except GEOSException:
+        return None
