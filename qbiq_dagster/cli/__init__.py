@@ -11,6 +11,7 @@ from qbiq_dagster.cli import (
     export,
     importing,
     plan,
+    revise,
     tune,
     ui,
 )
@@ -24,6 +25,7 @@ from qbiq_dagster.cli.endings import ending_plainly
         importing.import_,
         plan.demo,
         plan.plan,
+        revise.revise,
         tune.tune,
         ui.ui,
     ],

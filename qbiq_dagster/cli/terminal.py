@@ -31,7 +31,7 @@ def _console(file: TextIO | None = None) -> Console:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[["search.Progress"], None]]:
+def progress_bar(first: str = "Reading the floor") -> Iterator[Callable[["search.Progress"], None]]:
     """A bar on standard error; a line for each stage when that is no terminal."""
     console = _console(sys.stderr)
     columns = (
@@ -44,7 +44,7 @@ def progress_bar() -> Iterator[Callable[["search.Progress"], None]]:
     with Progress(
         *columns, console=console, transient=True, refresh_per_second=5, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("Reading the floor", total=100, count="")
+        task = bar.add_task(first, total=100, count="")
 
         def show(now: "search.Progress") -> None:
             label, start, end = _STAGES[now.stage]

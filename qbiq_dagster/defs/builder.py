@@ -10,6 +10,7 @@ from qbiq_dagster.defs.resources.compute import Compute
 from qbiq_dagster.defs.resources.io_manager import Records
 from qbiq_dagster.defs.resources.progress import Watcher
 from qbiq_dagster.defs.resources.storage import Storage
+from qbiq_dagster.defs.revising import revise_layout
 from qbiq_dagster.defs.sensors import upload_sensor
 
 
@@ -32,5 +33,5 @@ def build_definitions(settings: ComputeSettings, watcher: Watcher | None = None)
     }
     # A process for each step would cost seconds. The fan-out is inside the compute resource.
     return dg.Definitions(
-        ASSETS, jobs=[PLAN_JOB], sensors=sensors, resources=resources, executor=dg.in_process_executor
+        ASSETS, jobs=[PLAN_JOB, revise_layout], sensors=sensors, resources=resources, executor=dg.in_process_executor
     )

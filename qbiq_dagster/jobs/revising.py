@@ -15,6 +15,8 @@ from qbiq_dagster.engine.revise.differences import differences
 from qbiq_dagster.engine.revise.replanning import Replanner
 from qbiq_dagster.engine.search import OnProgress
 from qbiq_dagster.jobs.finished import FinishedJob, RankedLayout, load_layout
+from qbiq_dagster.jobs.folder import check_folder
+from qbiq_dagster.writers.deliver import DOCUMENTS, LAYOUTS
 from qbiq_dagster.jobs.options import AnyPath, ReplanOptions, ReviseOptions, settled
 from qbiq_dagster.model.alternative import Contender
 from qbiq_dagster.model.changes import Change, Replan, Revision, Totals
@@ -67,13 +69,22 @@ def revise(
     revision = Revision(
         entry.number,
         tuple(map(str, asked)),
-        Totals(source.figures.seats, source.desks, source.cost, source.build_weeks),
+        entry.totals,
         {each.number: tuple(differences(source.plan, Plan.of(each.alternative.layout))) for each in new.entries},
         made.issued,
     )
     findings = (*made.findings, *new.notes, *notes)
     results = replace(old, brief=new.brief, entries=new.entries, asked=count, seed=new.seed, notes=findings)
     return replace(source.job, results=replace(results, revision=old.revision + 1, changes=revision))
+
+
+def revise_into(out: Path, folder: Path, changes: AnyChanges, **options: Any) -> tuple[FinishedJob, list[str]]:
+    """Writes the revision of one folder's job in another, and gives it with any notices. A refusal writes nothing."""
+    if out.resolve() in (folder.resolve() / part for part in (".", LAYOUTS, DOCUMENTS)):
+        raise InputError(f"{out}: this holds the job that is being revised, which is never altered. Name another folder.")
+    check_folder(out)
+    job = revise(folder, changes, **options)
+    return job, job.write(out)
 
 
 def _source(job: AnyPath | FinishedJob, number: int) -> RankedLayout:

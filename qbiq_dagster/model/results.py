@@ -8,7 +8,7 @@ from typing import Literal
 from qbiq_dagster.model.alternative import Alternative, AsBuilt, Design, Figures, Organisation, Partition
 from qbiq_dagster.model.brand import Brand
 from qbiq_dagster.model.brief import Brief
-from qbiq_dagster.model.changes import Revision
+from qbiq_dagster.model.changes import Revision, Totals
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RuleSet, Verdict
 from qbiq_dagster.model.finding import Finding
@@ -82,6 +82,11 @@ class Entry:
         if not all(line.met for line in self.brief_lines):
             return "missed"
         return "unverified" if any(line.doubt for line in self.brief_lines) else "met"
+
+    @property
+    def totals(self) -> Totals:
+        figures = self.alternative.figures
+        return Totals(figures.seats, figures.desks, self.cost.total.likely, self.build_time.weeks)
 
     @property
     def brief_met(self) -> bool:

@@ -49,7 +49,7 @@ def _field(name: str, option: Option) -> tuple[Any, Any]:
     words = [option.help]
     kind: Any = option.kind
     if option.members:
-        kind = _config(f"{name.title()}Config", option.members)
+        kind = config_of(f"{name.title()}Config", option.members)
     elif kind is dict:
         kind, words = WeightsConfig, [option.help, "Only the ratios matter."]
     elif kind is list:
@@ -65,7 +65,7 @@ def _field(name: str, option: Option) -> tuple[Any, Any]:
     return kind | None, Field(default=None, description=" ".join(words))
 
 
-def _config(title: str, options: Mapping[str, Option]) -> Any:
+def config_of(title: str, options: Mapping[str, Option]) -> Any:
     fields: dict[str, Any] = {_key(name, option): _field(name, option) for name, option in options.items()}
     return create_model(title, __base__=dg.Config, **fields)
 
@@ -83,11 +83,11 @@ def _as_config(options: Mapping[str, Any], group: type) -> dict[str, Any]:
     }
 
 
-WeightsConfig = _config(
+WeightsConfig = config_of(
     "WeightsConfig", {name: Option(meaning, float, getattr(Weights, name)) for name, meaning in CRITERIA.items()}
 )
-_InputConfig = _config("InputConfig", declared(InputOptions))
-_TermsConfig = _config("TermsConfig", declared(DeliveryOptions))
+_InputConfig = config_of("InputConfig", declared(InputOptions))
+_TermsConfig = config_of("TermsConfig", declared(DeliveryOptions))
 
 
 class PlanConfig(_InputConfig):  # type: ignore[misc, valid-type]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import nan
 
 import numpy as np
 import shapely
@@ -12,7 +13,7 @@ from qbiq_dagster.engine.optimise.furnish import approaches
 from qbiq_dagster.engine.revise.draft import Draft, desk_id, stations_of
 from qbiq_dagster.engine.revise.paths import Paths
 from qbiq_dagster.engine.revise.seating import seated
-from qbiq_dagster.geometry.arrays import clashes, prepared
+from qbiq_dagster.geometry.arrays import clashes, prepared, shapes
 from qbiq_dagster.geometry.shapes import grown, opened, polygons_of
 from qbiq_dagster.model.layout import Piece, Spare, footprints
 from qbiq_dagster.model.plan import BENCH_GAP_M, Plan
@@ -46,12 +47,27 @@ def _spare_left(spare: Sequence[Spare], taken: BaseGeometry) -> Iterator[Spare]:
             yield Spare(part, int(each.desks * part.area / each.polygon.area))
 
 
+def _spare_made(draft: Draft, paths: Paths, vacated: Sequence[Polygon], taken: BaseGeometry) -> Iterator[Spare]:
+    """Where a space stood, if a good piece is left empty and desks could be put in it."""
+    held = [space.polygon for space in draft.plan.spaces]
+    left = shapely.union_all([Polygon(), *grown(shapes(vacated), 0.001)])
+    left = left.difference(shapely.union_all([taken, *(each for each in held if each.intersects(left))]))
+    for part in polygons_of(opened(left, LEAST_SPARE_M).intersection(left), LEAST_SPARE_M**2):
+        waiting = (Piece("desk", nan, nan, *draft.brief.desk_size_m),) * int(part.area)
+        full = seated(replace(draft, unseated=waiting, within=grown(part, PARTITION_M)), paths)
+        desks = len(waiting) - len(full.unseated)
+        if desks > 1 and not shapely.intersects(part, np.r_[footprints(draft.plan.loose or ()), grown(draft.stations, -0.02)]).any():
+            yield Spare(grown(part, -0.002), desks)
+
+
 def settled(before: Draft, draft: Draft) -> Draft | None:
     """None if a pinned desk is in the way. Desks that find no place stay among the unseated."""
     ground = _new_ground(before.plan, draft.plan)
-    if not ground and not draft.unseated:
+    standing_spaces = {space.polygon for space in draft.plan.spaces}
+    vacated = [space.polygon for space in before.plan.spaces if space.polygon not in standing_spaces]
+    if not ground and not draft.unseated and not vacated:
         return draft
-    new = prepared(shapely.union_all(ground))
+    new = prepared(shapely.union_all([Polygon(), *ground]))
     hit = shapely.intersects(new, draft.stations)
     draft = draft.unseating([desk for desk, is_hit in zip(draft.desks, hit) if is_hit])
     paths = Paths(draft)
@@ -71,6 +87,7 @@ def settled(before: Draft, draft: Draft) -> Draft | None:
         if not paths.walks_are_short:
             draft = seated(waiting, paths := Paths(waiting, careful=True))
         ground += list(stations_of([desk for desk in draft.desks if desk not in standing]))
-    taken = prepared(shapely.union_all(ground))
+    taken = prepared(shapely.union_all([Polygon(), *ground]))
     draft = paths.uncluttered(draft, taken)
-    return replace(draft, plan=replace(draft.plan, spare=tuple(_spare_left(draft.plan.spare, taken))))
+    spare = (*_spare_left(draft.plan.spare, taken), *_spare_made(draft, paths, vacated, taken))
+    return replace(draft, plan=replace(draft.plan, spare=spare))

@@ -1,0 +1,103 @@
+"""What a revision changed: as marks on the plan, in words, and as data."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, astuple
+from typing import Any
+
+import shapely
+
+from qbiq_dagster.model.changes import Difference, Totals
+from qbiq_dagster.model.results import Entry, Results
+from qbiq_dagster.writers.drawing.marks import Shapes
+from qbiq_dagster.writers.drawing.style import Style
+from qbiq_dagster.writers.names import legible
+from qbiq_dagster.writers.units import Units
+
+CHANGED = Style("A-ANNO-REVS", None, "#d6246e", 0.45, key="Changed")
+FORMER = Style("A-ANNO-REVS", None, "#d6246e", 0.16, dashed=True, key="As it was")
+MARGIN_M = 0.15  # between a thing and its mark
+MOST_NAMED = 12  # spaces that are each described; beyond that their tags are listed
+
+
+def _differences(results: Results, entry: Entry) -> tuple[Difference, ...]:
+    return results.changes.differences[entry.number] if results.changes else ()
+
+
+def _gains(before: Totals, entry: Entry) -> Totals:
+    return Totals(*(now - was for now, was in zip(astuple(entry.totals), astuple(before))))  # type: ignore[arg-type]
+
+
+def change_marks(results: Results, entry: Entry) -> list[Shapes]:
+    """Desks that stand together share one mark. So many former outlines as a replan leaves would hide the plan."""
+    differences = _differences(results, entry)
+
+    def outlines(side: str) -> list[Any]:
+        shown = [(each.type, getattr(each, side)) for each in differences if each.before != each.after or side == "after"]
+        desks = [polygon for type_, polygon in shown if polygon and type_ == "desk"]
+        benches = shapely.get_parts(shapely.union_all(shapely.buffer(desks, MARGIN_M, join_style="mitre")))
+        return [*(polygon for type_, polygon in shown if polygon and type_ != "desk"), *benches]
+
+    few = sum(each.type != "desk" for each in differences) <= MOST_NAMED
+    marks = (Shapes(FORMER, outlines("before") if few else []), Shapes(CHANGED, outlines("after")))
+    return [mark for mark in marks if mark.geometry]
+
+
+def _described(each: Difference, units: Units) -> str:
+    name = f"{each.tag} ({legible(each.label)})"
+    was, now = (units.text("m2_fine", polygon.area if polygon else None) for polygon in (each.before, each.after))
+    size = f", from {was} to {now}" if was != now else ""
+    return {
+        "added": f"{name} is new, with {now}.",
+        "removed": f"{name} is gone.",
+        "moved": f"{name} has moved{size and ', and gone' + size[1:]}.",
+        "resized": f"{name} is resized{size}.",
+        "retyped": f"{each.former_tag} has become {name}{size}.",
+        "refurnished": f"{name} has its door or furniture changed.",
+    }[each.fate]
+
+
+def _what_changed(differences: tuple[Difference, ...], units: Units) -> Iterator[str]:
+    spaces = [each for each in differences if each.type != "desk"]
+    if len(spaces) <= MOST_NAMED:
+        yield from (_described(each, units) for each in spaces)
+    else:
+        for fate in dict.fromkeys(each.fate for each in spaces):
+            tags = sorted((each.tag for each in spaces if each.fate == fate), key=lambda tag: (tag.rstrip("0123456789"), len(tag), tag))
+            yield f"{fate.capitalize()}: {', '.join(tags)}."
+    if desks := Counter(each.fate for each in differences if each.type == "desk"):
+        yield f"Desks: {', '.join(f'{count:,} {fate}' for fate, count in desks.items())}."
+    if not differences:
+        yield "No space or desk has moved."
+
+
+def change_sentences(results: Results, entry: Entry, units: Units) -> list[str]:
+    """What was asked, the differences in seats, cost and weeks, and then what changed. None if it is no revision."""
+    if not (revision := results.changes):
+        return []
+    gains, now = _gains(revision.before, entry), entry.totals
+
+    def signed(gain: float, text: str) -> str:
+        return f"{'+' if gain > 0 else '−'}{text}" if round(gain, 2) else "no change"
+
+    return [
+        units.prose(f"Asked of layout {revision.layout} of revision {results.revision - 1}: {legible('; '.join(revision.asked))}."),
+        f"Seats: {now.seats:,} ({signed(gains.seats, f'{abs(gains.seats):,}')}). "
+        f"Cost: {units.short_money(now.cost)} ({signed(gains.cost, units.short_money(abs(gains.cost)))}). "
+        f"Weeks: {now.weeks:.1f} ({signed(gains.weeks, f'{abs(gains.weeks):.1f}')}).",
+        *_what_changed(_differences(results, entry), units),
+    ]
+
+
+def change_data(results: Results, entry: Entry) -> dict[str, Any]:
+    """The keys that a revision adds to a layout's summary."""
+    if not results.changes:
+        return {}
+
+    def place(polygon: shapely.Polygon | None) -> dict[str, Any] | None:
+        return {"centre": list(polygon.centroid.coords[0]), "area_m2": polygon.area} if polygon else None
+
+    changes = [
+        vars(each) | {"before": place(each.before), "after": place(each.after)} for each in _differences(results, entry)
+    ]
+    return {"changes": changes, "difference": asdict(_gains(results.changes.before, entry))}
