@@ -8,8 +8,8 @@ import dagster as dg
 from pydantic import Field
 
 from qbiq_dagster.compute.errors import ComputeError
-from qbiq_dagster.defs.assets.config import config_of
 from qbiq_dagster.defs.assets import markdown
+from qbiq_dagster.defs.assets.config import config_of
 from qbiq_dagster.defs.assets.settings import full_path
 from qbiq_dagster.defs.instance.liveness import showing_life
 from qbiq_dagster.defs.resources.progress import reporting

@@ -16,14 +16,14 @@ from qbiq_dagster.engine.revise.replanning import Replanner
 from qbiq_dagster.engine.search import OnProgress
 from qbiq_dagster.jobs.finished import FinishedJob, RankedLayout, load_layout
 from qbiq_dagster.jobs.folder import check_folder
-from qbiq_dagster.writers.deliver import DOCUMENTS, LAYOUTS
 from qbiq_dagster.jobs.options import AnyPath, ReplanOptions, ReviseOptions, settled
 from qbiq_dagster.model.alternative import Contender
-from qbiq_dagster.model.changes import Change, Replan, Revision, Totals
+from qbiq_dagster.model.changes import Change, Replan, Revision
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.plan import Plan
 from qbiq_dagster.readers.changes import changes_of, read_changes
+from qbiq_dagster.writers.deliver import DOCUMENTS, LAYOUTS
 from qbiq_dagster.writers.names import space_names
 
 AnyChanges = AnyPath | Sequence[Mapping[str, Any] | Change]
@@ -81,7 +81,7 @@ def revise(
 def revise_into(out: Path, folder: Path, changes: AnyChanges, **options: Any) -> tuple[FinishedJob, list[str]]:
     """Writes the revision of one folder's job in another, and gives it with any notices. A refusal writes nothing."""
     if out.resolve() in (folder.resolve() / part for part in (".", LAYOUTS, DOCUMENTS)):
-        raise InputError(f"{out}: this holds the job that is being revised, which is never altered. Name another folder.")
+        raise InputError(f"{out}: the job that is revised is here, and is never altered. Name another folder.")
     check_folder(out)
     job = revise(folder, changes, **options)
     return job, job.write(out)

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, astuple
+from string import digits
 from typing import Any
 
 import shapely
 
+from qbiq_dagster.geometry.arrays import shapes
+from qbiq_dagster.geometry.shapes import grown
 from qbiq_dagster.model.changes import Difference, Totals
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers.drawing.marks import Shapes
@@ -32,14 +35,14 @@ def change_marks(results: Results, entry: Entry) -> list[Shapes]:
     """Desks that stand together share one mark. So many former outlines as a replan leaves would hide the plan."""
     differences = _differences(results, entry)
 
-    def outlines(side: str) -> list[Any]:
-        shown = [(each.type, getattr(each, side)) for each in differences if each.before != each.after or side == "after"]
+    def outlines(shown: list[tuple[str, Any]]) -> list[Any]:
         desks = [polygon for type_, polygon in shown if polygon and type_ == "desk"]
-        benches = shapely.get_parts(shapely.union_all(shapely.buffer(desks, MARGIN_M, join_style="mitre")))
+        benches = shapely.get_parts(shapely.union_all(grown(shapes(desks), MARGIN_M)))
         return [*(polygon for type_, polygon in shown if polygon and type_ != "desk"), *benches]
 
     few = sum(each.type != "desk" for each in differences) <= MOST_NAMED
-    marks = (Shapes(FORMER, outlines("before") if few else []), Shapes(CHANGED, outlines("after")))
+    former = outlines([(each.type, each.before) for each in differences if few and each.before != each.after])
+    marks = Shapes(FORMER, former), Shapes(CHANGED, outlines([(each.type, each.after) for each in differences]))
     return [mark for mark in marks if mark.geometry]
 
 
@@ -63,7 +66,8 @@ def _what_changed(differences: tuple[Difference, ...], units: Units) -> Iterator
         yield from (_described(each, units) for each in spaces)
     else:
         for fate in dict.fromkeys(each.fate for each in spaces):
-            tags = sorted((each.tag for each in spaces if each.fate == fate), key=lambda tag: (tag.rstrip("0123456789"), len(tag), tag))
+            tags = [each.tag for each in spaces if each.fate == fate]
+            tags.sort(key=lambda tag: (tag.rstrip(digits), len(tag), tag))
             yield f"{fate.capitalize()}: {', '.join(tags)}."
     if desks := Counter(each.fate for each in differences if each.type == "desk"):
         yield f"Desks: {', '.join(f'{count:,} {fate}' for fate, count in desks.items())}."
@@ -80,8 +84,9 @@ def change_sentences(results: Results, entry: Entry, units: Units) -> list[str]:
     def signed(gain: float, text: str) -> str:
         return f"{'+' if gain > 0 else '−'}{text}" if round(gain, 2) else "no change"
 
+    asked = units.prose(legible("; ".join(revision.asked)))
     return [
-        units.prose(f"Asked of layout {revision.layout} of revision {results.revision - 1}: {legible('; '.join(revision.asked))}."),
+        f"Changes asked for in alternative {revision.layout} of revision {results.revision - 1}: {asked}.",
         f"Seats: {now.seats:,} ({signed(gains.seats, f'{abs(gains.seats):,}')}). "
         f"Cost: {units.short_money(now.cost)} ({signed(gains.cost, units.short_money(abs(gains.cost)))}). "
         f"Weeks: {now.weeks:.1f} ({signed(gains.weeks, f'{abs(gains.weeks):.1f}')}).",

@@ -1,7 +1,7 @@
 """Random changes that a client might ask for: how many can be made, what stays, and how long each takes.
 
-`python -m tests.benchmarks.revise FOLDER [EACH [JOB...]]` makes EACH changes of every kind on each job. A JOB is a floor
-and a brief, such as tower.usual, or the folder of a finished job.
+`python -m tests.benchmarks.revise FOLDER [EACH [JOB...]]` makes EACH changes of every kind on each job. A JOB is a
+floor and a brief, such as tower.usual, or the folder of a finished job.
 """
 
 import json

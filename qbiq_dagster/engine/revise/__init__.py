@@ -164,5 +164,6 @@ def _without(checker: Checker, before: Draft, gone: Sequence[Space], desks: Sequ
     if done := checker.best(before, [draft, replace(draft, unseated=())], named):
         return done
     fault = checker.fault(tidied(draft, before.brief))
-    sentence = f"without it, {fault.sentence if fault else 'the layout is not valid'}. Retype it, or replan that part of the floor."
+    why = fault.sentence if fault else "the layout is not valid"
+    sentence = f"without it, {why}. Retype it, or replan that part of the floor."
     raise refusal("needed", sentence, *gone, place=fault and fault.place)

@@ -18,10 +18,11 @@ from qbiq_dagster.model.plan import Plan
 
 MOST_PLOTS = 24  # tried for one space
 MOST_PUSHED = 3  # neighbours in a row; beyond that it disturbs less to move one away
-LEAST_LEFT = 0.7  # of a neighbour that gives up a strip
+LEAST_LEFT = 0.7  # of a space that gives up a strip, or moves
 MOST_NOTCH = 0.002  # the share of its convex hull that a neighbour may cease to fill
 SIZE_MARGIN_M2 = 0.02
-ZONE_SIZES = (0.6, 1.6)  # an open space that moves stays within these shares of its area
+NEAR_IN_SIZE = 1.35
+MOST_GROWTH = 1.6  # of a space that moves
 REHOUSE_LOSS_M = 0.12  # for each metre that a space is moved to make way
 TIED_LOSS_M = 0.5  # for each metre from what it belongs with: its team, or the entrance
 
@@ -31,10 +32,10 @@ def size_range(draft: Draft, space: Space) -> tuple[float, float]:
     return standard.least_m2 + SIZE_MARGIN_M2, standard.most_m2 - SIZE_MARGIN_M2
 
 
-def as_large(draft: Draft, space: Space, *others_m2: float) -> Wanted:
+def as_large(draft: Draft, space: Space, *others_m2: float, least_share: float = LEAST_LEFT) -> Wanted:
     """The size that it has, or one of the others if its type allows."""
     area, (least, most) = space.polygon.area, size_range(draft, space)
-    least, most = max(least, ZONE_SIZES[0] * area), min(most, ZONE_SIZES[1] * area)
+    least, most = max(least, min(least_share * area, most - 1)), min(most, max(MOST_GROWTH * area, least + 1))
     areas = (min(max(each, least + 0.05), most - 0.05) for each in (area, 0.85 * area, *others_m2))
     return Wanted(tuple(dict.fromkeys(areas)), (least, most))
 
@@ -119,21 +120,23 @@ def _cleared(draft: Draft, space: Space, polygon: Polygon, frame: Frame, pushes:
 
 def placings(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygon] = ()) -> Iterator[Draft]:
     """For a space that is not in the draft, best first. Desks and loose furniture are not yet out of its way."""
-    if wanted.on and wanted.range_m2[0] <= wanted.on.area <= wanted.range_m2[1] and _suits(draft, wanted):
-        if placed := furnished(draft, space, wanted.on):
-            yield replace(placed, held=draft.held | {space.id})
+    if wanted.on and _suits(draft, wanted, wanted.on) and (placed := furnished(draft, space, wanted.on)):
+        yield replace(placed, held=draft.held | {space.id})
     for plot in islice(plots(draft, space, wanted, guides), MOST_PLOTS):
-        if placed := furnished(draft, space, plot.polygon):
-            if cleared := _cleared(placed, space, plot.polygon, plot.frame, MOST_PUSHED, wanted.evicts):
-                yield cleared
+        placed = furnished(draft, space, plot.polygon)
+        if cleared := placed and _cleared(placed, space, plot.polygon, plot.frame, MOST_PUSHED, wanted.evicts):
+            yield cleared
 
 
-def _suits(draft: Draft, wanted: Wanted) -> bool:
+def _suits(draft: Draft, wanted: Wanted, outline: Polygon) -> bool:
     """Whether the very outline that was left is vacant, and near enough in size to be taken as it is."""
-    assert wanted.on
-    inner = grown(wanted.on, -HAIR_M)
-    is_near = 0.75 < wanted.on.area / wanted.areas_m2[0] < 1.35
-    return is_near and not any(inner.intersects(space.polygon) for space in draft.plan.spaces)
+    (least, most), inner = wanted.range_m2, grown(outline, -HAIR_M)
+    fits = least <= outline.area <= most and is_near_in_size(outline.area, wanted.areas_m2[0])
+    return fits and not any(inner.intersects(space.polygon) for space in draft.plan.spaces)
+
+
+def is_near_in_size(one_m2: float, other_m2: float) -> bool:
+    return 1 / NEAR_IN_SIZE < one_m2 / other_m2 < NEAR_IN_SIZE
 
 
 def rehoused(draft: Draft, guides: Sequence[Polygon], desk_loss: float) -> Draft | None:

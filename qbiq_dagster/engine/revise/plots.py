@@ -199,7 +199,7 @@ class _Search:
         spaces, desks = spaces[near_spaces], desks[near_desks] + np.array([-1, -1, 1, 1]) * BESIDE_DESKS_M
         guides, columns = (each[beside(each)] for each in (self.guide_outlines.boxes(frame), self.columns.boxes(frame)))
         corners = frame.to_local(self.edges[:, 0])
-        corners = corners[beside(np.c_[corners, corners + (0, 1)])]
+        corners = corners[beside(np.c_[corners, corners[:, 0], corners[:, 1] + 1])]
         walls = np.r_[spaces, guides]
         lines_x = _distinct(np.r_[0, length, walls[:, 0], walls[:, 2], corners[:, 0]])
         lines_y = _distinct(np.r_[walls[:, 1], walls[:, 3], np.median(room[room > 0]) if room.any() else 0])

@@ -56,7 +56,12 @@ def _spare_made(draft: Draft, paths: Paths, vacated: Sequence[Polygon], taken: B
         waiting = (Piece("desk", nan, nan, *draft.brief.desk_size_m),) * int(part.area)
         full = seated(replace(draft, unseated=waiting, within=grown(part, PARTITION_M)), paths)
         desks = len(waiting) - len(full.unseated)
-        if desks > 1 and not shapely.intersects(part, np.r_[footprints(draft.plan.loose or ()), grown(draft.stations, -0.02)]).any():
+        if (
+            desks > 1
+            and not shapely.intersects(
+                part, np.r_[footprints(draft.plan.loose or ()), grown(draft.stations, -0.02)]
+            ).any()
+        ):
             yield Spare(grown(part, -0.002), desks)
 
 

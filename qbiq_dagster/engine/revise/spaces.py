@@ -11,7 +11,15 @@ from qbiq_dagster.engine.revise.checking import Checker
 from qbiq_dagster.engine.revise.draft import SPACE_IDS, Draft, refusal
 from qbiq_dagster.engine.revise.following import asking, dropping, line_of, usual_line
 from qbiq_dagster.engine.revise.names import called
-from qbiq_dagster.engine.revise.placing import as_large, belonging, mended, placings, rehoused, size_range
+from qbiq_dagster.engine.revise.placing import (
+    as_large,
+    belonging,
+    is_near_in_size,
+    mended,
+    placings,
+    rehoused,
+    size_range,
+)
 from qbiq_dagster.engine.revise.plots import Wanted
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.changes import Add
@@ -22,6 +30,7 @@ MOVE_LOSS_M = 2.5  # and from a point that the user gave
 AREA_TOLERANCE = 0.015  # of an area that the user gave
 FULL_DESK_LOSS = 2.5  # where as many desks as fit were asked for, one that is moved is probably lost
 MOST_OFF_FLOOR_M = 2.0
+LEAST_SWAPPED = 0.35  # of its area, that a space must have in another's place: a pantry can make do with much less
 MOST_FIRSTS, MOST_SECONDS = 8, 2  # of the places for each space of a swap
 ELSE = "Remove or unpin something there, or replan that part of the floor."
 
@@ -75,7 +84,9 @@ def swap(checker: Checker, before: Draft, one: Space, other: Space) -> Draft:
     draft, guides = draft.without([one.id, other.id]), [one.polygon, other.polygon]
 
     def into(draft: Draft, space: Space, plot: Polygon) -> Iterator[Draft]:
-        wanted = replace(_at(as_large(draft, space, plot.area), plot), desk_loss=_desk_loss(before))
+        wanted = replace(
+            _at(as_large(draft, space, plot.area, least_share=LEAST_SWAPPED), plot), desk_loss=_desk_loss(before)
+        )
         return placings(draft, space, wanted, guides)
 
     firsts = islice(into(draft, large, small.polygon), MOST_FIRSTS)
@@ -86,7 +97,7 @@ def swap(checker: Checker, before: Draft, one: Space, other: Space) -> Draft:
     peers = [
         space.tag
         for space in sorted(before.plan.spaces, key=lambda space: abs(space.polygon.area - area))[:5]
-        if space.type != large.type and not before.is_fixed(space) and 0.75 < space.polygon.area / area < 1.35
+        if space.type != large.type and not before.is_fixed(space) and is_near_in_size(space.polygon.area, area)
     ]
     instead = f"Nearer to it in size: {', '.join(peers)}. " * bool(peers)
     sentence = (
