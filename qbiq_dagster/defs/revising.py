@@ -17,7 +17,7 @@ from qbiq_dagster.defs.resources.storage import Storage
 from qbiq_dagster.jobs.options import ReviseOptions, declared
 from qbiq_dagster.jobs.revising import revise_into
 from qbiq_dagster.model.errors import InputError
-from qbiq_dagster.writers.changes import change_sentences
+from qbiq_dagster.writers.changes import change_notes
 from qbiq_dagster.writers.units import Units
 
 _Options = config_of("ReviseOptions", declared(ReviseOptions))
@@ -46,7 +46,7 @@ def revision(context: dg.OpExecutionContext, config: ReviseConfig, storage: Stor
     except ComputeError as error:
         raise dg.Failure(str(error)) from error
     results, first = job.results, job.results.entries[0]
-    sentences = change_sentences(results, first, Units(job.units, results.prices.currency))
+    sentences = change_notes(results, Units(job.units, results.prices.currency))
     sentences += [*(note.sentence for note in results.notes), *notices]
     shown: dict[str, Any] = {
         "folder": dg.MetadataValue.path(out),

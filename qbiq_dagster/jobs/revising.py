@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -73,9 +74,9 @@ def revise(
         {each.number: tuple(differences(source.plan, Plan.of(each.alternative.layout))) for each in new.entries},
         made.issued,
     )
-    findings = (*made.findings, *new.notes, *notes)
-    results = replace(old, brief=new.brief, entries=new.entries, asked=count, seed=new.seed, notes=findings)
-    return replace(source.job, results=replace(results, revision=old.revision + 1, changes=revision))
+    results = replace(old, brief=new.brief, entries=new.entries, asked=count, seed=new.seed, changes=revision)
+    issue: dict[str, Any] = {"date": date.today().isoformat(), "revision": old.revision + 1}
+    return replace(source.job, results=replace(results, notes=(*made.findings, *new.notes, *notes), **issue))
 
 
 def revise_into(out: Path, folder: Path, changes: AnyChanges, **options: Any) -> tuple[FinishedJob, list[str]]:

@@ -17,7 +17,7 @@ from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
-CHANGED = Style("A-ANNO-REVS", None, "#d6246e", 0.45, key="Changed")
+CHANGED = Style("A-ANNO-REVS", "#d6246e1c", "#d6246e", 0.45, key="Changed")
 FORMER = Style("A-ANNO-REVS", None, "#d6246e", 0.16, dashed=True, key="As it was")
 MARGIN_M = 0.15  # between a thing and its mark
 MOST_NAMED = 12  # spaces that are each described; beyond that their tags are listed
@@ -53,7 +53,7 @@ def _described(each: Difference, units: Units) -> str:
     return {
         "added": f"{name} is new, with {now}.",
         "removed": f"{name} is gone.",
-        "moved": f"{name} has moved{size and ', and gone' + size[1:]}.",
+        "moved": f"{name} has moved{size and f', and has {now} in place of {was}'}.",
         "resized": f"{name} is resized{size}.",
         "retyped": f"{each.former_tag} has become {name}{size}.",
         "refurnished": f"{name} has its door or furniture changed.",
@@ -75,22 +75,32 @@ def _what_changed(differences: tuple[Difference, ...], units: Units) -> Iterator
         yield "No space or desk has moved."
 
 
-def change_sentences(results: Results, entry: Entry, units: Units) -> list[str]:
-    """What was asked, the differences in seats, cost and weeks, and then what changed. None if it is no revision."""
-    if not (revision := results.changes):
-        return []
-    gains, now = _gains(revision.before, entry), entry.totals
+def difference_note(results: Results, entry: Entry, units: Units) -> str:
+    """In workplaces, cost and weeks. It is empty if the job is no revision."""
+    if not results.changes:
+        return ""
+    gains, now = _gains(results.changes.before, entry), entry.totals
 
     def signed(gain: float, text: str) -> str:
         return f"{'+' if gain > 0 else '−'}{text}" if round(gain, 2) else "no change"
 
-    asked = units.prose(legible("; ".join(revision.asked)))
+    return (
+        f"Against revision {results.revision - 1}: {now.seats:,} workplaces "
+        f"({signed(gains.seats, f'{abs(gains.seats):,}')}), "
+        f"{units.short_money(now.cost)} ({signed(gains.cost, units.text('money', abs(gains.cost)))}), "
+        f"{now.weeks:.1f} weeks ({signed(gains.weeks, f'{abs(gains.weeks):.1f}')})."
+    )
+
+
+def change_notes(results: Results, units: Units) -> list[str]:
+    """What was asked, and for the first layout what that comes to and what changed."""
+    if not (revision := results.changes):
+        return []
+    asked, first = units.prose(legible("; ".join(revision.asked))), results.entries[0]
     return [
         f"Changes asked for in alternative {revision.layout} of revision {results.revision - 1}: {asked}.",
-        f"Seats: {now.seats:,} ({signed(gains.seats, f'{abs(gains.seats):,}')}). "
-        f"Cost: {units.short_money(now.cost)} ({signed(gains.cost, units.short_money(abs(gains.cost)))}). "
-        f"Weeks: {now.weeks:.1f} ({signed(gains.weeks, f'{abs(gains.weeks):.1f}')}).",
-        *_what_changed(_differences(results, entry), units),
+        difference_note(results, first, units),
+        " ".join(_what_changed(_differences(results, first), units)),
     ]
 
 
@@ -106,3 +116,11 @@ def change_data(results: Results, entry: Entry) -> dict[str, Any]:
         vars(each) | {"before": place(each.before), "after": place(each.after)} for each in _differences(results, entry)
     ]
     return {"changes": changes, "difference": asdict(_gains(results.changes.before, entry))}
+
+
+def revision_data(results: Results) -> dict[str, Any]:
+    """The keys that a revision adds to the job's summary. The changes are those of its first layout."""
+    if not (revision := results.changes):
+        return {}
+    revised = {"layout": revision.layout, "asked": list(revision.asked), "before": asdict(revision.before)}
+    return {"revised": revised} | change_data(results, results.entries[0])

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import statements, tables
 from qbiq_dagster.writers.advice import advice, lacks
+from qbiq_dagster.writers.changes import difference_note
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.legend import keys
 from qbiq_dagster.writers.drawing.margin import Margin, plan_margin
@@ -104,7 +105,7 @@ def _plan(results: Results, entry: Entry, drawing: Drawing, units: Units) -> dic
         "badges": statements.badges(entry),
         "lacks": lacks(entry, units),
         "headlines": headlines(results, entry, units),
-        "cost": statements.cost_note(entry, units),
+        "cost": f"{statements.cost_note(entry, units)} {difference_note(results, entry, units)}".strip(),
         "escape": tables.escape_table(entry, units),
         "legend": keys(drawing, *(name for name in drawing.overlays if name not in ASIDE)),
         "tags": shorten("; ".join(drawing.tag_key), 600, placeholder=" …"),

@@ -11,6 +11,7 @@ import orjson
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import statements, tables
 from qbiq_dagster.writers.advice import advice, lacks, title_of
+from qbiq_dagster.writers.changes import difference_note
 from qbiq_dagster.writers.drawing.margin import Margin
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.figures import Figure, figures_of, headlines
@@ -63,7 +64,8 @@ def report_html(
         aspect=round(min(2.4, max(0.8, (right - left) / (high - low))), 3),
         count=len(entries),
         leaders=[
-            card | {"plan": svg_element(drawing, bare, prefix=f"best{card['number']}-")}
+            card
+            | {"plan": svg_element(drawing, bare, {"changes"} & {*drawing.overlays}, prefix=f"best{card['number']}-")}
             for card, drawing in zip(layouts[:LEADERS], drawings)
         ],
         plain_tables=[tables.figures_table(results, best, units), tables.brief_table(best, units)],
@@ -115,6 +117,6 @@ def _details(results: Results, entry: Entry, drawing: Drawing, units: Units, cha
         "cost": tables.cost_table(results, [entry], units),
         "schedule": tables.schedule_table(entry, units),
         "programme": tables.programme(entry, units, chart_weeks),
-        "costNote": statements.cost_note(entry, units),
+        "costNote": f"{statements.cost_note(entry, units)} {difference_note(results, entry, units)}".strip(),
         "view": layout_view(results, entry, units, drawing),
     }

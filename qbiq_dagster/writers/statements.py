@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from qbiq_dagster.model.escape import EscapeCheck, Verdict
 from qbiq_dagster.model.results import Entry, Results
+from qbiq_dagster.writers.changes import change_notes
 from qbiq_dagster.writers.figures import figures_of
 from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
@@ -64,7 +65,7 @@ def rates_note(results: Results) -> str:
 
 
 def notes(results: Results, units: Units) -> list[str]:
-    return [units.prose(legible(note.sentence)) for note in results.notes]
+    return [*change_notes(results, units), *(units.prose(legible(note.sentence)) for note in results.notes)]
 
 
 def unused(results: Results, units: Units) -> list[str]:

@@ -8,6 +8,7 @@ import orjson
 
 from qbiq_dagster.model.escape import Verdict
 from qbiq_dagster.model.results import Entry, Results
+from qbiq_dagster.writers.changes import change_data, revision_data
 from qbiq_dagster.writers.drawing.teams import team_looks
 from qbiq_dagster.writers.figures import SPARE, Figure, figures_of
 from qbiq_dagster.writers.tables import team_counts
@@ -35,8 +36,12 @@ def summary_json(
         "notes": [finding.sentence for finding in results.notes],
         "assumptions": [finding.sentence for finding in results.assumptions],
         "findings": [asdict(finding) for finding in (*results.assumptions, *results.notes)],
+        **_rounded(revision_data(results)),
         "files": files,
-        "layouts": [_rounded(_entry(entry, file, figures)) for entry, file in zip(results.entries, layout_files)],
+        "layouts": [
+            _rounded(_entry(entry, file, figures) | change_data(results, entry))
+            for entry, file in zip(results.entries, layout_files)
+        ],
     }
     return orjson.dumps(summary, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
 

@@ -50,12 +50,12 @@ def revised(
             raise error.about(f"Change {number} ({change}) cannot be made") from None
     drafts = [draft for draft in drafts if draft.brief == drafts[0].brief]
     alternatives = [measure(draft.scene, number) for number, draft in enumerate(drafts)]
-    findings = (*brief_findings(brief, drafts[0].brief), *_findings(checker, drafts, changes))
+    findings = (*brief_findings(brief, drafts[0].brief), *drafts[0].notes, *_findings(drafts))
     numbers = dict(sorted(each for draft in drafts for each in draft.issued.items()))
     return Revised(drafts[0].brief, replanner.compared(floor, changes, alternatives), numbers, findings)
 
 
-def _findings(checker: Checker, drafts: Sequence[Draft], changes: Sequence[Change]) -> Iterator[Finding]:
+def _findings(drafts: Sequence[Draft]) -> Iterator[Finding]:
     if len(drafts) == 1 and (lost := drafts[0].unseated):
         sentence = (
             f"No other place was found for {len(lost)} of the desks that had to make way, so the layout has that many "

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import tee
 
+from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.check import find_faults
@@ -65,6 +66,7 @@ class Draft:
     unseated: tuple[Piece, ...] = ()  # open-plan desks that have lost their place, or have none yet
     homeless: tuple[Space, ...] = ()  # spaces that have lost theirs
     office_desks: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # of spaces lifted out, by their ids
+    notes: tuple[Finding, ...] = ()
     within: BaseGeometry | None = None  # the only floor that the change at hand may use, if it is confined
     held: frozenset[str] = frozenset()  # the ids of the spaces that the change at hand has settled
 
@@ -111,6 +113,9 @@ class Draft:
     def middle(self) -> tuple[float, float]:
         """The place of what concerns the whole floor."""
         return self.site.planned.representative_point().coords[0]
+
+    def outline_of(self, space: Space) -> Polygon:
+        return next(each.polygon for each in self.plan.spaces if each.id == space.id)
 
     def is_pinned(self, space: Space) -> bool:
         pins = self.plan.pins

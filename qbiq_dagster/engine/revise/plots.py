@@ -63,6 +63,7 @@ class Wanted:
     size_loss: float = 12.0  # for each unit of the logarithm of its area over the aim
     near: BaseGeometry | None = None
     distance_loss: float = 0.0  # for each metre from there to its middle
+    most_distance_m: float = np.inf
     on: Polygon | None = None  # it must share half of this, or half of itself
     evicts: bool = True  # whether spaces that were asked for may be moved away for it
     desk_loss: float = 1.0
@@ -171,6 +172,7 @@ class _Search:
             usable &= shapely.dwithin(lines, self.wanted.on, self.reach_m / 3)
         if self.wanted.near:
             gap_m = shapely.distance(lines, self.wanted.near) - self.reach_m / 2
+            usable &= gap_m < self.wanted.most_distance_m
             least += self.wanted.distance_loss * np.maximum(gap_m, 0)
         return zip(least[usable].tolist(), fronts[usable], is_open[usable].tolist())
 
@@ -234,7 +236,8 @@ class _Search:
         loss += LONG_LOSS * np.maximum(long / short - EVEN_ASPECT, 0) + RAGGED_LOSS * (1 - area / (short * long))
         in_line = 1 * _is_at(x0, lines_x) + _is_at(x1, lines_x) + 2 * (_is_at(deepest, lines_y) | (deepest < depth))
         loss += OUT_OF_LINE_LOSS * (4 - in_line) + (not is_open) * OFF_CORRIDOR_LOSS / 2
-        loss += wanted.distance_loss * np.hypot((x0 + x1) / 2 - spot[0], deepest / 2 - spot[1])
+        distance_m = np.hypot((x0 + x1) / 2 - spot[0], deepest / 2 - spot[1])
+        loss += np.where(distance_m > wanted.most_distance_m, np.inf, wanted.distance_loss * distance_m)
         behind = np.interp((x0 + x1) / 2, xs, room) - deepest
         if self.required.standard.enclosed and is_open:
             loss += BACKYARD_LOSS * (

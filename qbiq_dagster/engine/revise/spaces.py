@@ -23,12 +23,15 @@ from qbiq_dagster.engine.revise.placing import (
 from qbiq_dagster.engine.revise.plots import Wanted
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.changes import Add
+from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.layout import Space
 
 IN_PLACE_LOSS_M = 0.3  # for each metre that a space's middle is from where it should stay or go
 MOVE_LOSS_M = 2.5  # and from a point that the user gave
 AREA_TOLERANCE = 0.015  # of an area that the user gave
 FULL_DESK_LOSS = 2.5  # where as many desks as fit were asked for, one that is moved is probably lost
+LEAST_PROGRESS = 0.7  # a move must leave at most this share of the way to the point
+NEAR_POINT_M = 3.0
 MOST_OFF_FLOOR_M = 2.0
 LEAST_SWAPPED = 0.35  # of its area, that a space must have in another's place: a pantry can make do with much less
 MOST_FIRSTS, MOST_SECONDS = 8, 2  # of the places for each space of a swap
@@ -194,18 +197,21 @@ def move(checker: Checker, before: Draft, was: Space, to: tuple[float, float]) -
         )
         raise refusal("off_floor", sentence, was)
     aim = draft.programme.requirement_for(space).aim_m2
+    now_m = was.polygon.centroid.distance(Point(to))
     wanted = replace(as_large(draft, space, aim), near=Point(to), distance_loss=MOVE_LOSS_M)
-    if done := _placed(checker, before, draft, space, wanted):
-        if done.plan.spaces and any(
-            each.id == was.id and each.polygon.equals_exact(was.polygon, 0.01, normalize=True)
-            for each in done.plan.spaces
-        ):
-            return before
+    done = _placed(checker, before, draft, space, replace(wanted, most_distance_m=LEAST_PROGRESS * now_m))
+    if not done and not was.polygon.dwithin(Point(to), NEAR_POINT_M):
+        size = f"{was.polygon.area:.1f} m²"
+        sentence = f"no place nearer to there takes the {size} of {called(was)} without disturbing much else. {ELSE}"
+        raise refusal("no_room", sentence, was, place=to)
+    if not done:
+        sentence = f"{called(was)} stays where it is, which is the nearest place that works."
+    elif (gap_m := done.outline_of(was).distance(Point(to))) > NEAR_POINT_M:
+        sentence = f"The nearest place that works for {called(was)} is {gap_m:.0f} m from the point given."
+    else:
         return done
-    sentence = (
-        f"no place near there takes the {was.polygon.area:.1f} m² of {called(was)} without disturbing much else. {ELSE}"
-    )
-    raise refusal("no_room", sentence, was, place=to)
+    done = done or before
+    return replace(done, notes=(*done.notes, Finding("note", "not_at_point", sentence, (was.id,), to)))
 
 
 def _added(checker: Checker, before: Draft, add: Add) -> Draft | None:

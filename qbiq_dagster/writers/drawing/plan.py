@@ -15,6 +15,7 @@ from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import PIECE_KINDS, Layout, Piece, footprints
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.model.standards import PARTITION_M
+from qbiq_dagster.writers.changes import change_marks
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.hatching import hatch
 from qbiq_dagster.writers.drawing.labels import Lettering, label_spaces
@@ -53,7 +54,9 @@ class Drawing:
 def draw_entry(results: Results, entry: Entry, units: Units, *, squared: bool = True, sizes: bool = True) -> Drawing:
     """An alternative as its documents show it: square to the sheet, and with its rooms' dimensions."""
     teams = [team.name for team in results.brief.teams]
-    return draw_plan(results.floor, entry.alternative, units, teams, squared=squared, sizes=sizes)
+    drawing = draw_plan(results.floor, entry.alternative, units, teams, squared=squared, sizes=sizes)
+    marks = change_marks(results, entry)
+    return replace(drawing, overlays=drawing.overlays | {"changes": marks}) if marks else drawing
 
 
 def draw_plan(
