@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -54,10 +55,15 @@ class Span:
         left, right = np.interp(walls, self.cuts, self.running_m2)
         return float(right - left - self.placement.aisle_m * self.depth)
 
+    @cached_property
+    def start(self) -> tuple[float, float]:
+        """Its width and area."""
+        return float(self.walls[1] - self.walls[0]), self.area_at(self.walls)
+
     def width_for(self, area_m2: float, walls: Array | None = None) -> float:
         """Exact only near `walls`, if its back slants."""
-        walls = self.walls if walls is None else walls
-        return float(walls[1] - walls[0] + (area_m2 - self.area_at(walls)) / self.depth)
+        width, area = self.start if walls is None else (walls[1] - walls[0], self.area_at(walls))
+        return float(width + (area_m2 - area) / self.depth)
 
 
 class Chain:
@@ -73,14 +79,17 @@ class Chain:
         # An end that leans by less than a slice is not seen in the strips, and is square only inside these.
         self.square = xs[xs < xs.min() + SLICE_M].max(), xs[xs > xs.max() - SLICE_M].min()
         self.mullions = np.empty((0, 2))  # those that its walls should meet if they can, in its frame
+        self._breaks_by_row: dict[tuple[int, float, bool], Array] = {}
         self.spans: list[Span] = []
-        self.first = self.last = quadratic.add(self.cuts[0], self.cuts[0], self.cuts[0])
+        self.first = self.last = quadratic.add(*[float(self.cuts[0])] * 3)
 
     def add(self, placement: Placement, required: Requirement, walls: Array) -> None:
         quadratic, strips, standard = self.quadratic, self.strips, required.standard
         centres, past = self.column_lines(placement), 0.0 if placement.side else PAST_COLUMN_M
-        breaks = self._breaks(placement)
-        for x in walls:
+        if (row := (placement.form, placement.far_m, bool(placement.side))) not in self._breaks_by_row:
+            self._breaks_by_row[row] = self._breaks(placement)
+        breaks = self._breaks_by_row[row]
+        for x in walls.tolist():
             # A wall that stands on a break stays there.
             least = max(breaks[breaks <= x + TOUCHING_M].max(initial=-np.inf) + SLICE_M, x - LONGEST_MOVE_M)
             most = min(breaks[breaks >= x - TOUCHING_M].min(initial=np.inf) - SLICE_M, x + LONGEST_MOVE_M)
@@ -99,7 +108,8 @@ class Chain:
             max(float(np.average(depths[own], weights=strips.width[own])), SPARE_M),
             (max(standard.least_m2 + SPARE_M2, LEAST_SHARE * standard.area_m2), required.most_m2),
         )
-        quadratic.steps[span.left] = self._widths(span, depths[own], strips.width[own])
+        shortest, longest = self._widths(span, depths[own], strips.width[own])
+        quadratic.steps[span.left] = float(shortest), float(longest)  # NumPy's own are slow, one at a time
         self.spans.append(span)
 
     def end(self) -> None:
@@ -107,7 +117,7 @@ class Chain:
         self.let_gaps_yield(DESKS_YIELD_M)
 
     def _extend(self, x: float, least: float, most: float) -> None:
-        self.last = self.quadratic.add(x, least, most)
+        self.last = self.quadratic.add(float(x), float(least), float(most))
 
     def gaps(self) -> Iterator[tuple[int, float]]:
         """The position at the left of each, and its length at the start."""
@@ -115,8 +125,9 @@ class Chain:
         return ((gap, start[gap + 1] - start[gap]) for gap in range(self.first, self.last, 2))
 
     def let_gaps_yield(self, by_m: float) -> None:
+        whole = float(np.ptp(self.cuts))
         for gap, length in self.gaps():
-            self.quadratic.steps[gap] = (0, 0) if length < TOUCHING_M else (max(length - by_m, 0), np.ptp(self.cuts))
+            self.quadratic.steps[gap] = (0, 0) if length < TOUCHING_M else (max(length - by_m, 0), whole)
 
     def _beside(self, placement: Placement) -> Array:
         return self.columns[(self.columns[:, 1] < placement.far_m) & (self.columns[:, 3] > placement.near_m)]
@@ -178,7 +189,8 @@ class Chain:
 
     def try_area(self, span: Span, least_m2: float, most_m2: float) -> bool:
         shortest, longest = self.quadratic.steps[span.left]
-        return self.try_step(span.left, max(shortest, span.width_for(least_m2)), min(longest, span.width_for(most_m2)))
+        narrowed = max(shortest, span.width_for(least_m2)), min(longest, span.width_for(most_m2))
+        return narrowed == (shortest, longest) or self.try_step(span.left, *narrowed)
 
     def try_at(self, wall: int, x: float) -> bool:
         limits = self.quadratic.limits

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterable
 
 from qbiq_dagster.geometry.shapes import Box, Frame
-from qbiq_dagster.model.layout import UNNUMBERED, Piece
+from qbiq_dagster.model.layout import SOFA_M_PER_SEAT, UNNUMBERED, Piece
 from qbiq_dagster.model.standards import LEAST_AISLE_M
 
 # The way that whoever uses a piece looks.
 NORTH, WEST, SOUTH, EAST = 0.0, math.pi / 2, math.pi, -math.pi / 2
-CHAIR_M = 0.48
+CHAIR_M, STOOL_M, ARMCHAIR_M = 0.48, 0.42, 0.75
+TASK_CHAIR_M, SOFA_M = (0.56, 0.54), (1.9, 0.8)
 OFF_WALL_M = 0.01  # so that rounding never puts a piece in its wall
 PASSAGE_M = LEAST_AISLE_M + 0.03  # between two things that cannot be pushed aside
 PULLED_OUT_M = 0.21  # from a table's edge to the middle of its chair
@@ -17,9 +18,10 @@ SEATED_M = 0.33  # from a desk's edge to the middle of its chair
 
 
 def placed(pieces: Iterable[Piece], frame: Frame) -> list[Piece]:
+    (x0, y0, turn), cos, sin = frame, math.cos(frame.angle), math.sin(frame.angle)
     return [
-        Piece(each.type, *frame.point(each.x, each.y), each.width, each.depth, each.angle + frame.angle, *each[6:])
-        for each in pieces
+        Piece(name, x0 + x * cos - y * sin, y0 + x * sin + y * cos, width, depth, angle + turn, desk, team)
+        for name, x, y, width, depth, angle, desk, team in pieces
     ]
 
 
@@ -28,11 +30,11 @@ def moved(pieces: Iterable[Piece], x: float, y: float, angle: float = 0.0) -> li
 
 
 def mirrored(pieces: Iterable[Piece], width: float) -> list[Piece]:
-    return [each._replace(x=width - each.x, angle=-each.angle) for each in pieces]
+    return [Piece(each.type, width - each.x, *each[2:5], -each.angle, *each[6:]) for each in pieces]
 
 
 def transposed(pieces: Iterable[Piece]) -> list[Piece]:
-    return [each._replace(x=each.y, y=each.x, angle=EAST - each.angle) for each in pieces]
+    return [Piece(each.type, each.y, each.x, *each[3:5], EAST - each.angle, *each[6:]) for each in pieces]
 
 
 def box_of(piece: Piece) -> Box:
@@ -50,18 +52,27 @@ def chairs_in(pieces: Iterable[Piece]) -> int:
     return sum(piece.kind == "chair" for piece in pieces)
 
 
+def soft_seats_in(pieces: Iterable[Piece]) -> int:
+    return sum(
+        int(each.width // SOFA_M_PER_SEAT) if each.type == "sofa" else each.type == "armchair" for each in pieces
+    )
+
+
+def task_chair(desk: Piece) -> Piece:
+    x, y = Frame(desk.x, desk.y, desk.angle).point(0, -desk.depth / 2 - SEATED_M)
+    return Piece("task_chair", x, y, *TASK_CHAIR_M, desk.angle, desk.desk)
+
+
 def workstation(width: float, depth: float) -> list[Piece]:
     """A desk about the origin, and its chair to the south. They are numbered when the layout is complete."""
-    return [
-        Piece("desk", 0, 0, width, depth, NORTH, UNNUMBERED),
-        Piece("task_chair", 0, -depth / 2 - SEATED_M, 0.56, 0.54, NORTH, UNNUMBERED),
-    ]
+    desk = Piece("desk", 0, 0, width, depth, NORTH, UNNUMBERED)
+    return [desk, task_chair(desk)]
 
 
 def long_table(
     length: float, width: float, seats: int, ends: bool, top: str = "table", seat: str = "meeting_chair"
 ) -> list[Piece]:
-    size = 0.42 if seat == "stool" else CHAIR_M
+    size = STOOL_M if seat == "stool" else CHAIR_M
     beside = seats - 2 * ends
     pieces = [Piece(top, 0, 0, length, width)]
     for count, side, facing in ((math.ceil(beside / 2), 1, SOUTH), (beside // 2, -1, NORTH)):
@@ -86,9 +97,9 @@ def run_of(name: str, length: float, depth: float, module: float) -> list[Piece]
     return [Piece(name, (place - (count - 1) / 2) * module, 0, module, depth) for place in range(count)]
 
 
-def armchair(x: float, y: float, facing: float) -> Piece:
-    return Piece("armchair", x, y, 0.75, 0.75, facing)
+def armchair(x: float, y: float, facing: float, size: float = ARMCHAIR_M) -> Piece:
+    return Piece("armchair", x, y, size, size, facing)
 
 
-def sofa(x: float, y: float, facing: float, length: float = 1.9) -> Piece:
-    return Piece("sofa", x, y, length, 0.8, facing)
+def sofa(x: float, y: float, facing: float, length: float = SOFA_M[0]) -> Piece:
+    return Piece("sofa", x, y, length, SOFA_M[1], facing)

@@ -14,7 +14,7 @@ from shapely import LineString, Polygon
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.pieces import box_of, chairs_in, mirrored, moved, placed, transposed
 from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
-from qbiq_dagster.engine.optimise.templates import Interior, arrangement, booth
+from qbiq_dagster.engine.optimise.templates import GUESTS, Interior, arrangement, booth
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, diagonal_m, grown, largest_part
 from qbiq_dagster.model.catalogue import BOOTH
@@ -68,6 +68,10 @@ class Doorway(NamedTuple):
 Furnished = tuple[Sequence[Doorway], Swing, list[Piece]]
 
 
+def _whole_cm(length_m: float) -> float:
+    return math.floor(100 * length_m + 1e-6) / 100
+
+
 @dataclass(frozen=True)
 class Shell:
     """An empty room, in a frame whose x axis is the doors' wall."""
@@ -95,7 +99,7 @@ class Shell:
         for x0, y0, x1, y1 in kept_clear:
             x0, x1 = (clear.x1 - x1, clear.x1 - x0) if from_right else (x0 - clear.x0, x1 - clear.x0)
             boxes.append(Box(*(round(each, 3) for each in (x0, y0 - clear.y0, x1, y1 - clear.y0))))
-        pieces = arrangement(required, Interior(round(clear.width, 3), round(clear.depth, 3), tuple(boxes)))
+        pieces = arrangement(required, Interior(_whole_cm(clear.width), _whole_cm(clear.depth), tuple(boxes)))
         return moved(mirrored(pieces, clear.width) if from_right else pieces, clear.x0, clear.y0)
 
 
@@ -212,7 +216,8 @@ def _room(required: Requirement, shell: Shell, doorways: Sequence[Doorway]) -> F
         if (needed is LANDING or shell.has_floor(kept_clear)) and (
             pieces := shell.furnished(required, [kept_clear], doorway.from_right)
         ):
-            if needed is TURNING_SQUARE and required.grade:  # a private office would rather have its guests' chairs
+            if needed is TURNING_SQUARE and required.grade and chairs_in(pieces) <= GUESTS:
+                # A private office would rather have its guests' chairs.
                 pieces = max(pieces, shell.furnished(required, [doorway.floor(PULL_SIDE)], doorway.from_right), key=len)
             return [doorway], "in", pieces
     return None

@@ -22,7 +22,13 @@ from qbiq_dagster.geometry.shapes import Box
 from qbiq_dagster.model.layout import Piece
 
 MARGIN_M = 0.44  # round a setting; two of them make a passage
-USED_WITHIN_M = 1.0
+LOUNGE_BAY_M = 6.0  # the most that one group of seats can fill
+USED_WITHIN_M = 1.0  # floor this near a setting is in use
+
+# A setting's merit is the share of its bay that it puts to use.
+SOLID_MERIT = 0.3  # for its own footprint, so that the larger of two that both reach the edges wins
+REPEAT_MERIT, RECENT = -0.07, 10  # for each time that it is among so many that were last used
+NEIGHBOUR_MERIT = -0.1  # more, if it was the very last
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,11 @@ LOUNGES = (
             _low_table(0.6, 0.6),
             *(moved([armchair(0, -0.9, NORTH)], 0, 0, turn)[0] for turn in (NORTH, WEST, SOUTH, EAST)),
         ],
+    ),
+    Setting("Lounge", [sofa(0, -1.0, NORTH, 1.5), _low_table(0.8, 0.5), sofa(0, 1.0, SOUTH, 1.5)]),
+    Setting(
+        "Lounge",
+        [sofa(0, -0.4, NORTH), _low_table(1.0, 0.45, y=0.55), armchair(-1.4, 0.4, EAST), armchair(1.4, 0.4, WEST)],
     ),
     Setting("Lounge", [sofa(0, -0.4, NORTH), _low_table(0.9, 0.45, y=0.5)]),
     Setting("Lounge", [armchair(-0.7, 0, EAST), _low_table(0.45, 0.45), armchair(0.7, 0, WEST)]),
@@ -114,9 +125,9 @@ def setting_for(
             if width + 2 * MARGIN_M > bay.width or depth + 2 * MARGIN_M > bay.depth:
                 continue
             reached = min(width + 2 * USED_WITHIN_M, bay.width) * min(depth + 2 * USED_WITHIN_M, bay.depth)
-            merit = (reached + 0.3 * width * depth) / (bay.width * bay.depth)
+            merit = (reached + SOLID_MERIT * width * depth) / (bay.width * bay.depth)
             if used:
-                merit -= 0.07 * used[-10:].count(setting) + 0.1 * (setting is used[-1])
+                merit += REPEAT_MERIT * used[-RECENT:].count(setting) + NEIGHBOUR_MERIT * (setting is used[-1])
             if merit > best_merit:
                 best, best_merit = (setting, turned), merit
     if best is None:

@@ -39,6 +39,7 @@ EXECUTIVE_DESK_M, OFFICE_DESK_M = (1.8, 0.9), (1.6, 0.8)
 CHAIR_ZONE_M = LEAST_CHAIR_ZONE_M + OFF_WALL_M
 EASY_CHAIR_ZONE_M = 1.1  # lets a chair roll back from a private desk
 ROUND_DESK_M = 1.0  # the way past the end of a desk that is larger than it need be
+GUESTS = 2
 CREDENZA_M = 0.4
 SIDE_TABLE_BAY_M = 3.0  # of floor beside a desk, that holds a table for four
 SOFA_BAY_M = 2.0  # a sofa's length; also its depth with a way past
@@ -112,7 +113,7 @@ def _office(required: Requirement, interior: Interior) -> Arrangements:
     for desk, pieces in _private_desks(interior, [EXECUTIVE_DESK_M] * senior + [OFFICE_DESK_M, DESK_M]):
         guests = _guests(interior, desk)
         pieces += guests
-        if len(guests) < 2:
+        if len(guests) < GUESTS:
             short_of_guests.append(pieces)
             continue
         if desk.x0 > SIDE_TABLE_BAY_M and depth > SIDE_TABLE_BAY_M:

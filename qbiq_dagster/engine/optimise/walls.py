@@ -89,14 +89,16 @@ def _hold(offices: Sequence[tuple[Chain, Span]], area_m2: float) -> list[Span]:
 def _match_grade(quadratic: QuadraticProgramme, offices: Sequence[tuple[Chain, Span]]) -> None:
     """Holds them to the area that most can reach and that leaves fewest flaws, near the usual one among them."""
     least, most = offices[0][1].allowed_m2
-    usual = float(np.clip(np.median([span.area_at(span.walls) for _, span in offices]), least, most))
+    usual = float(np.clip(np.median([span.start[1] for _, span in offices]), least, most))
     areas = np.linspace(least / (1 - GRADE_SHARE), most / (1 + GRADE_SHARE), GRADE_TRIALS)
     best, least_loss, chains = usual, np.inf, {chain for chain, _ in offices}
     with quadratic.trial():
         flaws = sum(map(_tidy, chains))  # that no choice of area would mend
     for area in sorted([np.clip(usual, *sorted(areas[[0, -1]])), *areas], key=lambda area: abs(area - usual)):
         with quadratic.trial():
-            loss = len(offices) - len(_hold(offices, area)) + FLAW_LOSS * (sum(map(_tidy, chains)) - flaws)
+            loss: float = len(offices) - len(_hold(offices, area))
+            if loss < least_loss:
+                loss += FLAW_LOSS * (sum(map(_tidy, chains)) - flaws)
         if loss < least_loss:
             best, least_loss = area, loss
         if loss <= 0:
@@ -105,7 +107,7 @@ def _match_grade(quadratic: QuadraticProgramme, offices: Sequence[tuple[Chain, S
         span.allowed_m2 = (1 - GRADE_SHARE) * best, (1 + GRADE_SHARE) * best
     for chain, span in offices:
         # One that cannot be held at least strays no further.
-        area = span.area_at(span.walls)
+        area = span.start[1]
         chain.try_area(span, min(area, (1 - GRADE_SHARE) * best), max(area, (1 + GRADE_SHARE) * best))
         quadratic.pull_apart(span.left, span.left + 1, span.width_for(best), GRADE_WEIGHT * span.depth / best)
 
