@@ -97,13 +97,13 @@ class FleetRunner:
                 with suppress(OSError):  # the stage's last record reports a store that stays out of reach
                     self.save_record()
                 recorded = states["done"]
+            built = [node.result for node in nodes if stage == "optimise" and node.state == "done"]
+            # These are read while the rest are built.
+            found = tuple(self.alternative(summary["scheme"]) for each in built for summary in each["summaries"])
             if on_progress:
-                on_progress(Progress(stage, states["done"], states["running"], states["failed"], len(nodes)))
+                on_progress(Progress(stage, states["done"], states["running"], states["failed"], len(nodes), found))
             for node in nodes:
                 node.raise_if_final()
-                if stage == "optimise" and node.state == "done":
-                    for summary in node.result["summaries"]:
-                        self.alternative(summary["scheme"])  # read while the rest are built
             if states["failed"] > max(1, BEARABLE_LOSS * len(nodes)):
                 cause = next(node.error for node in nodes if node.state == "failed")
                 raise ComputeError(f"{states['failed']} of the {stage} stage's {len(nodes)} tasks failed: {cause}.")

@@ -43,7 +43,8 @@ class InProcessRunner:
                 stage, [scheme], run_batch(stage, self.search, [scheme], self._made, self.model)
             )
             if on_progress:
-                on_progress(Progress(stage, self.tally.tried[stage], 0, 0, total))
+                found = tuple(made for (maker, _), made in self._made.items() if maker == "optimise")
+                on_progress(Progress(stage, self.tally.tried[stage], 0, 0, total, found))
         return summaries
 
     def alternative(self, scheme: int) -> Contender:

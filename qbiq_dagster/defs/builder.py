@@ -28,7 +28,13 @@ def build_definitions(settings: ComputeSettings, watcher: Watcher | None = None)
     resources |= {
         "storage": storage,
         "io_manager": Records(storage=storage),
-        "compute": Compute(storage=storage, backend=settings.backend, workers=settings.workers, stack=settings.stack),
+        "compute": Compute(
+            storage=storage,
+            backend=settings.backend,
+            workers=settings.workers,
+            stack=settings.stack,
+            keep_warm=settings.keep_warm,
+        ),
         "watcher": dg.ResourceDefinition.hardcoded_resource(watcher, "Shows progress in the terminal, for qbiq plan."),
     }
     # A process for each step would cost seconds. The fan-out is inside the compute resource.

@@ -1,8 +1,10 @@
-"""Runs the job in this process, for the command line."""
+"""Runs the job in this process, for the command line and the app."""
 
+from collections.abc import Mapping
 from contextlib import redirect_stderr
 from io import StringIO
 from pathlib import Path
+from typing import NoReturn
 
 import dagster as dg
 
@@ -17,7 +19,13 @@ from qbiq_dagster.defs.resources.progress import Watcher
 
 
 def run_plan(
-    settings: ComputeSettings, plan: PlanConfig, wanted: DeliveryConfig, watcher: Watcher | None = None
+    settings: ComputeSettings,
+    plan: PlanConfig,
+    wanted: DeliveryConfig,
+    watcher: Watcher | None = None,
+    *,
+    run_id: str | None = None,
+    tags: Mapping[str, str] | None = None,
 ) -> Delivery:
     plan.check()
     key = plan_key(str(Path(str(plan.floor_file)).resolve()), origin="file")
@@ -26,7 +34,17 @@ def run_plan(
         ops={"uploaded_plan": plan, "deliverables": wanted},
         loggers={"console": {"config": {"log_level": "CRITICAL"}}},
     )
-    tags = {".dagster/repository": f"__repository__@{LOCATION}"}  # or the job's page in the UI leaves the run out
+    # Without this tag, the job's page in the UI leaves the run out.
+    tags = {".dagster/repository": f"__repository__@{LOCATION}", **(tags or {})}
     # Dagster prints the SQL of each event that it cannot store, as on a full disk, and then raises the error anyway.
     with redirect_stderr(StringIO()), open_instance(settings.home, [key]) as instance:
-        return job.execute_in_process(config, instance, partition_key=key, tags=tags).output_for_node("deliverables")
+        result = job.execute_in_process(config, instance, partition_key=key, tags=tags, run_id=run_id)
+        return result.output_for_node("deliverables")
+
+
+def stop_run(settings: ComputeSettings, run_id: str) -> NoReturn:
+    """For a run's watcher to call. The history then has the run as cancelled, and not as failed."""
+    with open_instance(settings.home) as instance:
+        if run := instance.get_run_by_id(run_id):
+            instance.report_run_canceling(run)
+    raise dg.DagsterExecutionInterruptedError

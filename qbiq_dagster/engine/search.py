@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Protocol
 
@@ -26,6 +26,7 @@ class Progress:
     running: int
     failed: int
     total: int
+    found: tuple[Contender, ...] = field(default=(), repr=False, compare=False)  # by stage 3 so far, not yet ranked
 
 
 OnProgress = Callable[[Progress], None]

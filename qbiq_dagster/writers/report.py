@@ -42,7 +42,7 @@ def report_html(
     longest, figures = max(entry.build_time.weeks for entry in entries), figures_of(results)
     packed, characters = [], set(units.sign)
     for entry, drawing in zip(entries, drawings):
-        details = orjson.dumps(_details(results, entry, drawing, units, longest), tuple, orjson.OPT_SERIALIZE_NUMPY)
+        details = orjson.dumps(details_of(results, entry, drawing, units, longest), tuple, orjson.OPT_SERIALIZE_NUMPY)
         characters.update(details.translate(None, ASCII).decode())
         packed.append(b64encode(gzip.compress(details, compresslevel=1, mtime=0)).decode())
     words = statements.about_the_job(results, units) | {
@@ -50,7 +50,7 @@ def report_html(
         "cost_note": statements.cost_note(entries[0], units),
         "understood": tables.understood_table(results, units),
     }
-    layouts = [_card(results, entry, figures, units) for entry in entries]
+    layouts = [card_of(results, entry, figures, units) for entry in entries]
     left, low, right, high = shell.bounds
     # A brief for a set number of desks often gives every alternative the same number, and so nothing to plot.
     across = "seats" if len({entry.alternative.figures.seats for entry in entries}) > 1 else "utilisation"
@@ -84,7 +84,7 @@ def report_html(
     )
 
 
-def _card(results: Results, entry: Entry, figures: Mapping[str, Figure], units: Units) -> dict[str, Any]:
+def card_of(results: Results, entry: Entry, figures: Mapping[str, Figure], units: Units) -> dict[str, Any]:
     return {
         "number": entry.number,
         "name": legible(entry.name),
@@ -107,7 +107,7 @@ def _card(results: Results, entry: Entry, figures: Mapping[str, Figure], units: 
     }
 
 
-def _details(results: Results, entry: Entry, drawing: Drawing, units: Units, chart_weeks: float) -> dict[str, Any]:
+def details_of(results: Results, entry: Entry, drawing: Drawing, units: Units, chart_weeks: float) -> dict[str, Any]:
     return {
         "figures": tables.figures_table(results, [entry], units),
         "brief": tables.brief_table([entry], units),

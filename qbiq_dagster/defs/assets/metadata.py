@@ -133,6 +133,12 @@ def of_delivery(results: Results, delivered: Delivery, units: writers.Units) -> 
     }
 
 
+def of_app(job: str | None) -> Metadata:
+    """Links, where the app is running and shows these results."""
+    pages = {"open_in_app": job, "open_report": f"{job}/files/report.html"} if job else {}
+    return {name: dg.MetadataValue.url(address) for name, address in pages.items()}
+
+
 def _bars(notes: Sequence[SchemeSummary]) -> str:
     """A bar chart of the notes' losses."""
     least = min([0.0, *(note.loss for note in notes)])

@@ -16,6 +16,7 @@ from qbiq_dagster.defs.assets.failures import check_upstream, stating_failure
 from qbiq_dagster.defs.assets.settings import PlanSettings, config_in
 from qbiq_dagster.defs.assets.sources import find_source
 from qbiq_dagster.defs.instance.history import forget_old_runs
+from qbiq_dagster.defs.links import job_in_app
 from qbiq_dagster.defs.partitions import PLANS, checked_key
 from qbiq_dagster.defs.records import Delivery, PlanInputs
 from qbiq_dagster.defs.resources.progress import Watcher, reporting
@@ -133,9 +134,10 @@ def deliverables(
         job = delivery.finish(optimised_results, terms, compute)
         delivered = delivery.deliver(job, uploaded_plan, config.out, storage, compute.usage)
     results, version = job.results, delivery.version(optimised_results, terms)
-    yield _output(
-        delivered, version, metadata.of_delivery(results, delivered, Units(terms.units, terms.prices.currency))
-    )
+    is_in_home = Path(delivered.folder).parent == Path(storage.home, "results")
+    link = job_in_app(context.run.tags, context.partition_key, is_in_home)
+    shown = metadata.of_delivery(results, delivered, Units(terms.units, terms.prices.currency))
+    yield _output(delivered, version, metadata.of_app(link) | shown)
     yield checks.valid(results, config.check_again)
     yield checks.brief_met(results, delivered)
     yield checks.escape(results, delivered)

@@ -27,10 +27,14 @@ class Compute(dg.ConfigurableResource[Session]):
         default=ComputeSettings.stack, description="The CloudFormation stack of the Lambda back end: QBIQ_STACK."
     )
 
+    keep_warm: bool = Field(default=False, description="Local workers outlast the run, for its process's next one.")
+
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Session]:
         home = Path(self.storage.home)
-        settings = ComputeSettings(home, self.storage.bucket, self.backend, self.workers, self.stack)
+        settings = ComputeSettings(
+            home, self.storage.bucket, self.backend, self.workers, self.stack, keep_warm=self.keep_warm
+        )
         with showing_life(home, context.run.run_id if context.run else "none"), Session(settings) as session:
             if not (context.run and multiprocessing.parent_process()):
                 yield session
