@@ -123,3 +123,12 @@ def test_a_wheelchair_clears_the_door_of_a_room_of_any_size_and_turns_in_a_share
 def test_a_room_too_shallow_for_a_wheelchair_is_still_furnished():
     (door,), pieces = furnished(SpaceRequest("storage", 1), 3.0, 1.5)
     assert pieces and door.swing == "in"
+
+
+@pytest.mark.parametrize("name", [name for name, its in SPACES.items() if its.enclosed and name != OPEN_OFFICE])
+def test_furniture_clears_the_end_of_a_slanting_partition_behind_any_wall(name):
+    """Its corner reaches 0.0707 m past the middle of the wall, and the checker forgives 0.008 m."""
+    line = SpaceRequest(name, 1)
+    for width, depth in list(sizes_of(line))[::3]:
+        room = box(0, 0, width, depth).buffer(-0.063)
+        assert shapely.contains(room, footprints(furnished(line, width, depth)[1])).all(), (width, depth)

@@ -11,7 +11,7 @@ from qbiq_dagster.model.standards import LEAST_AISLE_M
 NORTH, WEST, SOUTH, EAST = 0.0, math.pi / 2, math.pi, -math.pi / 2
 CHAIR_M, STOOL_M, ARMCHAIR_M = 0.48, 0.42, 0.75
 TASK_CHAIR_M, SOFA_M = (0.56, 0.54), (1.9, 0.8)
-OFF_WALL_M = 0.01  # so that rounding never puts a piece in its wall
+OFF_WALL_M = 0.01  # clears rounding, and the end of a slanting partition that meets the wall from behind
 PASSAGE_M = LEAST_AISLE_M + 0.03  # between two things that cannot be pushed aside
 PULLED_OUT_M = 0.21  # from a table's edge to the middle of its chair
 SEATED_M = 0.33  # from a desk's edge to the middle of its chair

@@ -93,7 +93,9 @@ def _private_desks(interior: Interior, sizes: list[tuple[float, float]]) -> Iter
         if width >= desk_width + way_round and back - desk_depth >= PASSAGE_M:
             pieces = moved(workstation(desk_width, desk_depth), x, back - desk_depth / 2, SOUTH)
             if credenza:
-                pieces += moved(run_of("cabinet", desk_width, credenza, desk_width / 2), x, depth - credenza / 2)
+                pieces += moved(
+                    run_of("cabinet", desk_width, credenza, desk_width / 2), x, depth - credenza / 2 - OFF_WALL_M
+                )
             if interior.admits(pieces):
                 yield box_of(pieces[0]), pieces
 
