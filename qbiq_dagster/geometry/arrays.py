@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
+import scipy
 import shapely
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.shapes import Array
@@ -32,8 +31,8 @@ def dissolve(polygons: Array) -> BaseGeometry:
 
 def groups(count: int, first: Array, second: Array) -> Array:
     """A group number for each of `count` things, where the pairs (first, second) belong together."""
-    links = csr_array((np.ones(len(first)), (first, second)), shape=(count, count))
-    return connected_components(links, directed=False)[1]
+    links = scipy.sparse.csr_array((np.ones(len(first)), (first, second)), shape=(count, count))
+    return scipy.sparse.csgraph.connected_components(links, directed=False)[1]
 
 
 def clashes(first: Array, second: Array) -> tuple[Array, Array]:

@@ -4,9 +4,9 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy  # its parts are slow to import, and so load on first use
 import shapely
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
@@ -104,7 +104,7 @@ def welded(polygons: list[Polygon], within: float) -> Array:
     """With corners that differ only by rounding made equal, so that other programs find no hairline between them."""
     shapes = np.array(polygons, dtype=object)
     corners = shapely.get_coordinates(shapes)
-    first = [min(close) for close in KDTree(corners).query_ball_point(corners, within)]
+    first = [min(close) for close in scipy.spatial.KDTree(corners).query_ball_point(corners, within)]
     moved = shapely.set_coordinates(shapes.copy(), corners[first])
     return np.where(shapely.is_valid(moved), moved, shapes)
 

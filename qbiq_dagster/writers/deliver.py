@@ -3,7 +3,6 @@
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,6 +16,7 @@ from qbiq_dagster.writers.drawing.plan import Drawing, draw_entry
 from qbiq_dagster.writers.figures import headlines
 from qbiq_dagster.writers.geojson import layout_geojson
 from qbiq_dagster.writers.letterhead import letterhead_of
+from qbiq_dagster.writers.report import Packed, packed, report_html
 from qbiq_dagster.writers.seal import sealed
 from qbiq_dagster.writers.summary import summary_json
 from qbiq_dagster.writers.svg import svg_file
@@ -28,33 +28,36 @@ FORMATS = ("dxf", "pdf", "xlsx", "ifc", "svg", "glb")
 DOCUMENTED = 3  # how many of the best get their documents without being asked
 BESIDE = ("xlsx", "dxf", "svg")  # and which those are
 WORTH_A_PROCESS = 10_000  # pieces of furniture in the rest, which take as long to write as a process takes to start
+SHARE_APART = 0.6  # of the rest, that the second process draws while this one has the PDF and the layout files
 
 
 def job_files(
     results: Results, units: Units, source: Mapping[str, Any] | None
 ) -> Generator[tuple[str, bytes], None, None]:
     from qbiq_dagster.writers.pdf import pdf
-    from qbiq_dagster.writers.report import report_html
 
     floor, entries = results.floor, results.entries
     stems = [f"{entry.number:0{max(2, len(str(len(entries))))}}" for entry in entries]
     layouts = [f"{LAYOUTS}/{stem}.geojson" for stem in stems]
-    best = entries[:DOCUMENTED]
-    make_documents = partial(_documents, replace(results, entries=best), stems, units)
-    is_large = sum(len(entry.alternative.layout.pieces) for entry in entries[DOCUMENTED:]) > WORTH_A_PROCESS
+    best, rest = entries[:DOCUMENTED], entries[DOCUMENTED:]
+    is_large = sum(len(entry.alternative.layout.pieces) for entry in rest) > WORTH_A_PROCESS
+    kept = len(rest) - int(SHARE_APART * len(rest))
+    weeks = max(entry.build_time.weeks for entry in entries)
+    make_share = partial(_share, results, stems, rest[kept:], units, weeks)
     with (
-        running_apart(make_documents) if is_large else nullcontext(make_documents) as made_documents,
+        running_apart(make_share) if is_large else nullcontext(make_share) as made_share,
         ThreadPoolExecutor(1) as beside,  # the typesetter lets go of the interpreter while it works
     ):
         drawings = [draw_entry(results, entry, units) for entry in best]
-        typeset = beside.submit(pdf, results, best, list(drawings), units)
+        typeset = beside.submit(pdf, results, best, drawings, units)
         for name, entry in zip(layouts, entries):
             its = entry.alternative
             yield name, layout_geojson(floor, its.layout, its.partitions, its.work).encode()
-        drawings += [draw_entry(results, entry, units, sizes=False) for entry in entries[DOCUMENTED:]]
+        details = [packed(results, entry, drawing, units, weeks) for entry, drawing in zip(best, drawings)]
+        details += _details(results, rest[:kept], units, weeks)
+        documents, more_details = made_share()
         links = [{format: _name(stem, format) for format in BESIDE} for stem in stems[:DOCUMENTED]]
-        yield REPORT_HTML, report_html(results, drawings, units, links, REPORT_PDF).encode()
-        documents = made_documents()
+        yield REPORT_HTML, report_html(results, drawings, details + more_details, units, links, REPORT_PDF).encode()
         yield from documents.items()
         yield REPORT_PDF, sealed(typeset.result(), "pdf")
     names = [REPORT_HTML, REPORT_PDF, *layouts, *documents, RECORD, SUMMARY]
@@ -65,12 +68,20 @@ def _name(stem: str, format: str) -> str:
     return f"{DOCUMENTS}/{stem}.{format}"
 
 
-def _documents(results: Results, stems: Sequence[str], units: Units) -> dict[str, bytes]:
-    return {
+def _details(results: Results, entries: Sequence[Entry], units: Units, weeks: float) -> list[Packed]:
+    return [packed(results, each, draw_entry(results, each, units, sizes=False), units, weeks) for each in entries]
+
+
+def _share(
+    results: Results, stems: Sequence[str], entries: Sequence[Entry], units: Units, weeks: float
+) -> tuple[dict[str, bytes], list[Packed]]:
+    """What a second process can do: the documents of the best, and the report's details of these entries."""
+    documents = {
         _name(stem, format): document(format, results, entry, units)
-        for stem, entry in zip(stems, results.entries)
+        for stem, entry in zip(stems, results.entries[:DOCUMENTED])
         for format in BESIDE
     }
+    return documents, _details(results, entries, units, weeks)
 
 
 def document(format: str, results: Results, entry: Entry, units: Units) -> bytes:

@@ -8,6 +8,7 @@ import uharfbuzz
 
 FAMILY = "FiraGO"  # Latin, Greek, Cyrillic, Arabic, Hebrew, Devanagari, Thai and Georgian
 STACK = f"{FAMILY}, 'Fira Sans', 'Noto Sans CJK JP', Helvetica, Arial, sans-serif"
+UNJOINED = "\u0300"  # below this are the Latin letters, each of which has one width
 CAP_HEIGHT = 0.69  # of the font's size
 
 
@@ -24,6 +25,8 @@ def _font(bold: bool) -> uharfbuzz.Font:
 @lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
     """As a multiple of the font's size. A character that the font lacks counts as a square, as Chinese ones are."""
+    if len(text) > 1 and max(text) < UNJOINED:  # kerning, which would only shorten it a little, is slow to work out
+        return sum(map(text_width, text))
     font, buffer = _font(False), uharfbuzz.Buffer()
     buffer.add_str(text)
     buffer.guess_segment_properties()

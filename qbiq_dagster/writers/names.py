@@ -49,6 +49,7 @@ def space_names(layout: Layout) -> list[SpaceName]:
     return [names[space.id] for space in layout.spaces]
 
 
+@lru_cache(maxsize=4)
 def space_sides(layout: Layout) -> list[tuple[float, ...]]:
     """The two sides of each space, the longer first, or none if it is not a rectangle."""
     polygons = [space.polygon for space in layout.spaces]

@@ -6,8 +6,6 @@ from pathlib import Path
 from string import printable
 from typing import Any
 
-import jinja2
-
 from qbiq_dagster.writers import fonts
 from qbiq_dagster.writers.letterhead import Letterhead
 from qbiq_dagster.writers.view import SCRIPTS
@@ -19,6 +17,8 @@ _IMPORT = re.compile(r'(?<=from ")\.[./\w]*/([\w-]+\.js)')
 
 def page(template: str, head: Letterhead, text: str, **values: Any) -> str:
     """A template that extends `page.html`. `text` has every character that it may show, for the font that it holds."""
+    import jinja2
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([TEMPLATES, SCRIPTS]),
         autoescape=True,

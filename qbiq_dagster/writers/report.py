@@ -4,7 +4,7 @@ import gzip
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -27,24 +27,33 @@ SORTS = ("seats", "cost", "cost_per_seat", "build_weeks", "daylight", "utilisati
 ASCII = bytes(range(128))
 
 
+class Packed(NamedTuple):
+    """An alternative's details as the page holds them."""
+
+    data: str  # JSON, gzipped, in base64
+    characters: str  # those that it uses beyond ASCII
+
+
+def packed(results: Results, entry: Entry, drawing: Drawing, units: Units, chart_weeks: float) -> Packed:
+    details = orjson.dumps(_details(results, entry, drawing, units, chart_weeks), tuple, orjson.OPT_SERIALIZE_NUMPY)
+    data = b64encode(gzip.compress(details, compresslevel=1, mtime=0)).decode()
+    return Packed(data, "".join(set(details.translate(None, ASCII).decode())))
+
+
 def report_html(
     results: Results,
     drawings: Sequence[Drawing],
+    details: Sequence[Packed],
     units: Units,
-    documents: Sequence[Mapping[str, str]] = (),
-    pdf: str | None = None,
+    documents: Sequence[Mapping[str, str]],
+    pdf: str,
 ) -> str:
     """The three best are plain markup, so that a mail preview shows them. The script unpacks the rest on demand.
 
-    `documents` has the paths of the files beside it for each of the best, by format, and `pdf` that of the PDF.
+    `drawings` are of those three, and `documents` has the paths of their files by format. `pdf` is that of the PDF.
     """
     entries, shell, head = results.entries, drawings[0].shell, letterhead_of(results)
-    longest, figures = max(entry.build_time.weeks for entry in entries), figures_of(results)
-    packed, characters = [], set(units.sign)
-    for entry, drawing in zip(entries, drawings):
-        details = orjson.dumps(details_of(results, entry, drawing, units, longest), tuple, orjson.OPT_SERIALIZE_NUMPY)
-        characters.update(details.translate(None, ASCII).decode())
-        packed.append(b64encode(gzip.compress(details, compresslevel=1, mtime=0)).decode())
+    figures = figures_of(results)
     words = statements.about_the_job(results, units) | {
         "advice": advice(results, entries[0], units),
         "cost_note": statements.cost_note(entries[0], units),
@@ -58,7 +67,7 @@ def report_html(
     return page(
         "report.html",
         head,
-        "".join(characters) + str(words) + str(layouts),
+        "".join(each.characters for each in details) + units.sign + str(words) + str(layouts),
         **words,
         modules=import_map("report.js"),
         aspect=round(min(2.4, max(0.8, (right - left) / (high - low))), 3),
@@ -80,7 +89,7 @@ def report_html(
             "pdf": pdf,
             "firm": head.firm,
         },
-        packed=packed,
+        packed=[each.data for each in details],
     )
 
 

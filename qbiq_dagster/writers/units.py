@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, get_args
 
 from qbiq_dagster.model.errors import InputError
 
@@ -51,15 +52,23 @@ class Units:
     def decimals(self, kind: str) -> int:
         return 0 if self.imperial and kind == "m2_fine" else _DECIMALS.get(kind, 0)
 
+    @cached_property
+    def _forms(self) -> dict[str, tuple[float, int, str, str]]:
+        """For each kind: what it is divided by, its decimals, and what comes before and after it."""
+        forms = {}
+        for kind in get_args(Kind):
+            unit = "weeks" if kind == "weeks" else self.name(kind)
+            around = (self.sign, "") if kind.startswith("money") else ("", f" {unit}".rstrip())
+            forms[kind] = (self.metres ** _POWERS.get(kind, 0), self.decimals(kind), *around)
+        return forms
+
     def text(self, kind: str, value: float | None, decimals: int | None = None) -> str:
         if value is None:
             return NOTHING
         if kind == "share":
             return f"{value:.0%}"
-        number = f"{self.convert(kind, value):,.{self.decimals(kind) if decimals is None else decimals}f}"
-        if kind.startswith("money"):
-            return self.sign + number
-        return f"{number} {'weeks' if kind == 'weeks' else self.name(kind)}".rstrip()
+        unit, usual, before, after = self._forms.get(kind) or self._forms["count"]
+        return f"{before}{value / unit:,.{usual if decimals is None else decimals}f}{after}"
 
     def area(self, square_metres: float) -> str:
         return self.text("m2", square_metres)

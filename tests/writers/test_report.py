@@ -159,16 +159,14 @@ def test_the_weights_reorder_and_the_plot_marks_the_front(page, summary):
     assert sorted(front) == [each["number"] for each in layouts if each["pareto"]]
 
 
-def test_alternatives_with_equal_seats_are_spread_by_utilisation(page, results):
+def test_alternatives_with_equal_seats_are_spread_by_utilisation(page, results, tmp_path):
     def alike(entry):
         figures = replace(entry.alternative.figures, seats=20, utilisation=1 - entry.number / 10)
         return replace(entry, alternative=replace(entry.alternative, figures=figures))
 
     expect(page.locator("#plot")).to_contain_text("Workplaces")
-    entries, units = tuple(map(alike, results.entries)), Units()
-    drawings = [draw_plan(results.floor, entry.alternative, units) for entry in entries]
-    page.goto("about:blank")  # a module runs once in a window
-    page.set_content(report_html(replace(results, entries=entries), drawings, units))
+    FinishedJob(replace(results, entries=tuple(map(alike, results.entries)))).write(tmp_path)
+    page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("#plot")).to_contain_text("Utilisation")
     across = [float(page.locator(f"#plot [data-open='{number}'] circle").get_attribute("cx")) for number in (1, 2, 3)]
     assert across[0] > across[1] > across[2]

@@ -20,6 +20,8 @@ from qbiq_dagster.model.results import Entry, Results
 
 
 def rings(polygon: Polygon) -> list[Any]:
+    if not shapely.get_num_interior_rings(polygon):  # as nearly all are; taking rings apart is slow
+        return [shapely.get_coordinates(polygon).tolist()]
     return [shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(polygon)]
 
 
@@ -43,7 +45,7 @@ def stored_plan(layout: Layout) -> schema.Plan:
             space,
             tag=tag,
             polygon=rings(space.polygon),
-            doors=[_stored(schema.Door, door, opening=list(door.opening.coords)) for door in space.doors],
+            doors=[_stored(schema.Door, door, opening=shapely.get_coordinates(door.opening).tolist()) for door in space.doors],
         )
         for space, tag in zip(layout.spaces, layout.tags)
     ]

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator
 from math import cos, pi, sin
 from typing import Any, NamedTuple
 
+import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.geometry.arrays import shapes
-from qbiq_dagster.geometry.shapes import Box, Frame, grown
-from qbiq_dagster.model.layout import Layout, Spare
+from qbiq_dagster.geometry.arrays import prepared, shapes
+from qbiq_dagster.geometry.shapes import Box, Frame
+from qbiq_dagster.model.layout import Layout, Piece, Spare, footprints
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.clearing import Clearing, find_clearings
-from qbiq_dagster.writers.drawing.marks import Label
+from qbiq_dagster.writers.drawing.marks import XY, Label
 from qbiq_dagster.writers.fonts import text_width
 from qbiq_dagster.writers.names import SpaceName, counted, legible, space_names, space_sides
 from qbiq_dagster.writers.units import Units
@@ -24,7 +25,7 @@ LEADING = 1.15
 SMALL, SMALLEST = 0.85, 0.7  # of the usual size
 LONG_NAME = 14  # characters, past which a name may wrap
 TINY_M2 = 4.0  # in a space this small, a level tag reads better than a name on its side
-BESIDE_M = 1.0  # how far outside a full space its tag may stand
+BESIDE_M = (0.15, 0.5, 0.95)  # how far outside a full space its tag may stand
 LAYER = "A-AREA-IDEN"
 
 
@@ -60,7 +61,7 @@ def label_spaces(
     if not len(areas):
         return []
     tree, units = shapely.STRtree(obstacles), lettering.units
-    clearings = find_clearings(areas, areas, tree, lettering.angle)
+    clearings = find_clearings(areas, tree, lettering.angle)
     all_sides = space_sides(layout) if sizes else [()] * len(layout.spaces)
     labels: list[Label] = []
     full = []
@@ -69,7 +70,7 @@ def label_spaces(
         extras = tuple(filter(None, (size, legible(space.team or ""))))
         placed = _fit(clearing, _wordings(name, clearing.area, extras, units), lettering)
         if not placed:
-            full.append((space.polygon, name))
+            full.append((clearing, name))
         elif size and size not in (label.text for label in placed):
             alone = (Wording((), scale, turned, (size,)) for turned in (False, True) for scale in (1, SMALL))
             placed += _fit(clearing.beside(shapes(map(label_box, placed))), alone, lettering)
@@ -80,27 +81,40 @@ def label_spaces(
 
 
 def _beside(
-    full: list[tuple[Polygon, SpaceName]],
+    full: list[tuple[Clearing, SpaceName]],
     areas: Any,
     obstacles: shapely.STRtree,
     free: BaseGeometry,
     lettering: Lettering,
 ) -> list[Label]:
-    """The tags of spaces with no room inside, in the clear floor round them."""
-    if not full:
+    """The tags of spaces with no room inside, each on the first clear floor round it."""
+    size, tried = SMALL * lettering.size, []
+    for clearing, name in full:
+        half = (size * text_width(name.tag) / 2, size / 2)
+        frame = Frame(0, 0, clearing.angle).nested(clearing.middle.real, clearing.middle.imag)
+        tried += [
+            Label(name.tag, *frame.point(*spot), size, clearing.angle, style.INK, LAYER)
+            for spot in _round(clearing.half, half)
+        ]
+    if not tried:
         return []
-    polygons = shapes(polygon for polygon, _ in full)
-    around = shapely.intersection(grown(polygons, BESIDE_M), free)
-    for place, neighbour in shapely.STRtree(areas).query(around, "intersects").T:
-        around[place] = shapely.difference(around[place], areas[neighbour])
-    has_room = shapely.area(around) > 0
-    if not has_room.any():
-        return []
-    names = [name for (_, name), its in zip(full, has_room) if its]
-    labels: list[Label] = []
-    for clearing, name in zip(find_clearings(around[has_room], polygons[has_room], obstacles, lettering.angle), names):
-        labels += _fit(clearing.beside(shapes(map(label_box, labels))), _tags(name), lettering)
-    return labels
+    boxes = footprints([Piece("", tag.x, tag.y, tag.width + size / 4, size, tag.angle) for tag in tried])
+    is_clear = shapely.contains(prepared(free), boxes)
+    for tree in (obstacles, shapely.STRtree(areas)):
+        left = np.flatnonzero(is_clear)
+        is_clear[left[tree.query(boxes[left], "intersects")[0]]] = False
+    chosen: dict[str, int] = {}
+    for number in np.flatnonzero(is_clear).tolist():
+        if tried[number].text not in chosen and not shapely.intersects(boxes[[*chosen.values()]], boxes[number]).any():
+            chosen[tried[number].text] = number
+    return [tried[number] for number in chosen.values()]
+
+
+def _round(room: XY, tag: XY) -> Iterator[XY]:
+    """Places for a tag outside a room, both given by half their sides. The farther ones are past a door's swing."""
+    for gap in BESIDE_M:
+        x, y = room[0] + tag[0] + gap, room[1] + tag[1] + gap
+        yield from ((0, -y), (0, y), (-x, 0), (x, 0))
 
 
 def _wordings(name: SpaceName, area_m2: float, extras: tuple[str, ...], units: Units) -> Iterator[Wording]:
@@ -117,10 +131,6 @@ def _wordings(name: SpaceName, area_m2: float, extras: tuple[str, ...], units: U
         for scale in (1, SMALL):
             for lines in forms:
                 yield Wording(lines, scale, turned)
-    yield from _tags(name)
-
-
-def _tags(name: SpaceName) -> Iterator[Wording]:
     for scale in (SMALL, SMALLEST):
         for turned in (False, True):
             yield Wording((name.tag,), scale, turned)

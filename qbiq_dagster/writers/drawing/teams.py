@@ -7,7 +7,6 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from qbiq_dagster.geometry.arrays import groups
 from qbiq_dagster.geometry.shapes import grown
 from qbiq_dagster.model.catalogue import OPEN_OFFICE
 from qbiq_dagster.model.layout import Layout, Piece, footprints
@@ -98,9 +97,10 @@ def name_plates(layout: Layout, looks: Mapping[str, TeamLook], shell: Shell) -> 
             yield Shapes(plate, shapely.buffer(spine, 0.8 * size, quad_segs=5)), label
 
 
-def _grouped(points: NDArray[Any]) -> list[NDArray[Any]]:
-    if not len(points):
-        return []
-    at = points[:, 0] + 1j * points[:, 1]
-    numbers = groups(len(at), *np.nonzero(np.abs(at[:, None] - at) <= GROUP_M))
-    return [points[numbers == number] for number in range(numbers.max() + 1)]
+def _grouped(points: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    """Not by `geometry.arrays.groups`, whose library takes longer to import than fifty plans take to label."""
+    at = points.reshape(-1, 2) @ (1, 1j)
+    near, numbers = np.abs(at[:, None] - at) <= GROUP_M, np.arange(len(at))
+    while ((least := np.where(near, numbers, len(at)).min(axis=1, initial=len(at))) != numbers).any():
+        numbers = least[least]
+    return (points[numbers == number] for number in np.unique(numbers))

@@ -24,6 +24,8 @@ SHADE, SHADOW = "#2b3446", "#2b344624"
 DARKEST, SHADES = 0.32, 6  # the share of SHADE in a face turned from the light, and the steps up to that
 SHADOW_FALL = np.array([0.42, 0.22])  # to the right and away from the eye, for each metre of height
 FINISHES_M = 0.3  # all that is lower is floor
+THINNEST_M = 0.05  # of a face of furniture that is drawn; a thinner one would not show
+SLIGHT_M2 = 0.06  # in plan: a leg or a screen, whose shadow is left out
 SEAM_M = 0.03  # by which a slice laps the one below, so that no hairline shows
 
 
@@ -79,15 +81,17 @@ class _Solid:
         self.low, self.high, self.colour = prism.low, prism.high, prism.colour
         rings = shapely.get_rings(shapely.orient_polygons(prism.polygons))
         self.rings = [eye.to_local(body.placed(shapely.get_coordinates(ring)[:-1])) for ring in rings]
+        self.is_slight = shapely.area(prism.polygons).sum() < SLIGHT_M2
         self.edges = eye.to_local(body.placed(prism.edges)).reshape(-1, 2, 2)
-        self.front = self.edges[self.edges[:, 1, 0] - self.edges[:, 0, 0] > 0.005]
+        least_m = 0.005 if body.places is IN_PLACE else THINNEST_M
+        self.front = self.edges[self.edges[:, 1, 0] - self.edges[:, 0, 0] > least_m]
 
     def top(self) -> str:
         return "".join(_rings(_seen(rings, self.high)) for rings in self.rings)
 
     def shadow(self) -> str:
         """That of its top, and of its sides if it stands on the floor. All turn one way, and so fill as one."""
-        if self.colour[7:] or self.low == self.high:
+        if self.colour[7:] or self.low == self.high or self.is_slight:
             return ""
         fall = self.high * SHADOW_FALL
         if self.low:
