@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from qbiq_dagster.jobs.finished import FinishedJob, load_layout
-from tests.writers.plans import make_results
+from tests.writers.plans import make_results, make_team_results
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +18,13 @@ def job(results, tmp_path_factory):
     """A finished job's folder, which tests must not change."""
     folder = tmp_path_factory.mktemp("job")
     FinishedJob(results).write(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def team_job(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teams")
+    FinishedJob(make_team_results()).write(folder)
     return folder
 
 

@@ -1,19 +1,24 @@
 """A small floor with four layouts drawn by rule, measured and ranked by the real evaluator."""
 
+import io
+from base64 import b64encode
 from dataclasses import replace
 from math import pi, radians
 
+from PIL import Image
 from shapely import LineString, Point, affinity, box
 
 from qbiq_dagster.assess import evaluate, faults, rank
-from qbiq_dagster.model.brief import Brief, SpaceRequest
+from qbiq_dagster.model.brand import Brand
+from qbiq_dagster.model.brief import Brief, SpaceRequest, Team, Wish
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import DrawingFrame, Floor
-from qbiq_dagster.model.layout import Door, Layout, Piece, Space
+from qbiq_dagster.model.layout import Door, Layout, Piece, Space, Spare
 
 NAME = '=1+1 </script><b>#strong[東京] מגדל & "Co"'
 LABELS = {"meeting": "=A1 <i>会議室", "huddle": "Переговорная 50%%d"}
 SOURCE = DrawingFrame("mm", 0.001, (250_000.0, -80_000.0))
+ODD_TEAM = "=R&D <b>"
 WIDTH, DEPTH = 22.0, 14.0
 ROOM_WIDTHS = {"office": 3.2, "meeting": 4.6, "huddle": 3.2, "storage": 2.0, "pantry": 4.5}
 # Whether the rooms are on the low side, whether they start from the far end, and the benches of four desks.
@@ -67,7 +72,40 @@ def _turned(layout, degrees, about):
         )
         for space in layout.spaces
     )
-    return Layout(tuple(map(turn, layout.corridors)), spaces, tuple(map(turn_piece, layout.pieces)))
+    spare = tuple(replace(each, polygon=turn(each.polygon)) for each in layout.spare)
+    return Layout(tuple(map(turn, layout.corridors)), spaces, tuple(map(turn_piece, layout.pieces)), spare=spare)
+
+
+def make_team_results():
+    """Two layouts for a brief of teams that asks for more desks than either has, with a brand and spare floor."""
+    plain = make_results()
+    office, *shared = plain.brief.spaces
+    brief = replace(
+        plain.brief,
+        desks=46,
+        spaces=(replace(office, team="Sales"), *shared),
+        teams=(Team("Sales", 8), Team(ODD_TEAM, 4)),
+        wishes=(Wish("apart", "Sales", ODD_TEAM),),
+        title="New offices",
+        notes="Move in by June.",
+        rentable_m2=1.25 * WIDTH * DEPTH,
+    )
+    layout = _layout(brief, False, False, 3)
+    teams = dict.fromkeys(range(8), "Sales") | dict.fromkeys(range(8, 12), ODD_TEAM)
+    layout = replace(
+        layout,
+        spaces=(replace(layout.spaces[0], team="Sales"), *layout.spaces[1:]),
+        pieces=tuple(
+            each._replace(team=teams.get(each.desk)) if each.type == "desk" else each for each in layout.pieces
+        ),
+        spare=(Spare(box(14, 0.5, 21, 5.5), 7),),
+    )
+    layouts = (layout, _turned(layout, 180, (WIDTH / 2, DEPTH / 2)))
+    alternatives = [evaluate(plain.floor, brief, each, scheme) for scheme, each in enumerate(layouts)]
+    png = io.BytesIO()
+    Image.new("RGB", (60, 20), "navy").save(png, "PNG")
+    brand = Brand("Firm & <Co>", "=Client", b64encode(png.getvalue()).decode(), "#b5532a", "desk@example.com\nSuite 4")
+    return replace(rank(plain.floor, brief, alternatives, count=2), brand=brand, date="2027-01-05", revision=3)
 
 
 def make_results(degrees=0.0):

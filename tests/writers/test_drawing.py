@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 import shapely
-from shapely import LineString, Point, Polygon, box
+from shapely import LineString, Point, Polygon, affinity, box
 
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
@@ -13,7 +13,7 @@ from qbiq_dagster.model.layout import PIECE_KINDS, Door, Layout, Piece, Space, s
 from qbiq_dagster.writers import Units, plan_svg, scheme_svg
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.labels import label_box
-from qbiq_dagster.writers.drawing.margin import scale_bar
+from qbiq_dagster.writers.drawing.margin import plan_margin, scale_bar
 from qbiq_dagster.writers.drawing.plan import draw_plan
 from qbiq_dagster.writers.drawing.shell import draw_shell
 from qbiq_dagster.writers.drawing.symbols import Symbol, outlines
@@ -137,3 +137,28 @@ def test_an_empty_floor_and_a_scheme_are_drawn_far_from_the_origin():
     far = Floor(box(5e5, 4e6, 5e5 + 30, 4e6 + 20).difference(box(5e5 + 9, 4e6 + 9, 5e5 + 15, 4e6 + 15)))
     for text in (plan_svg(far), scheme_svg(far, box(5e5, 4e6 + 5, 5e5 + 30, 4e6 + 7), [far.outline])):
         assert max(abs(float(each)) for each in ElementTree.fromstring(text).get("viewBox").split()) < 50_000
+
+
+@pytest.mark.parametrize("degrees", [0, 23, 61, 90, -140])
+def test_a_building_is_squared_to_the_sheet_and_its_arrow_points_north(degrees):
+    ell = box(0, 0, 60, 30).difference(box(25, 12, 60, 30))
+    shell = draw_shell(Floor(affinity.rotate(ell, degrees, (0, 0))), True)
+    margin = plan_margin(shell, Units())
+    assert {"60.0 m", "30.0 m"} <= {label.text for label in margin.labels}
+    assert shell.inside[2] - shell.inside[0] == pytest.approx(60)
+    dial, north = margin.shapes[-3].geometry.centroid, next(label for label in margin.labels if label.text == "N")
+    x, y = (north.x - dial.x, north.y - dial.y) @ shell.sheet.axes
+    assert x == pytest.approx(0, abs=1e-6) and y > 0
+    drawn = [*map(label_box, margin.labels), *(shapely.union_all(shapes.geometry) for shapes in margin.shapes)]
+    assert shapely.contains(box(*margin.bounds), drawn).all()
+
+
+def test_stairs_and_lifts_are_drawn_only_where_the_source_had_them():
+    core, stair, lift = box(20, 10, 40, 30), box(27, 18, 33, 21), box(21, 11, 23, 13)
+    plain = replace(FLOOR, cores=(core,))
+    shell = draw_shell(replace(plain, stairs=(stair,), lifts=(lift,)))
+    for look, area, least in ((style.STAIR, stair, 8), (style.LIFT, lift, 2)):
+        _, lines = (shapes.geometry for shapes in shell.over if shapes.style.layer == look.layer)
+        assert len(lines) >= least and shapely.covers(area.buffer(1e-9), lines).all()
+        assert look not in [shapes.style for shapes in draw_shell(plain).over]
+    assert not label_box(next(label for label in shell.labels if label.text == "Core")).intersects(stair)

@@ -1,14 +1,19 @@
+import io
 import json
+import shutil
+from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
+import pypdfium2
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from qbiq_dagster.jobs.finished import FinishedJob
 from qbiq_dagster.writers import Units
-from qbiq_dagster.writers.drawing.plan import draw_plan
-from qbiq_dagster.writers.report import report_html
 from qbiq_dagster.writers.view import layout_view
-from tests.writers.plans import LABELS, NAME
+from tests.writers.plans import LABELS, NAME, ODD_TEAM
 
 pytestmark = pytest.mark.browser
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
@@ -17,29 +22,41 @@ PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="module")
-def browser(program):
+def launch(program):
     chromium = program("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield lambda *flags: playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *flags])
 
 
-@pytest.fixture
-def page(browser, job, request):
-    """The report, which must raise no error and ask for nothing but itself and its first drawing."""
-    options, url, trouble = getattr(request, "param", {}), (job / "report.html").as_uri(), []
-    own = (url, (job / "documents/01.svg").as_uri(), "blob:", "data:")
+@pytest.fixture(scope="module")
+def browser(launch):
+    return launch("--disable-3d-apis")  # with no graphics card, 3D takes seconds to start
+
+
+@contextmanager
+def opened(browser, folder, address="", **options):
+    """The report, which must raise no error, and ask for nothing but itself and its first drawing."""
+    url, drawing, trouble = (folder / "report.html").as_uri(), folder / "documents/01.svg", []
     with browser.new_context(offline=True, **options) as context:
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: trouble.append(error))
-        page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+        if drawing.exists():
+            page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+        own = (url, drawing.as_uri(), "blob:", "data:")
         page.on("request", lambda asked: asked.url.startswith(own) or trouble.append(asked.url))
-        page.goto(url)
+        page.goto(url + address)
         if options.get("java_script_enabled", True):
             page.wait_for_selector("body.ready")
         yield page
     assert trouble == []
+
+
+@pytest.fixture
+def page(browser, job, request):
+    with opened(browser, job, **getattr(request, "param", {})) as page:
+        yield page
 
 
 def gallery(page):
@@ -154,21 +171,22 @@ def test_the_weights_reorder_and_the_plot_marks_the_front(page, summary):
     assert gallery(page) == by_cost != [1, 2, 3, 4]
     page.get_by_role("button", name="Reset").click()
     expect(page.locator("#ranking")).to_contain_text("1, 2, 3")
+    page.locator("#weights [name=cost]").fill("1.001")
+    assert gallery(page) == [1, 2, 3, 4]
     expect(page.locator("#plot circle")).to_have_count(len(layouts))
     front = page.locator("#plot .pareto").evaluate_all("points => points.map(point => Number(point.dataset.open))")
     assert sorted(front) == [each["number"] for each in layouts if each["pareto"]]
 
 
-def test_alternatives_with_equal_seats_are_spread_by_utilisation(page, results, tmp_path):
+def test_alternatives_with_equal_seats_are_spread_by_utilisation(browser, results, tmp_path):
     def alike(entry):
         figures = replace(entry.alternative.figures, seats=20, utilisation=1 - entry.number / 10)
         return replace(entry, alternative=replace(entry.alternative, figures=figures))
 
-    expect(page.locator("#plot")).to_contain_text("Workplaces")
     FinishedJob(replace(results, entries=tuple(map(alike, results.entries)))).write(tmp_path)
-    page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator("#plot")).to_contain_text("Utilisation")
-    across = [float(page.locator(f"#plot [data-open='{number}'] circle").get_attribute("cx")) for number in (1, 2, 3)]
+    with opened(browser, tmp_path) as page:
+        expect(page.locator("#plot")).to_contain_text("Utilisation")
+        across = [float(page.locator(f"#plot [data-open='{each}'] circle").get_attribute("cx")) for each in (1, 2, 3)]
     assert across[0] > across[1] > across[2]
 
 
@@ -192,7 +210,7 @@ def test_two_or_three_stand_side_by_side(page, summary):
 
 
 def test_the_keyboard_alone_opens_and_moves_a_plan(page):
-    for _ in range(9):  # four links, the first plan, its PDF and its model, then the first two cards
+    for _ in range(8):  # four links, the first plan and its PDF, then the first two cards
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("#digest h3")).to_contain_text("Alternative 2")
@@ -209,6 +227,7 @@ def test_the_keyboard_alone_opens_and_moves_a_plan(page):
 @pytest.mark.parametrize("page", [PHONE], indirect=True)
 def test_it_fits_a_phone_and_pinches(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    assert all(box["x"] + box["width"] <= 360 for each in page.locator("select").all() if (box := each.bounding_box()))
     page.get_by_label("Open plan 3").tap()
     expect(page.locator("#digest h3")).to_contain_text("Alternative 3")
     whole, frame = view(page), page.locator("#viewer").bounding_box()
@@ -218,3 +237,75 @@ def test_it_fits_a_phone_and_pinches(page):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     expect(page.locator("#viewer")).to_contain_class("zoomed")
     assert view(page)[2] < whole[2]
+
+
+def test_the_address_keeps_the_view_and_next_follows_the_chosen_order(page, summary):
+    by_seats = [each["number"] for each in sorted(summary["layouts"], key=lambda each: -each["seats"])]
+    page.get_by_label("Sort by").select_option("seats")
+    page.get_by_label(f"Open alternative {by_seats[0]}").click()
+    expect(page.locator("#digest h3")).to_contain_text(f"Alternative {by_seats[0]}")
+    page.check("[data-overlay=daylight]")
+    whole = view(page)
+    page.click("#zoom-in")
+    page.click("#next")
+    expect(page.locator("#digest h3")).to_contain_text(f"Alternative {by_seats[1]}")
+    assert view(page) == pytest.approx(whole)
+    page.reload()
+    expect(page.locator("#digest h3")).to_contain_text(f"Alternative {by_seats[1]}")
+    expect(page.locator("#viewer .daylight")).to_be_visible()
+    assert gallery(page) == by_seats
+    page.go_back()
+    expect(page.locator("#digest h3")).to_contain_text(f"Alternative {by_seats[0]}")
+
+
+def test_it_links_the_files_beside_it_and_none_when_mailed_alone(page, browser, job, tmp_path):
+    def links(page):
+        return set(
+            page.locator("a[href]:not([href^='#'], [href^='blob:'])").evaluate_all(
+                "all => all.map(a => a.getAttribute('href'))"
+            )
+        )
+
+    assert links(page) == {"report.pdf", "documents/01.xlsx", "documents/01.dxf", "documents/01.svg"}
+    assert all((job / each).is_file() for each in links(page))
+    shutil.copy(job / "report.html", tmp_path)
+    with opened(browser, tmp_path, "#plan=4&compare=x,99&filter.sort=y") as alone:
+        assert links(alone) == set()
+        expect(alone.locator("#files")).to_contain_text("--layout 4 --format pdf")
+        with alone.expect_download() as download:
+            alone.get_by_role("link", name="SVG").click()
+        assert "Entrance" in download.value.path().read_text("utf-8")
+
+
+def test_it_prints_on_five_pages_with_no_empty_frame(page):
+    with pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True)) as printed:
+        texts = [each.get_textpage().get_text_range() for each in printed]
+    assert len(texts) == 5
+    assert "Alternative 1" in texts[0] and "Entrance" in texts[1] and "Assumptions" in texts[4]
+
+
+def test_it_shows_the_brand_the_teams_and_what_each_alternative_lacks(browser, team_job):
+    with opened(browser, team_job) as page:
+        for text in ("New offices", "=Client", "5 January 2027 · Revision 3", "385 m² rentable"):
+            expect(page.locator("header")).to_contain_text(text)
+        expect(page.get_by_role("img", name="Firm & <Co>")).to_have_js_property("naturalWidth", 60)
+        expect(page.locator("#advice .eyebrow")).to_have_text("Nearest to the brief")
+        expect(page.locator(":is(#best, #gallery) .lacks")).to_contain_text(["34 desks short"] * 4)
+        expect(row(page, "#details", ODD_TEAM)).to_have_text(["4", "0"])
+        expect(page.locator("#legend")).to_contain_text("Sales, 8 desks")
+        expect(page.locator("#basis")).to_contain_text("Move in by June.")
+
+
+def test_the_model_is_drawn_and_turns(launch, team_job):
+    def picture():
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        return np.asarray(Image.open(io.BytesIO(page.locator("#showpiece").screenshot())).convert("RGB"), dtype=int)
+
+    with opened(launch("--enable-unsafe-swiftshader"), team_job, viewport={"width": 600, "height": 500}) as page:
+        before = picture()
+        page.locator("#showpiece").hover()
+        page.mouse.down()
+        page.mouse.move(590, 250)
+        after = picture()
+    assert (before.max(axis=2) - before.min(axis=2) > 20).mean() > 0.03  # of its pixels are coloured
+    assert (np.abs(after - before).max(axis=2) > 20).mean() > 0.1

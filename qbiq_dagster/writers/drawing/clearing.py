@@ -40,7 +40,7 @@ class Clearing:
 
     @cached_property
     def _plan(self) -> tuple[float, float, bytes]:
-        """To the centimetre, and erring toward less room, so that rooms furnished alike share their answers."""
+        """To the centimetre, and erring toward less room, so that rooms furnished alike share answers."""
         (half_x, half_y), cm = self.half, 100 * self.boxes
         boxes = np.concatenate([np.floor(cm[:2] + 0.01), np.ceil(cm[2:] - 0.01)]) / 100
         boxes = boxes[:, (boxes[0] < half_x) & (boxes[1] < half_y) & (boxes[2] > -half_x) & (boxes[3] > -half_y)]
