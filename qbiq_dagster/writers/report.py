@@ -35,7 +35,7 @@ class Packed(NamedTuple):
 
 
 def packed(results: Results, entry: Entry, drawing: Drawing, units: Units, chart_weeks: float) -> Packed:
-    details = orjson.dumps(_details(results, entry, drawing, units, chart_weeks), tuple, orjson.OPT_SERIALIZE_NUMPY)
+    details = orjson.dumps(details_of(results, entry, drawing, units, chart_weeks), tuple, orjson.OPT_SERIALIZE_NUMPY)
     data = b64encode(gzip.compress(details, compresslevel=1, mtime=0)).decode()
     return Packed(data, "".join(set(details.translate(None, ASCII).decode())))
 
