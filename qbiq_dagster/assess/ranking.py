@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from qbiq_dagster.assess.design import design_loss, target_loss
+from qbiq_dagster.assess.doubts import with_doubts
 from qbiq_dagster.assess.extras import without_extras
 from qbiq_dagster.assess.fit import count_lines, limit_lines, shortfall
 from qbiq_dagster.assess.ideas import ideas
@@ -54,7 +55,7 @@ def rank(
     prices = prices.for_alterations() if floor.fit_out else prices
     terms = _Terms(brief, weights, prices, rules)
     chosen = terms.chosen([each if as_they_are else terms.within_limits(floor, each) for each in alternatives], count)
-    kept = [replace(entry, number=number) for number, entry in enumerate(chosen, 1)]
+    kept = [replace(with_doubts(entry, floor), number=number) for number, entry in enumerate(chosen, 1)]
     entries = tuple(
         replace(entry, pareto=_on_front(entry, kept), name=idea.name, trade=trade_sentence(entry, kept, idea.clause))
         for entry, idea in zip(kept, ideas(floor, kept))

@@ -86,6 +86,7 @@ class DrawingOptions(TypedDict, total=False):
         Sequence[Any], Option("Add a column, by its middle or its corners.", list, flag="--column", shape="X,Y")
     ]
     windows: Annotated[Sequence[Any], Option("Add a window, by its ends.", list, flag="--window", shape=_AREA)]
+    confirm: Annotated[Sequence[Any], Option("The reading is right where it is in doubt here.", list, shape="X,Y")]
     remove: Annotated[Sequence[Any], Option("Remove the door, column or window here.", list, shape="X,Y")]
     region: Annotated[str | Sequence[Any], Option("Use only this part of the floor, in metres.", shape="X0,Y0,X1,Y1")]
     keep_walls: Annotated[

@@ -17,6 +17,7 @@ _ANSWERS = {
     "floor_areas": ("--floor X0,Y0,X1,Y1", "floor"),
     "columns": ("--column X,Y", "columns"),
     "windows": ("--window X0,Y0,X1,Y1", "windows"),
+    "confirm": ("--confirm X,Y", "confirm"),
     "remove": ("--remove X,Y", "remove"),
     "region": ("--region", "region"),
     "keep_walls": ("--keep-walls", "keep_walls"),

@@ -11,6 +11,12 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.fitout import FitOut
 
 WINDOW_REACH_M = 0.5  # windows are often drawn in the wall's thickness, not on its inner face
+# The codes of the findings that say a drawing may have been misread. Under the first, there may be less floor.
+DOUBTS_OF_EXTENT = ("outline_open", "space_as_floor", "ground_as_floor", "doors_odd", "area_differs")
+DOUBTS = (
+    *DOUBTS_OF_EXTENT,
+    *("linework_outside", "ground_left_out", "space_left_out", "doorway_widened", "floor_in_parts", "no_stair"),
+)
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,11 @@ class Floor:
     def doors(self) -> tuple[Point, ...]:
         """Every door that a corridor must reach."""
         return self.entrances + self.exits + self.core_doors
+
+    @property
+    def doubts(self) -> tuple[Finding, ...]:
+        """Where its drawing may have been misread. Each has a place."""
+        return tuple(finding for finding in self.findings if finding.code in DOUBTS and finding.place)
 
     def noting(self, *findings: Finding) -> "Floor":
         """The same floor, with these among its findings."""

@@ -13,7 +13,8 @@ from shapely.ops import substring
 from qbiq_dagster.geometry.segments import angles_of, edges_of, lengths_of
 from qbiq_dagster.geometry.shapes import Box, Frame, polygons_of
 from qbiq_dagster.model.errors import InputError, question
-from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.floor import DOUBTS, Floor
 from qbiq_dagster.readers.cad.shapes import filled, grown, opened
 from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
 from qbiq_dagster.readers.doors import MOST_MOVE_M, finding_at, without_doors
@@ -90,14 +91,6 @@ def _with_areas(floor: Floor, corrections: Corrections) -> Floor:
         fields[field] = tuple(
             each for each in getattr(floor, field) if outline.difference(cleared).intersects(each.centroid)
         )
-    answered = areas_of(corrections.cores + corrections.voids + corrections.floor_areas)
-    fields["findings"] = tuple(
-        each
-        for each in floor.findings
-        if not (each.setting in _AREA_SETTINGS and each.place and answered.intersects(Point(each.place)))
-        and not (each.setting == "outline" and corrections.outline)
-        and not (each.code == "no_core" and corrections.cores)
-    )
     changed = without_strays(replace(floor, outline=outline, **fields))
     before, after = floor.free.boundary, changed.free.boundary
     for door in floor.doors:
@@ -163,3 +156,30 @@ def noting_lost_floor(floor: Floor, corrections: Corrections) -> Floor:
             sentence = "The floor that is given at {} is too small, or cut off by cores, to be planned."
             floor = floor.noting(finding_at(area.centroid, "floor_unused", sentence, "floor_areas", "unused"))
     return floor
+
+
+def without_answered(floor: Floor, corrections: Corrections) -> Floor:
+    """Without the findings that the corrections settle."""
+    areas = areas_of(corrections.cores + corrections.voids + corrections.floor_areas)
+    confirmed = shapely.points(np.reshape(corrections.confirm, (-1, 2)))
+    by_code = {"no_core": corrections.cores, "no_stair": corrections.exits or corrections.level == 0}
+
+    def is_answered(finding: Finding) -> bool:
+        if finding.kind != "assumption" or not finding.place:
+            return bool(by_code.get(finding.code))
+        place = Point(finding.place)
+        if finding.code in DOUBTS and shapely.dwithin(place, confirmed, POINTING_M).any():
+            return True
+        if finding.setting not in _AREA_SETTINGS:
+            return bool(by_code.get(finding.code))
+        is_elsewhere = bool(corrections.region) and corrections.region_shape.distance(place) > MOST_MOVE_M
+        return is_elsewhere or areas.intersects(place) or (finding.setting == "outline" and bool(corrections.outline))
+
+    doubts = shapely.points(np.reshape([doubt.place or () for doubt in floor.doubts], (-1, 2)))
+    sentence = "There is no doubt near {}, so nothing was confirmed there."
+    misses = [
+        finding_at(point, "nothing_confirmed", sentence, "confirm", "unused")
+        for point in confirmed
+        if not shapely.dwithin(point, doubts, POINTING_M).any()
+    ]
+    return replace(floor, findings=tuple(each for each in floor.findings if not is_answered(each))).noting(*misses)

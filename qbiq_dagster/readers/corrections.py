@@ -97,6 +97,7 @@ class Corrections(Settings):
     floor_areas: Areas = Field(default=(), validation_alias="floor")
     columns: Annotated[tuple[Column, ...], BeforeValidator(_columns)] = Field(default=(), validation_alias="column")
     windows: Lines = Field(default=(), validation_alias="window")
+    confirm: Points = ()  # the places of doubts, where the reading is right
     remove: Points = ()  # the door, column or window nearest each
     region: Area = ()
     keep_walls: bool = False

@@ -15,7 +15,7 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_from_shapes, floor_shapes
 from qbiq_dagster.readers import limits
-from qbiq_dagster.readers.correcting import noting_lost_floor, with_given_shapes, with_removals
+from qbiq_dagster.readers.correcting import noting_lost_floor, with_given_shapes, with_removals, without_answered
 from qbiq_dagster.readers.corrections import SIZES, Corrections, areas_of
 from qbiq_dagster.readers.doors import (
     LEAST_PART_M2,
@@ -29,6 +29,7 @@ from qbiq_dagster.readers.files import check_file, naming
 from qbiq_dagster.readers.fitout import with_fit_out
 from qbiq_dagster.readers.gis import read_geojson
 from qbiq_dagster.readers.indoor import DOORS, cues_of_map
+from qbiq_dagster.readers.passages import with_passages
 from qbiq_dagster.readers.scraps import without_scraps
 from qbiq_dagster.readers.sheets import SHEET_SUFFIXES
 
@@ -53,6 +54,7 @@ def read_floor(path: Path, corrections: Corrections) -> tuple[Floor, Any]:
             sentence = f"The {' and '.join(unused)} given is not used: that is for a PDF, an SVG or a picture."
             floor = floor.noting(Finding("unused", "option_unused", sentence))
         floor = noting_lost_floor(with_removals(replace(floor, name=name), corrections), corrections)
+        floor = without_answered(floor, corrections)
         return with_fit_out(with_entrances(floor).noting_glazing(), path, sketch, corrections), lines
 
 
@@ -102,6 +104,7 @@ def _from_geojson(path: Path, corrections: Corrections) -> tuple[Floor, Any, Any
 
 def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any, Any]:
     from qbiq_dagster.readers.cad.cues import with_lobbies
+    from qbiq_dagster.readers.cad.doubts import floor_doubts
     from qbiq_dagster.readers.cad.ways_out import with_ground_level, with_ways_out
 
     reading = _reading(path, corrections)
@@ -112,10 +115,11 @@ def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any, Any
         floor, cues = with_lobbies(floor, cues)
     # In a shell, a room that structure walls off is left as it is.
     least_part_m2 = max(2 * LEAST_PART_M2, 0.05 * floor.free.area)
-    floor = _with_given_doors(_rounded(without_scraps(floor, least_part_m2)), corrections)
+    floor, passages = with_passages(floor, least_part_m2)
+    floor = _with_given_doors(_rounded(without_scraps(floor, least_part_m2, passages)), corrections)
     cores = [each for each in floor.cores if each not in floor.neighbours]
     floor = with_ways_out(floor, cues, reading.doors, reading.voids, cores)
-    return _rounded(floor), reading.lines, reading.sketch
+    return _rounded(floor.noting(*floor_doubts(floor))), reading.lines, reading.sketch
 
 
 def _reading(path: Path, corrections: Corrections) -> "Reading":

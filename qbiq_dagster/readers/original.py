@@ -15,7 +15,15 @@ from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.floors import all_lines, read_floor
 
 _LISTING_STOREYS = ("storey_chosen", "other_storeys", "which_storey", "unknown_storey", "storey_empty")
-_ASKED_OF_LINES = ("which_storey", "unknown_storey", "no_outline", "floor_too_small", "floor_too_large", "area_differs")
+_ASKED_OF_LINES = (
+    "which_storey",
+    "unknown_storey",
+    "no_outline",
+    "floor_too_small",
+    "floor_too_large",
+    "area_differs",
+    "doors_odd",
+)
 
 
 class Original(NamedTuple):

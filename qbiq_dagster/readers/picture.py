@@ -18,7 +18,7 @@ from qbiq_dagster.model.floor import Floor
 WIDTH_IN, DPI = 14.0, 130
 MARGIN_IN, LINE_IN = 0.7, 0.19
 AREAS = {"Free floor": "#fdf3d0", "Core": "#7f8ea3b0", "Neighbour": "#d9d9d9c0", "Wall": "#5a3a22", "Column": "#111111"}
-WINDOW = "#0096e6"
+WINDOW, SYMBOL, DOUBT = "#0096e6", "#0b5d2a", "#d4148c"
 DOORS = {
     "Entrance": ("#d62728", "*", 22),
     "Lift: no way out": ("#7b2fbe", "s", 11),
@@ -28,11 +28,14 @@ DOORS = {
 
 
 def floor_png(floor: Floor, linework: Any) -> bytes:
-    west, south, east, north = floor.outline.buffer(3).bounds
+    places = shapely.multipoints(np.reshape([doubt.place or () for doubt in floor.doubts], (-1, 2)))
+    west, south, east, north = floor.outline.union(places).buffer(3).bounds
+    headed = [(f"Doubt {number}: ", doubt) for number, doubt in enumerate(floor.doubts, 1)]
+    headed += [("• ", finding) for finding in floor.findings if finding not in floor.doubts]
     notes = [
         line
-        for note in map(with_flag, floor.findings)
-        for line in textwrap.wrap(note, 165, initial_indent="• ", subsequent_indent="  ")
+        for head, finding in headed
+        for line in textwrap.wrap(with_flag(finding), 165, initial_indent=head, subsequent_indent="  ")
     ]
     plan_in = min(10.0, (WIDTH_IN - 2 * MARGIN_IN) * (north - south) / (east - west))
     below_in = 1.3 + LINE_IN * len(notes)
@@ -102,7 +105,13 @@ def _draw(axes: Axes, floor: Floor, linework: Any) -> list[Any]:
                 legend += axes.plot(
                     *shapely.get_coordinates(shown).T, marker, markersize=size, zorder=9, label=name, **look
                 )
-    return legend
+    if symbols := floor.stairs + floor.lifts:
+        legend += axes.plot(*_strokes(shapely.boundary(symbols)), color=SYMBOL, zorder=8, label="Stair or lift")
+    for number, doubt in enumerate(floor.doubts, 1):
+        ring = {"boxstyle": "circle", "facecolor": DOUBT, "edgecolor": "white"}
+        x, y = doubt.place or (0, 0)
+        axes.text(x, y, str(number), color="white", weight="bold", ha="center", va="center", bbox=ring, zorder=11)
+    return legend + [Patch(color=DOUBT, label="Doubt")] * bool(floor.doubts)
 
 
 def _strokes(lines: Any) -> Any:

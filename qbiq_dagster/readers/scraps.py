@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import shapely
 from shapely import MultiPoint, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.floor import Floor
@@ -12,10 +13,12 @@ from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.doors import LEAST_PART_M2, PASSAGE_M, parts_worth_planning
 
 LEAST_WALL_M = 0.7
+NOWHERE = Polygon()
 OVERLAP_M = 0.02  # a core runs this far into the outer wall, so that rounding leaves no hairline between them
 
 
-def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2) -> Floor:
+def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2, passages: BaseGeometry = NOWHERE) -> Floor:
+    """The passages stay open, however narrow."""
     bounds = grown(floor.outline, OVERLAP_M)
     guesses = MultiPoint(
         [each.representative_point() for each in (*floor.cores, *floor.walls) if each in floor.assumed]
@@ -24,14 +27,16 @@ def without_scraps(floor: Floor, least_part_m2: float = LEAST_PART_M2) -> Floor:
     # Walls that line a core, or leave only a slot beside it, are part of it.
     massive = polygons_of(opened(closed(shapely.union_all([solid, *floor.walls]), PASSAGE_M), 0.9))
     solid = shapely.union_all([solid, *(part for part in massive if part.intersects(solid))])
-    solid = shapely.union_all([tidied(part, 0.35) for part in polygons_of(closed(solid, PASSAGE_M))])
+    solid = shapely.union_all([tidied(part, 0.35) for part in polygons_of(closed(solid, PASSAGE_M))]).difference(
+        passages
+    )
     standing = polygons_of(opened(shapely.union_all(floor.walls).difference(grown(solid, 0.3)), 0.03))
     standing = [part for part in standing if sides(part)[1] > LEAST_WALL_M]
     walls = shapely.union_all(floor.walls).intersection(grown(shapely.union_all(standing), 0.32))
     floor = replace(floor, walls=tuple(polygons_of(walls.simplify(0.01))))
     free = floor.outline.difference(solid).difference(walls)
     wide = [part for part in polygons_of(opened(free, PASSAGE_M)) if part.area >= LEAST_PART_M2] or [free]
-    narrow = polygons_of(free.difference(grown(shapely.union_all(wide), 0.001)))
+    narrow = polygons_of(free.difference(grown(shapely.union_all([*wide, passages]), 0.001)))
     # The tip of a sharp corner is narrow too, but does no harm.
     scraps = [
         part

@@ -1,7 +1,7 @@
 """From linework to a floor."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import DrawingFrame, Floor
+from qbiq_dagster.readers.cad import doubts
 from qbiq_dagster.readers.cad.columns import find_columns
 from qbiq_dagster.readers.cad.cores import Core, find_cores
 from qbiq_dagster.readers.cad.cues import Cue, find_cues
@@ -31,12 +32,14 @@ from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.cad.units import true_units
 from qbiq_dagster.readers.correcting import check_on_floor, given_outline
 from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
+from qbiq_dagster.readers.doors import finding_at
 from qbiq_dagster.readers.quantities import METRES_PER_UNIT, UNIT_NAMES
 
 NEAR_ORIGIN_M = 1000  # a plan any farther out is moved, and DrawingFrame says by how much
 STRUCTURAL_M = (0.28, 10.0)  # where no layer says, a wall this thick and this long is taken to bear load
 LEAST_BAND_M = 0.07  # a polyline this wide is a wall or a column as it stands; no partition is thinner
 BARE_GLASS_SHARE = (0.3, 0.97)  # of the outline; beyond these, a third line is a lining or a cavity
+SHOWN_AROUND_M = 12.0
 LEAST_SYMBOL_M2 = 0.5
 _USES = {"stair": "stairs", "lift": "lifts", "wc": "WCs", "void": "voids", "core": "shafts and service rooms"}
 
@@ -68,70 +71,92 @@ def in_metres(linework: Linework, corrections: Corrections) -> tuple[Sketch, Dra
 
 def _chosen(
     sketch: Sketch, linework: Linework, corrections: Corrections, why: str
-) -> tuple[list[Footprint], list[Finding]]:
+) -> tuple[list[Footprint], list[Finding], NDArray[Any]]:
+    """The plans that make the floor, what there is to say of their outlines, and the texts that may be about them."""
     if corrections.outline:
-        return [footprint_round(area_of(corrections.outline), sketch)], []
+        return [footprint_round(area_of(corrections.outline), sketch)], [], sketch.texts[:0]
     if not (plans := find_plans(sketch)):
         cause = f"no outer wall that encloses a floor was found. Check the units, or name the outline's layer. {why}"
         raise linework.question("no_outline", cause, "layers")
-    return (plans, []) if linework.is_model else chosen_plan(plans, sketch, corrections.storey)
+    chosen, which = (plans, []) if linework.is_model else chosen_plan(plans, sketch, corrections.storey)
+    others = shapely.union_all([plan.envelope for plan in plans if plan not in chosen])
+    own = shapely.union_all([plan.envelope for plan in chosen])
+    texts = sketch.texts[~(shapely.distance(others, sketch.text_points) < shapely.distance(own, sketch.text_points))]
+    return chosen, [*which, *doubts.outline_doubts(chosen, others, sketch)], texts
 
 
 def interpret(linework: Linework, corrections: Corrections, name: str) -> Reading:
     sketch, source, why = in_metres(linework, corrections)
-    findings = [*linework.findings, *sketch.findings]
-    plans, which = _chosen(sketch, linework, corrections, why)
-    area = shapely.union_all([plan.envelope for plan in plans])
+    left_out = [*linework.findings, *sketch.findings]
+    plans, findings, texts = _chosen(sketch, linework, corrections, why)
+    area, cleared = shapely.union_all([plan.envelope for plan in plans]), areas_of(corrections.floor_areas)
     check_on_floor(area, corrections)
-    area = area.union(areas_of(corrections.floor_areas))
-    lines = sketch.within(area.envelope.buffer(5)).lines
+    area = area.union(cleared)
+    lines = sketch.within(area.envelope.buffer(SHOWN_AROUND_M)).lines
     wall_ink = sketch.wall_ink.intersection(grown(area, 0.5))
     sketch = sketch.within(grown(area, 0.5))
     doors, columns = doorways(sketch), find_columns(sketch, wall_ink)
-    outlines, cores, cues, glass, yards, cleared = [], [], [], [], [], areas_of(corrections.floor_areas)
+    outlines, cores, cues, glass, courtyards = [], [], [], [], []
     for plan in plans:
-        rooms = plan.rooms
-        if not corrections.outline and (balconies := rooms.balconies(sketch.of("window"))):
-            indoors = opened(plan.envelope.difference(grown(balconies, 0.02)), 1.2)
-            rooms = Rooms(tidied(largest(indoors)), plan.ink)
-            strip = f"A strip of {balconies.area:,.0f} m² outside the facade is taken for a balcony, and left out."
-            which.append(Finding("assumption", "balcony_assumed", strip, setting="layers"))
-        own = find_cores(Survey(sketch, rooms, doors, np.array(columns, dtype=object))) if rooms.shapes else []
+        rooms, said = (plan.rooms, []) if corrections.outline else _without_balconies(plan, sketch)
+        survey = Survey(sketch, rooms, doors, np.array(columns, dtype=object))
+        own = find_cores(survey) if rooms.shapes else []
         own = [core for core in own if core.shape.intersection(cleared).area < core.shape.area / 2]
         # Window reveals make a wall seem thinner; furniture that no layer tells from it, thicker.
         outlines += rooms.inner_face(80 if len(sketch.of(*WALLS)) else 45)
         cores += [core for core in own if core.shape.intersection(plan.envelope).area > 0.5 * core.shape.area]
+        yards = [core.shape for core in own if core.use == "courtyard"]
+        courtyards += [part for yard in yards for part in _with_outer_wall(yard, rooms)]
         if not len(sketch.of("window", *WALLS)):
             glass += list(bare_glass(sketch, rooms, rooms.envelope, inside=True))
-        for yard in (core for core in own if core.use == "courtyard"):
-            yards.append((yard, max(0.05, float(np.median(rooms.wall_samples(yard.shape, inside=False)[1])))))
-            if not len(sketch.of("window", *WALLS)):
-                glass += list(bare_glass(sketch, rooms, yard.shape, inside=False))
+            glass += [line for yard in yards for line in bare_glass(sketch, rooms, yard, inside=False)]
         cues += find_cues(sketch, rooms.envelope, doors, own, linework.is_model)
-    courtyards = [tidied(part) for core, wall_m in yards for part in polygons_of(grown(opened(core.shape, 2), wall_m))]
+        findings += [*said, *doubts.room_doubts(survey, own)]
     outline = area_of(corrections.outline) if corrections.outline else shapely.union_all(outlines)
     outline = given_outline(outline.difference(shapely.union_all(courtyards)), corrections)
     solid = [core.shape for core in cores if core.use != "courtyard"]
-    walls = _kept_walls(sketch, outline, solid)
-    windows = find_windows(outline, sketch.of("window"))
     guessed = find_windows(outline, np.array(glass, dtype=object))
     if not BARE_GLASS_SHARE[0] < sum(shapely.length(guessed)) / outline.length < BARE_GLASS_SHARE[1]:
         guessed = []
-    windows += guessed
-    short, long = sides(outline)
-    measured = f"{why} The floor is {long:,.0f} by {short:,.0f} m."
-    findings.append(Finding("assumption", "units", measured, setting=None if corrections.units else "units"))
-    findings += [*which, *_assumptions(plans, cores, len(windows), corrections.reads_fit_out)]
-    floor = Floor(outline, tuple(solid), tuple(columns), tuple(walls), tuple(windows), name=name, source=source)
-    voids = shapely.union_all([areas_of(corrections.voids), *(core.shape for core in cores if core.use == "void")])
-    floor = replace(
-        floor,
-        level=linework.level,
+    floor = Floor(
+        outline,
+        tuple(solid),
+        tuple(columns),
+        tuple(_kept_walls(sketch, outline, solid)),
+        (*find_windows(outline, sketch.of("window")), *guessed),
+        name=name,
+        source=source,
         assumed=tuple(guessed),
+        level=linework.level,
         stairs=_symbols(cores, "stair"),
         lifts=_symbols(cores, "lift"),
     )
-    return Reading(floor.noting(*findings), cues, doors, voids, lines, sketch)
+    short, long = sides(outline)
+    measured = f"{why} The floor is {long:,.0f} by {short:,.0f} m."
+    floor = floor.noting(
+        *left_out,
+        Finding("assumption", "units", measured, setting=None if corrections.units else "units"),
+        *findings,
+        *doubts.span_doubts(floor, sketch),
+        *doubts.size_doubts(floor, sketch, texts, is_unit_settled=bool(corrections.units) or linework.is_model),
+        *_assumptions(plans, cores, floor, corrections.reads_fit_out),
+    )
+    voids = shapely.union_all([areas_of(corrections.voids), *(core.shape for core in cores if core.use == "void")])
+    return Reading(floor, cues, doors, voids, lines, sketch)
+
+
+def _without_balconies(plan: Footprint, sketch: Sketch) -> tuple[Rooms, list[Finding]]:
+    if not (balconies := plan.rooms.balconies(sketch.of("window"))):
+        return plan.rooms, []
+    indoors = opened(plan.envelope.difference(grown(balconies, 0.02)), 1.2)
+    sentence = f"A strip of {balconies.area:,.0f} m² outside the facade at {{}} is taken for a balcony, and left out."
+    finding = finding_at(balconies.representative_point(), "balcony_assumed", sentence, "outline")
+    return Rooms(tidied(largest(indoors)), plan.ink), [finding]
+
+
+def _with_outer_wall(courtyard: Polygon, rooms: Rooms) -> list[Polygon]:
+    wall_m = float(np.median(rooms.wall_samples(courtyard, inside=False)[1]))
+    return [tidied(part) for part in polygons_of(grown(opened(courtyard, 2), wall_m))]
 
 
 def _symbols(cores: list[Core], use: str) -> tuple[Polygon, ...]:
@@ -164,7 +189,7 @@ def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon]) -> 
     return [wall.simplify(0.02) for wall in polygons_of(walls) if sides(wall)[1] > 0.8]
 
 
-def _assumptions(plans: list[Footprint], cores: list[Core], windows: int, reads_fit_out: bool) -> list[Finding]:
+def _assumptions(plans: list[Footprint], cores: list[Core], floor: Floor, reads_fit_out: bool) -> list[Finding]:
     said: list[tuple[str, str, str | None]] = []
     if (gap := max(plan.gap_m for plan in plans)) > GAPS_M[1]:
         said.append(
@@ -174,10 +199,13 @@ def _assumptions(plans: list[Footprint], cores: list[Core], windows: int, reads_
     if kept := ", ".join(name for use, name in _USES.items() if uses[use]):
         said.append(("cores_found", f"Kept as cores: {kept}.", "layers"))
     else:
-        said.append(("no_core", "No stairs, lifts or WCs were found, so the floor has no core.", "layers"))
+        said.append(("no_core", "No stairs, lifts or WCs were found, so the floor has no core.", "cores"))
     if not reads_fit_out:
         said.append(("walls_stripped", "Furniture and walls that do not seem to bear load are stripped.", "keep_walls"))
-    if not windows:
+    if floor.assumed:
+        glazed = "No layer names the glass. Windows are assumed where the outer wall has a line between its faces."
+        said.append(("glazing_assumed", glazed, "windows"))
+    elif not floor.windows:
         glazed = "Few windows or none are drawn, so all of the outline is presumed glazed."
         said.append(("glazing_assumed", glazed, "layers"))
     return [Finding("assumption", code, sentence, setting=setting) for code, sentence, setting in said]

@@ -70,6 +70,10 @@ map_labels:
     storage, store, workspace, open plan, buro*, bureau*]
 entrance_labels: [entrance, entry, main entry, reception, "*eingang", entree, entrada, ingresso, 入口]
 
+# Words that mark an area in a text as that of a whole floor.
+floor_areas: [total, floor area, gross, nia, gia, gea, nla, gfa, rentable, lettable, usable, bgf, ngf, "*geschossflache",
+  gesamt*, totale, sdp, bvo]
+
 # Storeys that are not offices.
 not_typical: [roof*, rf, parapet, attic, penthouse, plant, foundation*, footing*, fdn, basement*, parking, garage, site, datum,
   ceiling, dach*, attika, keller*, fundament*, ug, toit*, comble*, sous sol, fondation*, cubierta, azotea, sotano, tetto,
