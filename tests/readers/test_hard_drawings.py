@@ -158,5 +158,5 @@ def test_a_doubt_is_pictured_and_leaves_the_verdicts_unverified_until_it_is_conf
 
 def test_a_floor_with_no_stair_is_in_doubt_until_its_exits_are_given(tmp_path):
     floor = replace(SLAB, entrances=(), exits=(), core_doors=(Point(30, 14),))
-    assert doubts(read(tmp_path, floor, units="m")) == ["no_stair"]
-    assert not read(tmp_path, floor, units="m", exits=[30, 14]).doubts
+    assert doubts(read(tmp_path, floor, units="m")) == ["space_left_out", "no_stair"]
+    assert not read(tmp_path, floor, units="m", exits=[30, 14], cores=[30, 10, 44, 18]).doubts

@@ -20,7 +20,7 @@ from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.cad.cores import Core
 from qbiq_dagster.readers.cad.doorways import hinges
 from qbiq_dagster.readers.cad.footprint import Footprint
-from qbiq_dagster.readers.cad.grounds import OUTER_WALL_M
+from qbiq_dagster.readers.cad.grounds import LEAST_OPENING_M, OUTER_WALL_M
 from qbiq_dagster.readers.cad.plans import MOST_SEGMENTS, WALL_M
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.rooms import SAMPLE_M, samples
@@ -35,7 +35,6 @@ CLEAR_OF_FACADE_M = 1.2  # piers, sills and the leaves of outside doors come no 
 ATTACHED_M = 8.0  # a wing may be reached by a link that is not drawn
 LEAST_WING_M2 = 25.0
 LEAST_WING_WALL_M = 25.0  # counting both faces
-LEAST_OPENING_M = 4.5  # wider than any door
 LEAST_COURT_M = 5.0
 LEAST_GRID = 8  # columns
 MOST_SPAN_M = 13.0  # from anywhere indoors to a column or a core, on a floor that has a grid of them

@@ -17,7 +17,7 @@ from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.columns import find_columns
 from qbiq_dagster.readers.cad.doorways import hinges
 from qbiq_dagster.readers.cad.footprint import Footprint
-from qbiq_dagster.readers.cad.rooms import DOORWAY_M, MOST_WALL_M, Rooms
+from qbiq_dagster.readers.cad.rooms import DOORWAY_M, MOST_WALL_M, SAMPLE_M, Rooms
 from qbiq_dagster.readers.cad.shapes import INK_M, closed, clusters, filled, grown, inked, largest, opened
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.tidy import tidied
@@ -28,6 +28,7 @@ HEAVIER_M = 0.05  # the least difference between two walls that means anything
 MOST_CORE_M2 = 400.0
 LEAST_BUILDING_M2 = 100.0
 LEAST_GROUND_M2 = 15.0
+LEAST_OPENING_M = 4.5  # wider than any door
 LEAST_COLUMNS = 4
 MOST_M2_A_SIGN = 120.0  # indoors has a column or a door in every so much floor
 MOST_FENCES = 5  # between the open country and the building
@@ -120,7 +121,7 @@ def with_wings(plan: Footprint, others: BaseGeometry, lines: NDArray[Any], sketc
     """With the rooms beside it that these lines close, where a wall was too thick or too thin to be known as one."""
     near = grown(plan.envelope, plan.envelope.area**0.5).difference(grown(others, 1.0))
     inside = grown(plan.envelope, 0.1)
-    shapely.prepare([near, inside])
+    shapely.prepare([near, inside, plan.ink])
     if not len(lines := lines[shapely.intersects(near, lines) & ~shapely.covers(inside, lines)]):
         return plan
     ink = inked(lines).difference(grown(plan.envelope, -MOST_WALL_M))
@@ -132,8 +133,11 @@ def with_wings(plan: Footprint, others: BaseGeometry, lines: NDArray[Any], sketc
         if room.interiors or room.area > 2 * plan.envelope.area or room.intersects(others):
             continue
         points, thick = rooms.wall_samples(room, inside=False)
-        thick = thick[~shapely.dwithin(inside, points, 0.2)]
-        if np.sum(thick >= OUTER_WALL_M) >= 0.8 * len(thick):
+        is_shared = shapely.dwithin(inside, points, 0.2)
+        thick, open_m = thick[~is_shared], SAMPLE_M * np.sum(~shapely.dwithin(plan.ink, points[is_shared], 0.3))
+        if open_m > LEAST_OPENING_M and room.area < open_m**2:  # the outline was a guess there, and these lines are not
+            wings.append(room)
+        elif np.sum(thick >= OUTER_WALL_M) >= 0.8 * len(thick):
             walled.append(room)
         elif room.area > LEAST_GROUND_M2 and _is_lived_in(room, inside, sketch):
             wings.append(room)
