@@ -86,13 +86,16 @@ def _built_outside(area: BaseGeometry, others: BaseGeometry, sketch: Sketch) -> 
 def room_doubts(survey: Survey, cores: Sequence[Core]) -> Iterator[Finding]:
     """Large spaces with nothing in them to say what they are, whichever way they were taken."""
     shafts = [core.shape for core in cores if core.use in ("stair", "lift")]
-    for core in cores:
-        place, size = core.shape.representative_point(), f"The {core.shape.area:,.0f} m² at {{}}"
-        if core.use == "courtyard":
-            yield finding_at(place, "courtyard_found", f"{size} is taken for a courtyard.", "floor_areas")
-        elif core.is_guess and core.shape.area > MOST_ROOM_M2 and not shapely.dwithin(core.shape, shafts, 0.3).any():
-            sentence = f"{size} is walled off and shows no use. It is taken for a core or a void, and may be floor."
-            yield finding_at(place, "space_left_out", sentence, "floor_areas")
+    for yard in (core.shape for core in cores if core.use == "courtyard"):
+        sentence = f"The {yard.area:,.0f} m² at {{}} is taken for a courtyard."
+        yield finding_at(yard.representative_point(), "courtyard_found", sentence, "floor_areas")
+    guessed = shapely.union_all([core.shape for core in cores if core.is_guess and core.use != "courtyard"])
+    for block in polygons_of(guessed, MOST_ROOM_M2):
+        if not shapely.dwithin(block, shafts, 0.3).any():
+            sentence = (
+                f"The {block.area:,.0f} m² at {{}} is walled off and shows no use, so is left out. It may be floor."
+            )
+            yield finding_at(block.representative_point(), "space_left_out", sentence, "floor_areas")
     taken = shapely.union_all([core.shape for core in cores])
     for room in survey.rooms.shapes:
         if room.area < MOST_ROOM_M2 or room.interiors or not survey.is_inner(room) or survey.names(room):

@@ -27,7 +27,7 @@ from qbiq_dagster.readers.cad.rooms import Rooms
 from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, sides
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.storeys import chosen_plan
-from qbiq_dagster.readers.cad.survey import Survey
+from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, Survey
 from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.cad.units import true_units
 from qbiq_dagster.readers.correcting import check_on_floor, given_outline
@@ -160,7 +160,8 @@ def _with_outer_wall(courtyard: Polygon, rooms: Rooms) -> list[Polygon]:
 
 
 def _symbols(cores: list[Core], use: str) -> tuple[Polygon, ...]:
-    drawn = shapely.union_all([core.symbol for core in cores if core.use == use])
+    symbols = [core.symbol for core in cores if core.use == use]
+    drawn = shapely.union_all([each for each in symbols if use != "lift" or each.area < MOST_LIFT_M2])  # not a lobby
     return tuple(tidied(largest(part)) for part in polygons_of(drawn, LEAST_SYMBOL_M2))
 
 

@@ -81,7 +81,7 @@ def flights(lines: NDArray[Any]) -> list[Flight]:
     # The treads that a break line cuts are shorter, but still start at the same stringer.
     gaps = np.linalg.norm(segments.ends[first][:, :, None] - segments.ends[second][:, None], axis=-1).min(axis=(1, 2))
     is_cut = (gaps < 1.02 * apart) & (segments.lengths[second] < length) & (segments.lengths[second] > length / 3)
-    is_tread = np.isin(first, first[alike & (apart > length / MOST_WIDTH)])
+    is_tread = np.isin(first, second[(alike | is_cut) & (apart > length / MOST_WIDTH)])
     alike = (alike | (is_cut & is_tread)) & (apart > length / MOST_WIDTH)
     found = []
     for members in linked(len(segments), first[alike], second[alike]):
