@@ -74,6 +74,9 @@ def revise(
         {each.number: tuple(differences(source.plan, Plan.of(each.alternative.layout))) for each in new.entries},
         made.issued,
     )
+    if old.floor.fit_out and old.floor.fit_out.fixed and (work := new.entries[0].alternative.work) and work.removed:
+        sentence = f"The job kept every built wall. With these changes, {work.walls_kept:.0%} of their length stays."
+        notes.append(Finding("note", "built_walls_changed", sentence))
     results = replace(old, brief=new.brief, entries=new.entries, asked=count, seed=new.seed, changes=revision)
     issue: dict[str, Any] = {"date": date.today().isoformat(), "revision": old.revision + 1}
     return replace(source.job, results=replace(results, notes=(*made.findings, *new.notes, *notes), **issue))

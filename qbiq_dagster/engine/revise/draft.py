@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import tee
 
+import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
@@ -19,6 +20,7 @@ from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.fitout import solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Piece, Space, footprints
 from qbiq_dagster.model.plan import Bench, Plan
@@ -86,6 +88,11 @@ class Draft:
     @cached_property
     def stations(self) -> Array:
         return stations_of(self.desks)
+
+    @cached_property
+    def screens(self) -> BaseGeometry:
+        """The built walls that stay, and enclose no room."""
+        return shapely.union_all([Polygon(), *solids(self.plan.screens)])
 
     @cached_property
     def scene(self) -> Scene:

@@ -37,7 +37,8 @@ def asking(draft: Draft, space: Space, line: SpaceRequest) -> tuple[Draft, Space
     number = [*alike, line].index(line)
     placed = 1 + sum(each.request == number and each.id != space.id for each in draft.plan.spaces)
     standard = line.standard
-    space = replace(space, type=line.type, enclosed=standard.enclosed, label=standard.label, request=number)
+    enclosed = standard.enclosed or (space.enclosed and space.type == line.type)  # a built lounge may have walls
+    space = replace(space, type=line.type, enclosed=enclosed, label=standard.label, request=number)
     draft = _with_count(draft, number, max(draft.brief.spaces[number].count, placed))
     return draft, replace(space, team=line.team, visitors=standard.visitors)
 

@@ -56,6 +56,9 @@ class Paths:
         self.clutter = _clutter(draft)
         plan = draft.without([each.space for each in self.clutter if each.space]).plan
         self.floor = open_floor(draft.site, plan, approaches(plan))
+        if plan.screens:
+            parts = ("for_furniture", "for_walking")
+            self.floor = self.floor._replace(**{name: getattr(self.floor, name) - draft.screens for name in parts})
         self.reached, _ = self.floor.walkable(_tops(plan.benches))
         in_zones = [piece for space in plan.spaces if not space.enclosed for piece in plan.furniture[space.id]]
         chairs = [piece for bench in plan.benches for piece in bench.pieces if piece.kind == "chair"]

@@ -40,7 +40,7 @@ ALIKE = 0.9  # the intersection over union of two plots of which only one is wor
 CUT_OFF_SHARE = 0.5  # of a row whose aisle is shut at one end: it may have another
 ASTRAY_LOSS = 6.0  # for the share of it that is off the plot that it should take
 LONE_LOSS = 4.0  # for a room that stands against nothing
-EXTRA_LOSS = 2.0  # a lounge or store that nobody asked for
+EXTRA_LOSS = 2.0  # a lounge that nobody asked for
 TRIM_LOSS = 5.0
 EVICT_LOSS, EVICT_LOSS_M2 = 9.0, 0.3  # and for each m² that must be found elsewhere
 OUT_OF_LINE_LOSS = 1.0  # for each side that continues no wall
@@ -50,6 +50,7 @@ RAGGED_LOSS = 25.0  # for the share of its box that it does not fill
 OFF_CORRIDOR_LOSS = 8.0
 BACKYARD_LOSS, BACKYARD_M = 4.0, 4.0  # for a room that leaves less than this between its back and a wall
 SLIVER_LOSS = 3.0
+STRIP_LOSS_M2, STRIP_M = 0.35, 2.2  # for floor left beside a room that is too narrow for a row of desks and an aisle
 COLUMN_LOSS = 4.0
 WINDOW_LOSS, STATED_WINDOW_LOSS, GLASS_LOSS = 9.0, 25.0, 2.0  # the last for taking glass that it has no use for
 
@@ -83,18 +84,18 @@ def cleaned(region: BaseGeometry) -> Polygon:
 def ground_of(draft: Draft) -> BaseGeometry:
     """The floor that a space could be given, whatever has to make way."""
     fixed = [space.polygon for space in draft.plan.spaces if draft.is_fixed(space)]
-    ground = draft.site.planned.difference(shapely.union_all([*draft.plan.corridors, *fixed]))
+    ground = draft.site.planned.difference(shapely.union_all([*draft.plan.corridors, *fixed, draft.screens]))
     return prepared(
         shapely.MultiPolygon(polygons_of(ground.intersection(draft.within) if draft.within else ground, 1.0))
     )
 
 
-def slivers(draft: Draft, window: BaseGeometry, taken: Sequence[Polygon]) -> list[Polygon]:
+def slivers(draft: Draft, window: BaseGeometry, taken: Sequence[Polygon], under_m: float = SLIVER_M) -> list[Polygon]:
     """The strips of no use that these spaces leave within a window."""
-    wider = grown(window, 2 * SLIVER_M)
+    wider = grown(window, 2 * under_m)
     nearby = [each for each in (*taken, *draft.plan.corridors) if each.intersects(wider)]
     vacant = wider.intersection(draft.site.planned).difference(shapely.union_all(nearby))
-    strips = polygons_of(opened(narrow_parts(vacant, SLIVER_M, 0.0), 0.04), 0.15)
+    strips = polygons_of(opened(narrow_parts(vacant, under_m, 0.0), 0.04), 0.15)
     return [strip for strip in strips if strip.intersects(window)]
 
 
@@ -154,9 +155,10 @@ class _Search:
         self.guide_outlines, self.columns = _Outlines(shapes(guides)), _Outlines(draft.site.columns)
         self.areas = shapely.area(self.polygons)
         extra = np.array([draft.is_extra(space) for space in self.spaces], dtype=bool)
-        self.trim_loss = np.where(extra, EXTRA_LOSS, TRIM_LOSS)
+        walled = np.array([space.enclosed for space in self.spaces], dtype=bool)
+        self.trim_loss = np.where(extra & ~walled, EXTRA_LOSS, TRIM_LOSS)
         evict_loss = EVICT_LOSS + EVICT_LOSS_M2 * self.areas if wanted.evicts else np.inf
-        self.evict_loss = np.where(extra, EXTRA_LOSS, evict_loss)
+        self.evict_loss = np.where(extra, self.trim_loss, evict_loss)
         pinned = [desk_id(desk) in draft.plan.pins for desk in draft.desks]
         self.desk_loss = wanted.desk_loss * np.r_[np.where(pinned, np.inf, 1), CUT_OFF_SHARE * served]
         self.reach_m = min((MOST_ROOM_ASPECT * wanted.range_m2[1]) ** 0.5, DEEPEST_M)
@@ -304,7 +306,9 @@ class _Search:
             rooms = [space.polygon for space in self.draft.plan.spaces if space.enclosed]
             is_lone = not (wanted.on or shapely.dwithin(polygon, [*rooms, site.planned.boundary], IN_LINE_M).any())
             loss += LONE_LOSS * is_lone
-            loss += SLIVER_LOSS * len(slivers(self.draft, grown(polygon, 0.05), [polygon, *staying]))
+            for strip in slivers(self.draft, grown(polygon, 0.05), [polygon, *staying], STRIP_M):
+                is_sliver = grown(strip, -SLIVER_M / 2).is_empty
+                loss += STRIP_LOSS_M2 * min(strip.area, polygon.area) + SLIVER_LOSS * is_sliver
         return Plot(polygon, frame, loss)
 
 

@@ -19,6 +19,7 @@ from qbiq_dagster.geometry.segments import edges_of, norm
 from qbiq_dagster.geometry.shapes import Box, grown, opened, polygons_of
 from qbiq_dagster.model.brief import ENTRANCE, Brief, SpaceRequest
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, PANTRY, RECEPTION
+from qbiq_dagster.model.fitout import parted
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout, Space, footprints
 from qbiq_dagster.model.plan import Bench, Plan
@@ -80,7 +81,8 @@ class Remainder:
         hit = shapely.intersects(grown(self.ground, -TOUCH_M), footprints(plan.loose or ()))
         loose = tuple(piece for piece, is_hit in zip(plan.loose or (), hit) if not is_hit)
         spare = tuple(each for each in plan.spare if not each.polygon.intersects(grown(self.ground, -TOUCH_M)))
-        return replace(self.kept, plan=replace(plan, loose=loose, spare=spare))
+        screens = parted(plan.screens, self.ground)[1]
+        return replace(self.kept, plan=replace(plan, loose=loose, spare=spare, screens=screens))
 
     def _ways_in(self) -> Iterator[Point]:
         """Where what stays is entered from floor that is planned again."""
@@ -121,6 +123,7 @@ class Remainder:
         return replace(
             floor,
             cores=(*floor.cores, *polygons_of(outside, 0.01)),
+            fit_out=None,
             entrances=tuple(entrances),
             exits=(*here(floor.exits), *(joint for joint in joints if joint not in entrances)),
             core_doors=(*here(floor.core_doors), *(door for door in self._ways_in() if ground.dwithin(door, 0.1))),

@@ -31,7 +31,7 @@ MOVE_LOSS_M = 2.5  # and from a point that the user gave
 AREA_TOLERANCE = 0.015  # of an area that the user gave
 FULL_DESK_LOSS = 2.5  # where as many desks as fit were asked for, one that is moved is probably lost
 LEAST_PROGRESS = 0.7  # a move must leave at most this share of the way to the point
-NEAR_POINT_M = 3.0
+LEAST_MOVE_M, NEAR_POINT_M = 0.75, 3.0
 MOST_OFF_FLOOR_M = 2.0
 LEAST_SWAPPED = 0.35  # of its area, that a space must have in another's place: a pantry can make do with much less
 MOST_FIRSTS, MOST_SECONDS = 8, 2  # of the places for each space of a swap
@@ -199,7 +199,8 @@ def move(checker: Checker, before: Draft, was: Space, to: tuple[float, float]) -
     aim = draft.programme.requirement_for(space).aim_m2
     now_m = was.polygon.centroid.distance(Point(to))
     wanted = replace(as_large(draft, space, aim), near=Point(to), distance_loss=MOVE_LOSS_M)
-    done = _placed(checker, before, draft, space, replace(wanted, most_distance_m=LEAST_PROGRESS * now_m))
+    wanted = replace(wanted, most_distance_m=LEAST_PROGRESS * now_m)
+    done = _placed(checker, before, draft, space, wanted) if now_m > LEAST_MOVE_M else None
     if not done and not was.polygon.dwithin(Point(to), NEAR_POINT_M):
         size = f"{was.polygon.area:.1f} m²"
         sentence = f"no place nearer to there takes the {size} of {called(was)} without disturbing much else. {ELSE}"
@@ -217,7 +218,7 @@ def move(checker: Checker, before: Draft, was: Space, to: tuple[float, float]) -
 def _added(checker: Checker, before: Draft, add: Add) -> Draft | None:
     assert add.type
     draft, number = before.issuing(SPACE_IDS)
-    space = Space(f"S{number}", add.type, Polygon(), True, "")
+    space = Space(f"S{number}", add.type, Polygon(), False, "")
     draft, space = asking(draft, space, usual_line(draft.brief, add.type, add.team, add.label))
     draft, space = draft.tagging(space)
     (least, most), aim = size_range(draft, space), draft.programme.requirement_for(space).aim_m2
