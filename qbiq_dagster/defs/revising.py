@@ -15,7 +15,6 @@ from qbiq_dagster.defs.instance.liveness import showing_life
 from qbiq_dagster.defs.resources.progress import reporting
 from qbiq_dagster.defs.resources.storage import Storage
 from qbiq_dagster.jobs.options import ReviseOptions, declared
-from qbiq_dagster.jobs.revising import revise_into
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.writers.changes import change_notes
 from qbiq_dagster.writers.units import Units
@@ -33,6 +32,8 @@ class ReviseConfig(_Options):  # type: ignore[misc, valid-type]
 @dg.op
 def revision(context: dg.OpExecutionContext, config: ReviseConfig, storage: Storage) -> dg.Output[None]:
     """Changes one layout of a finished job, and writes the result as another."""
+    from qbiq_dagster.jobs.revising import revise_into  # it loads the solver, which the definitions do without
+
     options = config.model_dump(include=set(declared(ReviseOptions)), exclude_none=True)
     out = Path(full_path(config.out))
     try:

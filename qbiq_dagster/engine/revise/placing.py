@@ -1,11 +1,13 @@
 """Puts a space on a plot. A neighbour in the way gives up a strip, slides along, or is found another place."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 import shapely
 from shapely import Polygon, affinity
+from shapely.errors import GEOSException
 
 from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.revise.draft import Draft
@@ -123,9 +125,10 @@ def placings(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygo
     if wanted.on and _suits(draft, wanted, wanted.on) and (placed := furnished(draft, space, wanted.on)):
         yield replace(placed, held=draft.held | {space.id})
     for plot in islice(plots(draft, space, wanted, guides), MOST_PLOTS):
-        placed = furnished(draft, space, plot.polygon)
-        if cleared := placed and _cleared(placed, space, plot.polygon, plot.frame, MOST_PUSHED, wanted.evicts):
-            yield cleared
+        with suppress(GEOSException):  # rounding defeats an overlay now and then, and there are other plots
+            placed = furnished(draft, space, plot.polygon)
+            if cleared := placed and _cleared(placed, space, plot.polygon, plot.frame, MOST_PUSHED, wanted.evicts):
+                yield cleared
 
 
 def _suits(draft: Draft, wanted: Wanted, outline: Polygon) -> bool:

@@ -7,6 +7,7 @@ few that come to the front.
 
 import heapq
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.errors import GEOSException
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.programme import Requirement
@@ -336,8 +338,9 @@ def plots(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygon] 
                 key = tuple(np.sort(np.round(frame.corners(box), 1), axis=0).ravel())
                 if key not in seen and len(seen) < MOST_EXACT:
                     seen.add(key)
-                    if plot := search.exact(loss, frame, box):
-                        heapq.heappush(queue, (plot.loss, next(order), plot))
+                    with suppress(GEOSException):
+                        if plot := search.exact(loss, frame, box):
+                            heapq.heappush(queue, (plot.loss, next(order), plot))
             case (front, is_open) if len(seen) < MOST_EXACT:
                 for estimate, frame, box in search.boxes(front, is_open):
                     heapq.heappush(queue, (estimate, next(order), (frame, box)))
