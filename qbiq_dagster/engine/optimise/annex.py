@@ -15,10 +15,11 @@ from qbiq_dagster.engine.optimise.rooms import well_shaped
 from qbiq_dagster.geometry.segments import edges_of, lengths_of
 from qbiq_dagster.geometry.shapes import Box, grown, largest_part, narrow_parts, opened, polygons_of
 
-NARROW_M = 1.06
-LEAST_STRIP_M2 = 0.25
-LEAST_TAKEN = 0.85
-HAIR_M = 0.002
+NARROW_M = 1.06  # a metre, once the walls beside it are counted
+LEAST_STRIP_M2 = 0.25  # anything smaller is not noticed
+LEAST_TAKEN = 0.85  # of a strip; taking less only leaves a worse one
+HAIR_M = 0.002  # closes the seams that rounding leaves between shapes
+SHORT_WALL_M = 1.0  # a new wall shorter than this is a jog
 
 Annex = dict[int, Plot]  # plots that have grown, by their numbers
 
@@ -30,7 +31,7 @@ def narrow_strips(site: Site, taken: Sequence[BaseGeometry]) -> list[Polygon]:
 
 def _short_walls(site: Site, polygon: Polygon) -> int:
     edges = edges_of(polygon)
-    return int(np.sum((lengths_of(edges) < 1) & ~site.on_edge(edges.mean(axis=1))))
+    return int(np.sum((lengths_of(edges) < SHORT_WALL_M) & ~site.on_edge(edges.mean(axis=1))))
 
 
 def _grown_into(site: Site, plot: Plot, strip: Polygon) -> Iterator[tuple[float, Plot, float]]:

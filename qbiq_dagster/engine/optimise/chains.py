@@ -38,6 +38,14 @@ def unrefined(strips: Strips, candidate: Candidate) -> Array:
     ).reshape(-1, 2)
 
 
+def _column_lines(columns: Array, placement: Placement) -> list[float]:
+    """A wall may land on a column, but the booths and aisle of a stack must keep clear of it."""
+    sides, clear_m = columns[:, ::2].tolist(), FACE_M + SPARE_M
+    if placement.side:
+        return [x for left, right in sides for x in (left - clear_m, right + clear_m)]
+    return [(left + right) / 2 for left, right in sides]
+
+
 @dataclass
 class Span:
     """A placement between two walls. Areas are those of one of its rooms."""
@@ -50,6 +58,7 @@ class Span:
     running_m2: Array  # up to each of those
     depth: float  # of one room
     allowed_m2: tuple[float, float]
+    columns: list[float]  # the lines on which its walls meet columns
 
     def area_at(self, walls: Array) -> float:
         left, right = np.interp(walls, self.cuts, self.running_m2)
@@ -79,22 +88,22 @@ class Chain:
         # An end that leans by less than a slice is not seen in the strips, and is square only inside these.
         self.square = xs[xs < xs.min() + SLICE_M].max(), xs[xs > xs.max() - SLICE_M].min()
         self.mullions = np.empty((0, 2))  # those that its walls should meet if they can, in its frame
-        self._breaks_by_row: dict[tuple[int, float, bool], Array] = {}
+        self._breaks_by_row: dict[tuple[int, float, bool], list[float]] = {}
         self.spans: list[Span] = []
         self.first = self.last = quadratic.add(*[float(self.cuts[0])] * 3)
 
     def add(self, placement: Placement, required: Requirement, walls: Array) -> None:
         quadratic, strips, standard = self.quadratic, self.strips, required.standard
-        centres, past = self.column_lines(placement), 0.0 if placement.side else PAST_COLUMN_M
+        columns = self.columns[(self.columns[:, 1] < placement.far_m) & (self.columns[:, 3] > placement.near_m)]
+        lines, past = _column_lines(columns, placement), 0.0 if placement.side else PAST_COLUMN_M
         if (row := (placement.form, placement.far_m, bool(placement.side))) not in self._breaks_by_row:
             self._breaks_by_row[row] = self._breaks(placement)
         breaks = self._breaks_by_row[row]
         for x in walls.tolist():
             # A wall that stands on a break stays there.
-            least = max(breaks[breaks <= x + TOUCHING_M].max(initial=-np.inf) + SLICE_M, x - LONGEST_MOVE_M)
-            most = min(breaks[breaks >= x - TOUCHING_M].min(initial=np.inf) - SLICE_M, x + LONGEST_MOVE_M)
-            least = max(least, centres[centres <= x].max(initial=-np.inf) - past)
-            self._extend(x, least, min(most, centres[centres >= x].min(initial=np.inf) + past))
+            before = [at + SLICE_M for at in breaks if at <= x + TOUCHING_M] + [at - past for at in lines if at <= x]
+            after = [at - SLICE_M for at in breaks if at >= x - TOUCHING_M] + [at + past for at in lines if at >= x]
+            self._extend(x, max([x - LONGEST_MOVE_M, *before]), min([x + LONGEST_MOVE_M, *after]))
         depths = np.minimum(strips.high, placement.far_m) - np.maximum(strips.low, placement.near_m)
         depths = np.maximum(depths - placement.store_m, 0) / placement.rooms
         own = slice(placement.start, placement.stop)
@@ -104,11 +113,12 @@ class Chain:
             self.last - 1,
             walls,
             self.cuts,
-            np.r_[0, (depths * strips.width)[self.slices].cumsum()],
-            max(float(np.average(depths[own], weights=strips.width[own])), SPARE_M),
+            np.append(0, (depths * strips.width)[self.slices].cumsum()),
+            max(float(depths[own] @ strips.width[own] / (walls[1] - walls[0])), SPARE_M),
             (max(standard.least_m2 + SPARE_M2, LEAST_SHARE * standard.area_m2), required.most_m2),
+            lines,
         )
-        shortest, longest = self._widths(span, depths[own], strips.width[own])
+        shortest, longest = self._widths(span, depths[own], strips.width[own], columns)
         quadratic.steps[span.left] = float(shortest), float(longest)  # NumPy's own are slow, one at a time
         self.spans.append(span)
 
@@ -129,15 +139,7 @@ class Chain:
         for gap, length in self.gaps():
             self.quadratic.steps[gap] = (0, 0) if length < TOUCHING_M else (max(length - by_m, 0), whole)
 
-    def _beside(self, placement: Placement) -> Array:
-        return self.columns[(self.columns[:, 1] < placement.far_m) & (self.columns[:, 3] > placement.near_m)]
-
-    def column_lines(self, placement: Placement) -> Array:
-        """A wall may land on a column, but the booths and aisle of a stack must keep clear of it."""
-        sides = self._beside(placement)[:, ::2]
-        return (sides + np.array([-1, 1]) * (FACE_M + SPARE_M)).ravel() if placement.side else sides.mean(axis=1)
-
-    def _breaks(self, placement: Placement) -> Array:
+    def _breaks(self, placement: Placement) -> list[float]:
         """Where the subplan changes shape or loses its frontage."""
         strips, slices = self.strips, self.slices
         rise = np.diff(np.minimum(strips.high[slices], placement.far_m + BEHIND_M))
@@ -148,15 +150,14 @@ class Chain:
             changes |= np.diff(strips.fronted[slices])
         if not placement.side:  # a room can take a ragged end, but a stack's aisle cannot
             changes[:2] = changes[-2:] = False
-        return self.cuts[1:-1][changes]
+        return self.cuts[1:-1][changes].tolist()
 
-    def _widths(self, span: Span, depths: Array, slices_m: Array) -> tuple[float, float]:
+    def _widths(self, span: Span, depths: Array, slices_m: Array, columns: Array) -> tuple[float, float]:
         """The least and greatest at which it is of a valid size and shape, and can still be furnished."""
         placement, standard, (left, right) = span.placement, span.required.standard, span.walls
         (short, long), width, aisle = span.required.furnishable_m, right - left, placement.aisle_m
         usable = depths >= min(short + 2 * FACE_M, depths.max())
         uneven = np.ptp(depths) > UNEVEN_M
-        columns = self._beside(placement)
         columns = columns[(columns[:, 2] > left) & (columns[:, 0] < right)]
         # A column behind the furniture takes none of its width.
         beside = columns[columns[:, 1] - placement.near_m < long + 2 * FACE_M + ODD_FIT_M]

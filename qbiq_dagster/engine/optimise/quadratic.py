@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import cvxpy
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, vstack
 
 from qbiq_dagster.geometry.shapes import Array
 
@@ -47,7 +47,8 @@ class QuadraticProgramme:
         least, most = self.limits[first]
         for position in range(first, last):
             (shortest, longest), (low, high) = self.steps[position], self.limits[position + 1]
-            least, most = max(least + shortest, low), min(most + longest, high)
+            least, most = least + shortest, most + longest
+            least, most = low if low > least else least, high if high < most else most  # quicker than max and min
             if least > most + 1e-9:
                 return False
         return True
@@ -68,7 +69,7 @@ class QuadraticProgramme:
         x = cvxpy.Variable(size)
         problem = cvxpy.Problem(
             cvxpy.Minimize(cvxpy.sum_squares(pulls @ x - root * target)),
-            [limited @ x >= low - SOLVER_SLACK, limited @ x <= high + SOLVER_SLACK],
+            [vstack([-limited, limited]) @ x <= np.concatenate([-low, high]) + SOLVER_SLACK],
         )
         problem.solve(solver=cvxpy.CLARABEL)
         return np.array(self.start) if x.value is None else np.clip(x.value, low[:size], high[:size])

@@ -71,11 +71,11 @@ class Spot(NamedTuple):
         return Box(x0 - PASSAGE_M * left, y0 - STANDING_M, x1 + PASSAGE_M * (not left), y1 + STAFF_M)
 
 
-def _spots(around: Surroundings, side: Side, entrance: Array) -> Iterator[Spot]:
-    opposite = Side(side.frame.nested(side.width, side.depth, SOUTH), side.width, side.depth)
-    on_corridor = float(shapely.contains_xy(around.corridors, *opposite.along_back(PROBE_M).T).mean())
-    at_back, backing = side.depth - STAFF_M - COUNTER_DEPTH_M, around.backing(side)
-    outlook = OPEN_FRONT_MERIT * on_corridor + BLANK_FRONT_MERIT * max(around.backing(opposite), 0)
+def _spots(around: Surroundings, side: Side, backing: float, ahead: float, entrance: Array) -> Iterator[Spot]:
+    """With its back to this side. `backing` is the side's, and `ahead` that of the one opposite."""
+    on_corridor = float(shapely.contains_xy(around.corridors, *side.along_back(-side.depth - PROBE_M).T).mean())
+    at_back = side.depth - STAFF_M - COUNTER_DEPTH_M
+    outlook = OPEN_FRONT_MERIT * on_corridor + BLANK_FRONT_MERIT * max(ahead, 0)
     if at_back < (PASSAGE_M if on_corridor < 0.5 else 0):
         return
     counters = [
@@ -122,9 +122,8 @@ def _rows(spot: Spot, edges: list[Side]) -> list[Piece]:
     chairs: list[Piece] = []
     taken, kept_clear = [reserved._replace(y0=spot.counter.y0)], [reserved]
     for edge in edges:
-        edge = edge._replace(
-            frame=Frame(*frame.to_local(np.array(edge.frame[:2])).tolist(), edge.frame.angle - frame.angle)
-        )
+        origin = frame.to_local(np.array(edge.frame[:2])).tolist()
+        edge = edge._replace(frame=Frame(origin[0], origin[1], edge.frame.angle - frame.angle))
         y = edge.depth - WAITING_CHAIR_M / 2 - OFF_WALL_M
         xs = np.arange(WAITING_PITCH_M / 2, edge.width - WAITING_PITCH_M / 2, WAITING_PITCH_M).tolist()
         row = placed([armchair(x, y, SOUTH, WAITING_CHAIR_M) for x in xs], edge.frame)
@@ -160,13 +159,15 @@ def receptions(around: Surroundings, frame: Frame, box: Box) -> Iterator[list[Pi
     """Ways to furnish a clear box, best first. Each is worked out only when it might be the best that is left."""
     centre = frame.point((box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2)
     entrance = min(shapely.get_coordinates(around.site.floor.entrances), key=lambda door: math.dist(door, centre))
-    sides = sorted(sides_of(frame, box), key=around.backing, reverse=True)
+    backings = {side: around.backing(side) for side in sides_of(frame, box)}
+    facing = zip(backings.items(), reversed(backings.values()))  # opposite sides are mirrored in the order
+    spots = [spot for (side, own), ahead in facing for spot in _spots(around, side, own, ahead, entrance)]
+    sides = sorted(backings, key=backings.__getitem__, reverse=True)
     most = SEAT_MERIT * WAITING_SEATS
     seatings: dict[Callable[[Spot], list[Piece]], float] = {
         lambda spot: _groups(around, spot): GROUP_MERIT,
         lambda spot: _rows(spot, sides): 0,
     }
-    spots = [spot for side in sides for spot in _spots(around, side, entrance)]
     # Seats might bar the only way to the counter, so each spot is also offered with none.
     ways: list[tuple[float, Spot, list[Piece]]] = [(spot.merit, spot, []) for spot in spots]
     hopes = sorted(product(spots, seatings), key=lambda hope: -hope[0].merit - seatings[hope[1]])

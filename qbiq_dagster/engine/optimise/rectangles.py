@@ -9,12 +9,14 @@ from shapely import Polygon
 
 from qbiq_dagster.geometry.shapes import Array, Box
 
+INSIDE_M = 0.001  # a point on a region's very edge is not in it
+
 
 def largest_rectangles(region: Polygon, obstacles: Array, cell: float, least_side: float) -> Iterator[Box]:
     """Upright rectangles in a region that miss the obstacles' boxes and each other, largest first."""
     x0, y0, x1, y1 = region.bounds
-    xs = np.linspace(x0 + 1e-3, x1 - 1e-3, math.ceil((x1 - x0) / cell) + 1)
-    ys = np.linspace(y0 + 1e-3, y1 - 1e-3, math.ceil((y1 - y0) / cell) + 1)
+    xs = np.linspace(x0 + INSIDE_M, x1 - INSIDE_M, math.ceil((x1 - x0) / cell) + 1)
+    ys = np.linspace(y0 + INSIDE_M, y1 - INSIDE_M, math.ceil((y1 - y0) / cell) + 1)
     shapely.prepare(region)
     inside = shapely.contains_xy(region, xs[None, :], ys[:, None])
     free = inside[:-1, :-1] & inside[1:, :-1] & inside[:-1, 1:] & inside[1:, 1:]

@@ -30,11 +30,11 @@ from qbiq_dagster.model.standards import (
     TURNING_M,
 )
 
-JAMB_M = 0.06
+JAMB_M = 0.06  # a door's frame, between its opening and the wall beside it
 FACE_M = PARTITION_M / 2 + 0.005  # the end of a slanting wall pokes a little past the face of the one it meets
 LEAF_M = DOOR_M + 0.01  # how far from its hinge a door's leaf needs the floor clear
 STOOL_TUCK_M = 0.16  # puts under a third of a stool beneath its shelf
-MOST_DOOR_PAIRS = 40
+MOST_DOOR_PAIRS = 40  # that are tried in a large room: enough to move each door by a metre or two
 DOOR_STEP_M = 0.3  # between the places that are tried for a door
 ROUNDING_M = 0.005  # in a length, or in m² in an area
 ON_WALL_M = 0.008  # a corner this near the doors' wall is on it
@@ -144,10 +144,14 @@ def _doorways(site: Site, frame: Frame, shell: Shell, reach: tuple[float, float]
     options.sort(
         key=lambda door: round(clear.x1 - door.start - DOOR_M if door.from_right else door.start - clear.x0, 2)
     )
-    outside = [frame.point(door.start + along, -DOOR_M) for door in options for along in (0, DOOR_M)]
-    on_floor = shapely.contains_xy(site.planned, np.reshape(outside, (-1, 2))).reshape(-1, 2).all(axis=1)
+
+    def is_on_floor(start: float, end: float) -> bool:
+        return site.planned.contains(shapely.linestrings([frame.point(start, -DOOR_M), frame.point(end, -DOOR_M)]))
+
+    if options and not is_on_floor(first, last + DOOR_M):
+        options = [door for door in options if is_on_floor(door.start, door.start + DOOR_M)]
     through = Box(0, -DOOR_M, DOOR_M, max(DOOR_M, clear.y0))
-    return [door for door, is_on in zip(options, on_floor) if is_on and not shell.has_column_in(door.floor(through))]
+    return [door for door in options if not shell.has_column_in(door.floor(through))] if shell.columns else options
 
 
 def _clear_of_leaf(pieces: list[Piece], doorway: Doorway) -> list[Piece] | None:

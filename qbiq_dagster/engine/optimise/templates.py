@@ -9,14 +9,19 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
 from qbiq_dagster.engine.optimise.pieces import (
+    ARMCHAIR_M,
     CHAIR_M,
     EAST,
     NORTH,
     OFF_WALL_M,
     PASSAGE_M,
     PULLED_OUT_M,
+    SOFA_M,
     SOUTH,
+    STOOL_M,
     WEST,
     armchair,
     box_of,
@@ -40,10 +45,13 @@ CHAIR_ZONE_M = LEAST_CHAIR_ZONE_M + OFF_WALL_M
 EASY_CHAIR_ZONE_M = 1.1  # lets a chair roll back from a private desk
 ROUND_DESK_M = 1.0  # the way past the end of a desk that is larger than it need be
 GUESTS = 2
+KNEES_M = 0.06  # from a desk's front to a guest's chair
 CREDENZA_M = 0.4
 SIDE_TABLE_BAY_M = 3.0  # of floor beside a desk, that holds a table for four
 SOFA_BAY_M = 2.0  # a sofa's length; also its depth with a way past
+TUCK_M, SMALL_CHAIR_M = 0.2, 0.5  # a chair that is pushed in has a quarter of its seat under the desk
 SCREEN_M = 0.1  # from the wall to a screen's face
+SCREEN_M_PER_SEAT = 0.08  # of width beyond a metre, so that the far seats can read it
 HUDDLE_SEATS = 4  # so few may sit at a round table, and have no one at the head of a long one
 EASY_PITCH_M = 0.8  # between chairs, where the room is long enough
 TIGHT_PITCH_M = 0.55  # for two side by side, who can each lean outward
@@ -55,10 +63,14 @@ NUDGES = (0, 1 / 3, 2 / 3, 1)  # shares of the way that a table may move off cen
 CLASS_TABLE_M = (1.4, 0.5)
 CLASS_ROW_M = 1.4  # a table, and a passage that holds its chairs
 CLASS_FRONT_M = 1.5  # for whoever teaches
+CLASS_AISLE_M = 0.93  # holds a door's landing
+CLASS_SCREEN_M = 2.4
 CLASS_SEATS = 30  # a class of no stated size fills its room up to this
 SHELVING_M = (0.6, 0.38)
 RACK_M = (0.6, 0.8)
-RECLINER_M = (0.75, 0.85)
+MOST_RACKS = 4  # enough for a floor
+CABLE_ROOM_FROM_M = 3.2  # the depth that has a passage behind the racks, as well as the door's floor before them
+RECLINER_M, SINK_COUNTER_M, BOOTH_SHELF_M = (0.75, 0.85), (1.2, 0.45), (1.2, 0.3)
 
 
 class Interior(NamedTuple):
@@ -104,7 +116,7 @@ def _guests(interior: Interior, desk: Box) -> list[Piece]:
     """Two chairs before a desk, moved toward the wall if the door needs their place; or else the one that fits."""
     middle, by_wall = (desk.x0 + desk.x1) / 2, desk.x1 - CHAIR_M / 2
     pairs = (middle - CHAIR_PITCH_M / 2, middle + CHAIR_PITCH_M / 2), (by_wall - TIGHT_PITCH_M, by_wall)
-    y = desk.y0 - CHAIR_M / 2 - 0.06
+    y = desk.y0 - CHAIR_M / 2 - KNEES_M
     return max((interior.admitted(Piece("meeting_chair", x, y, CHAIR_M, CHAIR_M) for x in xs) for xs in pairs), key=len)
 
 
@@ -119,11 +131,13 @@ def _office(required: Requirement, interior: Interior) -> Arrangements:
             short_of_guests.append(pieces)
             continue
         if desk.x0 > SIDE_TABLE_BAY_M and depth > SIDE_TABLE_BAY_M:
-            yield pieces + moved(round_table(0.9, 4, first=math.pi / 4), desk.x0 / 2 - 0.1, depth - 1.35)
+            yield pieces + moved(
+                round_table(TABLE_M[0], HUDDLE_SEATS, first=math.pi / 4), desk.x0 / 2, depth - SIDE_TABLE_BAY_M / 2
+            )
         if senior and desk.y0 > SOFA_BAY_M:
-            yield [*pieces, sofa(width - SOFA_BAY_M / 2, 0.42, NORTH)]
+            yield [*pieces, sofa(width - SOFA_BAY_M / 2, SOFA_M[1] / 2 + OFF_WALL_M, NORTH)]
         if senior and desk.x0 > SOFA_BAY_M:
-            yield [*pieces, sofa(0.42, depth - SOFA_BAY_M / 2, EAST)]
+            yield [*pieces, sofa(SOFA_M[1] / 2 + OFF_WALL_M, depth - SOFA_BAY_M / 2, EAST)]
         yield pieces
     yield from sorted(short_of_guests, key=chairs_in, reverse=True)
     yield from _focus(required, interior)  # where a column leaves no way round a desk
@@ -134,8 +148,13 @@ def _wall_desk(interior: Interior, place: int, facing: float) -> list[Piece]:
     desk_width, desk_depth = DESK_M
     x, y = interior.width - (place + 0.5) * desk_width - OFF_WALL_M, desk_depth / 2 + OFF_WALL_M
     desk, chair = moved(workstation(*DESK_M), x, interior.depth - y if facing == NORTH else y, facing)
-    pushed_in = chair._replace(y=chair.y + math.copysign(0.2, desk.y - chair.y), width=0.5, depth=0.5)
-    chairs = chair, *(pushed_in._replace(x=x + aside) for aside in (0, 0.2, 0.45))
+    pushed_in = chair._replace(
+        y=chair.y + math.copysign(TUCK_M, desk.y - chair.y), width=SMALL_CHAIR_M, depth=SMALL_CHAIR_M
+    )
+    chairs = (
+        chair,
+        *(pushed_in._replace(x=x + aside) for aside in np.linspace(0, (desk_width - SMALL_CHAIR_M) / 2, 3).tolist()),
+    )
     return [desk, *(interior.admitted(chairs) or [chair])[:1]]
 
 
@@ -152,8 +171,8 @@ def _shared_office(required: Requirement, interior: Interior) -> Arrangements:
 def _focus(required: Requirement, interior: Interior) -> Arrangements:
     width, depth, _ = interior
     for pieces in _shared_office(required, interior):
-        if depth > DESK_M[1] + CHAIR_ZONE_M + 1.3:  # an armchair, and room for legs
-            yield [*pieces, armchair(width - 0.4, 0.45, WEST)]
+        if depth > DESK_M[1] + CHAIR_ZONE_M + ARMCHAIR_M + CHAIR_M:  # an armchair, and room for legs
+            yield [*pieces, armchair(width - ARMCHAIR_M / 2 - OFF_WALL_M, ARMCHAIR_M / 2 + OFF_WALL_M, WEST)]
         yield pieces
 
 
@@ -214,14 +233,14 @@ def _screen(interior: Interior, y: float, width: float) -> Piece:
 def _meeting(required: Requirement, interior: Interior) -> Arrangements:
     if interior.width > interior.depth - NEARLY_SQUARE_M:
         for pieces in _tables(required, interior):
-            size = min(1.0 + required.standard.seats / 12, pieces[0].depth + PASSAGE_M)  # larger for the far seats
+            size = min(1 + SCREEN_M_PER_SEAT * required.standard.seats, pieces[0].depth + PASSAGE_M)
             yield pieces + interior.admitted([_screen(interior, pieces[0].y, size)])
 
 
 def _training(required: Requirement, interior: Interior) -> Arrangements:
     """Rows of tables for two, facing the far end, with an aisle along the door's wall."""
     (width, depth, _), (length, top), seats = interior, CLASS_TABLE_M, required.standard.seats
-    aisle = PASSAGE_M + 0.1
+    aisle = CLASS_AISLE_M
     across, rows = int((depth - aisle - OFF_WALL_M) / length), int((width - CLASS_FRONT_M) / CLASS_ROW_M)
     if width >= depth:
         pair = [Piece("table", 0, 0, length, top)]
@@ -233,15 +252,16 @@ def _training(required: Requirement, interior: Interior) -> Arrangements:
         if not required.seats_stated:
             count = max(count, CLASS_SEATS // 2 // max(across, 1) * across)
         pieces = [piece for table in list(filter(interior.admits, tables))[:count] for piece in table]
-        yield pieces + interior.admitted([_screen(interior, depth / 2, 2.4)])
+        yield pieces + interior.admitted([_screen(interior, depth / 2, CLASS_SCREEN_M)])
     yield from _meeting(required, interior)
 
 
 def booth(interior: Interior) -> list[Piece]:
     """A shelf and a stool. A booth has no landing, so its door is fitted to these."""
     width, depth, _ = interior
-    shelf = Piece("worktop", width / 2, depth - 0.16, min(width - 0.04, 1.2), 0.3)
-    return [shelf, Piece("stool", width / 2, depth - 0.56, 0.42, 0.42)]
+    (long, deep), back = BOOTH_SHELF_M, depth - OFF_WALL_M
+    shelf = Piece("worktop", width / 2, back - deep / 2, min(width - 4 * OFF_WALL_M, long), deep)
+    return [shelf, Piece("stool", width / 2, back - deep - STOOL_M / 2 - 4 * OFF_WALL_M, STOOL_M, STOOL_M)]
 
 
 def _wellness(required: Requirement, interior: Interior) -> Arrangements:
@@ -250,9 +270,10 @@ def _wellness(required: Requirement, interior: Interior) -> Arrangements:
     recliner = Piece(
         "lounge_chair", width - across / 2 - OFF_WALL_M, depth - long / 2 - OFF_WALL_M, across, long, SOUTH
     )
-    length = min(width - across - 0.2, 1.2)
-    if length > 0.5 and depth > long + PASSAGE_M:
-        yield [recliner, *interior.admitted([Piece("cabinet", OFF_WALL_M + length / 2, depth - 0.24, length, 0.45)])]
+    length, deep = min(width - across - CHAIR_M / 2, SINK_COUNTER_M[0]), SINK_COUNTER_M[1]
+    if length > deep and depth > long + PASSAGE_M:
+        counter = Piece("cabinet", OFF_WALL_M + length / 2, depth - OFF_WALL_M - deep / 2, length, deep)
+        yield [recliner, *interior.admitted([counter])]
 
 
 def _from_far_corner(name: str, size: tuple[float, float], interior: Interior, most: int = 99) -> list[Piece]:
@@ -264,10 +285,10 @@ def _from_far_corner(name: str, size: tuple[float, float], interior: Interior, m
 
 
 def _it(required: Requirement, interior: Interior) -> Arrangements:
-    """Up to four racks, which stand off the wall for their cables where the room is deep enough."""
+    """Racks, which stand off the wall for their cables where the room is deep enough."""
     if interior.depth >= RACK_M[1] + PASSAGE_M:
-        behind = PASSAGE_M * (interior.depth > 3.2 and interior.width > 3 * RACK_M[0])
-        most = min(4, int((interior.width - behind) / RACK_M[0]))
+        behind = PASSAGE_M * (interior.depth > CABLE_ROOM_FROM_M and interior.width > 3 * RACK_M[0])
+        most = min(MOST_RACKS, int((interior.width - behind) / RACK_M[0]))
         yield _from_far_corner("rack", RACK_M, interior._replace(depth=interior.depth - behind), most)
 
 
@@ -307,4 +328,4 @@ def arrangement(required: Requirement, interior: Interior) -> tuple[Piece, ...]:
     straight, turned = best(interior), transposed(best(interior.transposed))
     if interior.width < interior.depth and template is _meeting:
         straight, turned = turned, straight  # of two as good, the table that lies along the room
-    return tuple(max(straight, turned, key=len))
+    return tuple(turned if len(turned) > len(straight) else straight)

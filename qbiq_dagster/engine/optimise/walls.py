@@ -65,15 +65,21 @@ def _walls(chain: Chain) -> Iterator[tuple[Span, int, int]]:
         yield span, span.left + 1, span.placement.stop - 1
 
 
+def _near_columns(span: Span, x: float) -> list[float]:
+    return [column for column in span.columns if abs(column - x) < SNAP_M]
+
+
 def _meet_mullions(chain: Chain, mullions: Array, reach_m: float, keep_columns: bool) -> int:
     """Puts each wall that ends on the glass on the nearest mullion that it can reach. Counts those that reach none."""
+    if not len(mullions):
+        return 0
     strips, start, missed = chain.strips, chain.quadratic.start, 0
     backs = np.interp(mullions[:, 0], chain.cuts[:-1], strips.high[chain.slices])
     xs = mullions[np.abs(mullions[:, 1] - backs) < 2 * WINDOW_REACH_M, 0].tolist()
-    for span, wall, at in _walls(chain) if xs else ():
+    for span, wall, at in _walls(chain):
         if not strips.glazed[at] or strips.high[at] > span.placement.far_m + TOUCHING_M:
             continue
-        if keep_columns and (np.abs(chain.column_lines(span.placement) - start[wall]) < SNAP_M).any():
+        if keep_columns and _near_columns(span, start[wall]):
             continue
         near = sorted((abs(x - start[wall]), x) for x in xs if abs(x - start[wall]) <= reach_m)
         missed += bool(near) and not any(chain.try_at(wall, x) for _, x in near)
@@ -138,9 +144,9 @@ def _pull(chain: Chain, matched: set[int]) -> None:
     """Rooms toward their sizes, and walls onto columns."""
     quadratic = chain.quadratic
     for span, wall, _ in _walls(chain):
-        x, columns = quadratic.start[wall], chain.column_lines(span.placement)
+        x = quadratic.start[wall]
         if not span.placement.side:
-            for column in columns[np.abs(columns - x) < SNAP_M][:1]:
+            for column in _near_columns(span, x)[:1]:
                 quadratic.pull_to(wall, column, COLUMN_WEIGHT)
         if span.required.type == RECEPTION:
             quadratic.pull_to(wall, x, STAY_WEIGHT)
