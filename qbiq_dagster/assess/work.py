@@ -72,12 +72,18 @@ def measure_work(scene: Scene) -> Work:
     # A doorway that no door of the layout stands in is walled up.
     in_use = doorways[shapely.dwithin(doorways[:, None], shapely.points(scene.doors.mean(axis=1)), ON_BUILT_M).any(1)]
     standing = [*solids(along + screens, ON_BUILT_M), *shapely.buffer(in_use, 2 * ON_BUILT_M)]
+    # The edge of a room that is as it was needs nothing, even where the drawing leaves a small gap in it.
+    is_same = _same_spaces(scene, built_scene(floor)) >= 0
+    unchanged_edges = shapely.union_all(
+        shapely.buffer(shapely.boundary(scene.spaces[is_same & scene.enclosed]), SAME_M)
+    )
+    standing.append(unchanged_edges.difference(shapely.union_all(shapely.buffer(doorways, 2 * SAME_M))))
     new = parted(_room_walls(scene), shapely.union_all(standing))[1]
     there, unchanged = _is_built_door(scene)
     jambs = shapely.MultiLineString(list(lines[is_jamb]))
-    passed = doorways[
-        shapely.dwithin(jambs, doorways, SAME_M) & shapely.intersects(scene.corridor, shapely.centroid(doorways))
-    ]
+    rooms_own = shapely.dwithin(shapely.multipoints(scene.doors.mean(axis=1)), doorways, SAME_DOOR_M)
+    passed = doorways[shapely.dwithin(jambs, doorways, SAME_M) & ~rooms_own]
+    passed = passed[shapely.dwithin(shapely.union_all(solids(screens)), passed, JAMB_M)]
     widened = np.r_[scene.doors.mean(axis=1)[there & ~unchanged], shapely.get_coordinates(shapely.centroid(passed))]
     removed = tuple(wall for wall, widens in zip(gone, is_jamb) if not widens)
     return Work(along + screens, removed, new, tuple(map(tuple, widened.tolist())))

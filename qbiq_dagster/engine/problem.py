@@ -9,7 +9,7 @@ from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 
 REFERENCE_M2 = 1900
-REUSE_SCHEMES = (6, 28)  # a fit-out leaves few choices: the fewest that are tried beyond those asked for, and the most
+REUSE_SCHEMES = (5, 12)  # a fit-out leaves few choices: the fewest that are tried beyond those asked for, and the most
 STYLE_TURNS = (0, 1, 0, 2)  # of a brief's styles among the schemes: the first alternative's gets half of the search
 
 
@@ -29,7 +29,7 @@ class Search:
     def schemes(self) -> int:
         """How many corridor schemes stage 1 samples, numbered from 0."""
         if self.floor.fit_out:
-            return min(REUSE_SCHEMES[0] + 2 * self.alternatives, REUSE_SCHEMES[1])
+            return min(REUSE_SCHEMES[0] + 2 * self.alternatives, round(self._breadth * REUSE_SCHEMES[1]))
         return round(
             self._breadth * min(38 + 4 * self.alternatives, max(68 + 0.7 * self.alternatives, 2 * self.alternatives))
         )
@@ -47,7 +47,7 @@ class Search:
     def spare_builds(self) -> int:
         """How many more than were asked for stage 3 builds, so that the ranking has a choice."""
         if self.floor.fit_out:
-            return REUSE_SCHEMES[0]
+            return REUSE_SCHEMES[0] - 1
         return round(self._breadth * min(2 + self.alternatives, max(2, 8 - self.alternatives // 8)))
 
     @property

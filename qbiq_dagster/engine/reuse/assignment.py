@@ -12,7 +12,7 @@ from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.engine.reuse.plots import TOUCH_M, Plot
 from qbiq_dagster.geometry.arrays import clashes, shapes
 from qbiq_dagster.geometry.shapes import Array, grown
-from qbiq_dagster.model.catalogue import RECEPTION, SPACES
+from qbiq_dagster.model.catalogue import LOUNGE, PANTRY, RECEPTION, SPACES
 from qbiq_dagster.model.floor import WINDOW_REACH_M
 from qbiq_dagster.model.prices import DEFAULT_RATES
 from qbiq_dagster.model.standards import MOST_ROOM_ASPECT
@@ -25,8 +25,9 @@ OFF_SIZE = 3000  # for each unit of the logarithm of its area over the aim
 NO_WINDOW, WASTED_WINDOW = 4000, 600
 NEW_PURPOSE = 2000  # for furniture that cannot be used again
 FROM_ENTRANCE_M = 60  # for each metre, of a room for visitors
-WALLED_IN = 0.5  # of the floor's price, for an open space in a room: any room is a better use of it
+WALLED_IN = 0.6  # of the floor's price, for an open space in a room: any room is a better use of it
 MOST_RECEPTION_M = 6.0  # from the entrance
+OPEN_SIZES = (0.55, 2.1)  # of its aim, for an open space, whose type allows almost any
 MOST_NODES = 200
 
 
@@ -52,6 +53,12 @@ def savings(site: Site, plots: Sequence[Plot], lines: Sequence[Requirement], flo
             wrong_light = its.window != "any" and has_window != (its.window == "window")
             if (
                 not its.least_m2 <= area <= its.most_m2
+                or not (
+                    its.enclosed
+                    or required.size_stated
+                    or space.type == required.type == RECEPTION
+                    or OPEN_SIZES[0] < area / required.aim_m2 < OPEN_SIZES[1]
+                )
                 or short < its.least_width_m - 0.01
                 or (long > MOST_ROOM_ASPECT * short + 0.01 if space.enclosed else its.enclosed)
                 or (wrong_light and required.window_stated)
@@ -77,6 +84,12 @@ def savings(site: Site, plots: Sequence[Plot], lines: Sequence[Requirement], flo
             loss += wrong_light * (NO_WINDOW if its.window == "window" else WASTED_WINDOW)
             loss += FROM_ENTRANCE_M * its.visitors * entrances.distance(space.polygon)
             saved[row, column] = new_cost(required) - work - loss
+    # The largest built lounge is the social hub, so with no pantry built, a new one takes its place.
+    lounges = [row for row, (space, *_) in enumerate(plots) if space.type == LOUNGE and not space.enclosed]
+    if lounges and any(line.type == PANTRY for line in lines) and all(plot.space.type != PANTRY for plot in plots):
+        saved[max(lounges, key=lambda row: plots[row].space.polygon.area), [line.type != PANTRY for line in lines]] = (
+            np.nan
+        )
     return saved
 
 

@@ -1,15 +1,20 @@
 """A floor's fit-out, in the parts that the stages weigh."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+import shapely
 from shapely import LineString
+from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.work import built_walls
 from qbiq_dagster.geometry.boxes import Boxes
+from qbiq_dagster.geometry.segments import segments_of
 from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.fitout import LEAST_WALL_M, solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import UNNUMBERED, Piece, Space, Wall
 from qbiq_dagster.model.plan import Bench, Plan
@@ -43,6 +48,18 @@ def stations(desks: list[Piece]) -> Array:
     x, y, width, depth, angle = np.reshape([desk[1:6] for desk in desks], (-1, 5)).T
     tops = Boxes(np.c_[x, y], np.c_[width, depth + LEAST_CHAIR_ZONE_M] / 2, np.c_[np.cos(angle), np.sin(angle)])
     return replace(tops, centre=tops.centre - tops.across * LEAST_CHAIR_ZONE_M / 2).polygons
+
+
+def cut_by(walls: Sequence[Wall], clear: BaseGeometry, margin: float) -> Iterator[Wall]:
+    """What is left of the walls once nothing stands in a region. The margin is in thicknesses, for a slanting cut."""
+    for wall, is_hit in zip(walls, shapely.intersects(clear, solids(walls))):
+        if not is_hit:
+            yield wall
+            continue
+        rest = LineString(wall[:2]).difference(clear.buffer(margin * wall.thickness))
+        for start, end in segments_of(rest).tolist():
+            if math.dist(start, end) > LEAST_WALL_M:
+                yield wall._replace(start=tuple(start), end=tuple(end))
 
 
 def numbered(plan: Plan, last: int) -> Plan:

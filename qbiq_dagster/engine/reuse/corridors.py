@@ -19,7 +19,7 @@ from qbiq_dagster.model.floor import Floor
 
 # Prices, in metres of plain corridor.
 TURN, DESK, DOOR, WALL, ROOM = 4.0, 2.5, 8.0, 14.0, 6.0  # the last three for each metre that does so
-NARROW, GLASS = 0.5, 0.7
+NARROW, GLASS, ASKEW, ZONE = 0.5, 0.7, 2.5, 2.0
 MOST_SPUR = 45.0  # floor that costs more than this to reach is left to its aisles
 AT_DOOR_M = 0.83  # from a corridor's middle to a door that it serves
 LEAST_SERVED_M2 = 12.0  # beyond reach, for a spur to be worth it
@@ -52,7 +52,8 @@ class _Network:
         waves = np.sin(ends.mean(axis=1) @ random.normal(0, 0.15, (2, 3)) + random.uniform(0, 7, 3)).mean(axis=1)
         rate = np.exp(bias.noise * waves) + NARROW * (passages.half_m == NARROW_M) + GLASS * passages.on_glass
         rate += bias.walls * (WALL * passages.breaks_wall + ROOM * (passages.rooms.sum(axis=1) > 0))
-        rate += DOOR * passages.widens_door * (1 + 3 * self.built.fixed)
+        rate += ASKEW * passages.askew
+        rate += ZONE * passages.in_zone + DOOR * passages.widens_door * (1 + 3 * self.built.fixed)
         self.length_m = lengths_of(ends)
         self.price = rate * self.length_m + bias.desks * DESK * passages.desks + 1e-6
         if self.built.fixed:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -14,15 +15,17 @@ from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import Requirement, programme_of
 from qbiq_dagster.engine.reuse.assignment import assign
-from qbiq_dagster.engine.reuse.built import built_on, numbered
+from qbiq_dagster.engine.reuse.built import built_on, cut_by, numbered
+from qbiq_dagster.engine.reuse.lobby import furnish_lobby
 from qbiq_dagster.engine.reuse.partition import SCREENS, SPARE_ROOMS
 from qbiq_dagster.engine.reuse.score import Scored
-from qbiq_dagster.geometry.segments import rectangles_along
+from qbiq_dagster.geometry.boxes import Boxes
+from qbiq_dagster.geometry.segments import dot, rectangles_along
 from qbiq_dagster.geometry.shapes import grown, polygons_of
-from qbiq_dagster.model.catalogue import LOUNGE, MEETING_TYPES, OPEN_OFFICE, SPACES, STORE
+from qbiq_dagster.model.catalogue import LOUNGE, MEETING_TYPES, OPEN_OFFICE, RECEPTION, SPACES, STORE
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.fitout import along_rooms, length_m, parted, solids
+from qbiq_dagster.model.fitout import along_rooms, doorways_in, ends_of, length_m, parted, solids
 from qbiq_dagster.model.layout import UNNUMBERED, Piece, Space, Wall, footprints
 from qbiq_dagster.model.plan import Plan
 from qbiq_dagster.model.standards import DOOR_M
@@ -105,7 +108,7 @@ class Keeping:
         """For one that no line wants. With none, its floor goes to the open plan."""
         is_furnished, clears = bool(self.built.plan.furniture.get(space.id)), self.scheme.clearing >= SPARE_ROOMS
         if not space.enclosed:
-            return [LOUNGE] if space.type == LOUNGE and not clears else []
+            return [LOUNGE] if space.type == LOUNGE and self.built.plan.corridors and not clears else []
         holds_desks = space.polygon.area > LEAST_FOR_DESKS_M2
         if space.type == OPEN_OFFICE:
             return []
@@ -129,6 +132,11 @@ class Keeping:
             return
         if is_same and self.built.plan.corridors and (pieces := self.built.plan.furniture[was.id]):
             yield space, pieces
+        if not space.enclosed and self.scheme.corridors.intersects(grown(space.polygon, -0.05)):
+            beside = grown(space.polygon, -0.02).difference(self.scheme.corridors).difference(self.site.all_columns)
+            entrance = min(self.search.floor.entrances, key=space.polygon.distance)
+            yield space, tuple(furnish_lobby(beside, self.scheme.corridors, entrance))
+            return
         if not space.doors:
             yield from self._anew(space)
             return
@@ -162,8 +170,12 @@ class Keeping:
     def _plan_of(self, uses: Sequence[Use]) -> Plan:
         kept = [each for use in uses if (each := self._furnished(use))]
         rooms = [space.polygon for space, _ in kept if space.enclosed]
-        plan = Plan(self.corridors, tuple(space for space, _ in kept), (), {space.id: its for space, its in kept}, ())
-        return numbered(replace(plan, screens=self._screens(rooms, uses)), self.built.last_desk)
+        lobbies = [space.polygon for space, _ in kept if space.type == RECEPTION]
+        corridors = self.corridors
+        if shapely.intersects(self.scheme.corridors, grown(lobbies, -0.05)).any():
+            corridors = tuple(polygons_of(self.scheme.corridors.difference(shapely.union_all(lobbies)), 0.01))
+        plan = Plan(corridors, tuple(space for space, _ in kept), (), {space.id: its for space, its in kept}, ())
+        return numbered(replace(plan, screens=self._passable(self._screens(rooms, uses))), self.built.last_desk)
 
     def _screens(self, rooms: Sequence[shapely.Polygon], uses: Sequence[Use]) -> tuple[Wall, ...]:
         if self.built.fixed:
@@ -179,7 +191,19 @@ class Keeping:
             if not altered.intersects(grown(space.polygon, -0.1))
         ]
         walls = along_rooms(along_rooms(self.scheme.walls, shared)[0] + self._standing, rooms)[1]
-        return tuple(wall for wall in parted(walls, altered)[1] if length_m([wall]) > LEAST_SCREEN_M)
+        walls = parted(walls, altered)[1]
+        standing = shapely.union_all([*rooms, *solids([wall for wall in walls if length_m([wall]) > LEAST_SCREEN_M])])
+        return tuple(compress(walls, shapely.dwithin(standing, solids(walls), 0.1)))
+
+    def _passable(self, screens: tuple[Wall, ...]) -> tuple[Wall, ...]:
+        """With each of their doorways as wide as a valid door."""
+        narrow = [each for each in doorways_in(screens, self.built.doorways) if each.length < DOOR_M - 0.01]
+        for doorway in narrow:
+            opening = Boxes.on(shapely.get_coordinates(doorway)[None], 0.1)
+            opening.half[:, 0] = DOOR_M / 2
+            in_line = np.abs(dot(Boxes.on(ends_of(screens), 0).along, opening.along)) > 0.9
+            screens = (*compress(screens, ~in_line), *cut_by(tuple(compress(screens, in_line)), opening.polygons[0], 0))
+        return screens
 
     def _at_fault(self, uses: Sequence[Use], plan: Plan) -> dict[Use, Finding]:
         wrong: dict[Use, Finding] = {}

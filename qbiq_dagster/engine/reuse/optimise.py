@@ -10,26 +10,25 @@ from shapely.errors import GEOSException
 from qbiq_dagster.assess import evaluate, faults
 from qbiq_dagster.engine.optimise.furnish import approaches, furnish
 from qbiq_dagster.engine.problem import Search
-from qbiq_dagster.engine.reuse.adding import landings_of, with_missing_spaces
+from qbiq_dagster.engine.reuse.adding import Adding, landings_of
 from qbiq_dagster.engine.reuse.built import THICK_M, built_on
 from qbiq_dagster.engine.reuse.keeping import Keeping
 from qbiq_dagster.engine.reuse.partition import CLEARINGS
 from qbiq_dagster.engine.reuse.score import Scored
-from qbiq_dagster.engine.reuse.seating import usable, with_desks
+from qbiq_dagster.engine.reuse.seating import usable, with_desks, with_desks_in_mind
 from qbiq_dagster.engine.revise.draft import Draft, highest_numbers
 from qbiq_dagster.engine.revise.paths import Paths
 from qbiq_dagster.geometry.segments import rectangles_along
 from qbiq_dagster.geometry.shapes import grown, opened, polygons_of
 from qbiq_dagster.model.alternative import Contender
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.fitout import along_rooms, solids
+from qbiq_dagster.model.fitout import along_rooms, doorways_in, solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout, Space, Wall
 from qbiq_dagster.model.plan import Plan
 
 STAGE = 3
 LANDING_M = 1.1  # kept clear on each side of a doorway
-DESK_LOSS = 1.0  # for each desk in the way of a new room, where the floor has others to spare
 SMALLER = 0.04  # new rooms are this much under their aim, for each step of a scheme's clearing
 MOST_MENDS = 3
 
@@ -44,8 +43,7 @@ def _with_screens_built(floor: Floor, plan: Plan, walls: Sequence[Wall]) -> Floo
 
 def _landings(search: Search, plan: Plan) -> list[Space]:
     """At the doors that stay: a room's, and those in the walls that enclose none."""
-    screens = shapely.union_all(solids(plan.screens))
-    doorways = [each for each in built_on(search.floor).doorways if screens.dwithin(each, 0.1)]
+    doorways = doorways_in(plan.screens, built_on(search.floor).doorways)
     passages = rectangles_along(shapely.get_coordinates(doorways).reshape(-1, 2, 2), LANDING_M, LANDING_M)
     taken = shapely.union_all([*plan.corridors, *(space.polygon for space in plan.spaces)])
     clear = shapely.union_all([*passages, *approaches(plan)]).difference(taken)
@@ -97,7 +95,7 @@ def _without(layout: Layout, found: Sequence[Finding], walls: Sequence[Wall], fi
         space
         for space in plan.spaces
         if not any(piece.desk in desks for piece in plan.furniture[space.id])
-        and not any(fault.ids[:1] == (space.id,) and fault.code != "door_blocked" for fault in found)
+        and not any(fault.ids[:1] == (space.id,) for fault in found)
     )
     rooms = [space.polygon for space in spaces if space.enclosed]
     layout = replace(plan, spaces=spaces, screens=along_rooms(walls, rooms)[1] if fixed else plan.screens).layout
@@ -108,7 +106,7 @@ def _optimise(search: Search, scored: Scored) -> Contender | None:
     scheme, number, built = scored.scheme, scored.summary.scheme, built_on(search.floor)
     random, draft = search.random(STAGE, number), _draft(search, scored)
     wanders = random if number >= len(CLEARINGS) else None
-    draft = with_missing_spaces(draft, scheme.spaces, DESK_LOSS, 1 - SMALLER * scheme.clearing, wanders)
+    draft = Adding(with_desks_in_mind(draft, random), scheme.spaces, 1 - SMALLER * scheme.clearing, wanders).completed()
     draft = with_desks(draft, random)
     stood = {desk for bench in built.plan.benches for desk in bench.desks}
     is_untouched = bool(built.plan.corridors) and 2 * len(stood.intersection(draft.desks)) >= len(stood)

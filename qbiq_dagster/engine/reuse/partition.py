@@ -1,11 +1,9 @@
 """Stage 1 on a fit-out: its corridors, and how freely a scheme may demolish."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
 import shapely
 from shapely import Polygon
 from shapely.errors import GEOSException
@@ -14,10 +12,9 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.assess.check import find_faults
 from qbiq_dagster.assess.work import built_scene
 from qbiq_dagster.engine.problem import SchemeSummary, Search
-from qbiq_dagster.engine.reuse.built import THICK_M, built_on
+from qbiq_dagster.engine.reuse.built import THICK_M, built_on, cut_by
 from qbiq_dagster.engine.reuse.corridors import Bias, between, lay_corridors
-from qbiq_dagster.geometry.segments import segments_of
-from qbiq_dagster.model.fitout import LEAST_WALL_M, along_rooms, solids
+from qbiq_dagster.model.fitout import along_rooms, solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Space, Wall
 
@@ -47,17 +44,6 @@ def _has_sound_corridors(floor: Floor) -> bool:
     )
 
 
-def _cut(walls: tuple[Wall, ...], clear: BaseGeometry) -> Iterator[Wall]:
-    for wall, is_hit in zip(walls, shapely.intersects(clear, solids(walls))):
-        if not is_hit:
-            yield wall
-            continue
-        rest = shapely.LineString(wall[:2]).difference(clear.buffer(wall.thickness / 2 + 0.01))
-        for start, end in segments_of(rest).tolist():
-            if np.hypot(*np.subtract(end, start)) > LEAST_WALL_M:
-                yield wall._replace(start=tuple(start), end=tuple(end))
-
-
 def _scheme(search: Search, number: int) -> Scheme | None:
     built, random, clearing = built_on(search.floor), search.random(STAGE, number), CLEARINGS[number % len(CLEARINGS)]
     corridors, spaces, walls = built.plan.corridors, built.plan.spaces, built.walls
@@ -66,7 +52,7 @@ def _scheme(search: Search, number: int) -> Scheme | None:
         if not (laid := lay_corridors(search.floor, bias, random)):
             return None
         spaces = tuple(space for space in spaces if not space.enclosed or not laid.clear.intersects(space.polygon))
-        walls = tuple(_cut(walls, laid.clear))
+        walls = tuple(cut_by(walls, laid.clear, 0.51))
         rooms = [space.polygon for space in spaces if space.enclosed]
         standing = [*along_rooms(walls, rooms)[1], *(wall for wall in walls if wall.thickness > THICK_M)]
         corridors = between(laid, shapely.union_all([*rooms, *solids(standing)]))

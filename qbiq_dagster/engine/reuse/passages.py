@@ -12,10 +12,22 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.reuse.built import Built, built_on
+from qbiq_dagster.geometry.arrays import shapes
 from qbiq_dagster.geometry.boxes import Boxes
-from qbiq_dagster.geometry.segments import angles_of, cross, dot, edges_of, lengths_of, norm, segments_of, unit
+from qbiq_dagster.geometry.segments import (
+    angles_of,
+    cross,
+    dot,
+    edges_of,
+    lengths_of,
+    norm,
+    segments_of,
+    turn_between,
+    unit,
+)
 from qbiq_dagster.geometry.shapes import Array, grown, opened
-from qbiq_dagster.model.fitout import past_jambs, solids
+from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.fitout import ends_of, past_jambs, solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.standards import LEAST_CORRIDOR_M, PARTITION_M
 
@@ -24,6 +36,7 @@ WIDE_M, NARROW_M = 0.75, 0.63  # half the width of each kind
 FROM_GLASS_M = (4.3 + WIDE_M, 7.1 + WIDE_M)  # behind a row of rooms or three desks, and behind five
 LEAST_FACE_M = 1.2
 RUN_ON_M = 9.0  # past the ends of the face that a line follows
+NECK_M = 2.5  # the same for one through a gap, which may lie at any angle
 SAME_LINE_M = 0.03
 LEAST_TURN = math.sin(math.radians(28))
 GLASS_M = 2.0  # a corridor this near a window takes floor that desks want
@@ -37,7 +50,9 @@ class Passages:
     stretches: Array  # (stretch, end): vertices
     turns: Array  # the same
     half_m: Array  # the rest are for each stretch
+    askew: Array  # to the nearest long wall
     on_glass: Array
+    in_zone: Array  # through a built pantry or lounge
     widens_door: Array
     breaks_wall: Array
     rooms: csr_array  # which it passes through
@@ -57,8 +72,8 @@ def _beside(region: BaseGeometry, offset_m: float, half_m: float, least_m: float
     return np.c_[ends.reshape(-1, 4), np.full(len(ends), half_m)]
 
 
-def _through(point: Array, angle: float, half_m: float) -> list[float]:
-    return [*(point - RUN_ON_M * unit(angle)), *(point + RUN_ON_M * unit(angle)), half_m]
+def _through(point: Array, angle: float, half_m: float, run_m: float = RUN_ON_M) -> list[float]:
+    return [*(point - run_m * unit(angle)), *(point + run_m * unit(angle)), half_m]
 
 
 def _through_necks(open_floor: BaseGeometry) -> Array:
@@ -71,7 +86,9 @@ def _through_necks(open_floor: BaseGeometry) -> Array:
     is_neck = (width_m > 2 * CLEAR_M) & shapely.contains(open_floor, middles)
     is_neck[is_neck] = shapely.distance(open_floor.boundary, middles[is_neck]) > width_m[is_neck] / 2 - 0.005
     necks = necks[is_neck]
-    rows = [_through(neck.mean(axis=0), angle + math.pi / 2, WIDE_M) for neck, angle in zip(necks, angles_of(necks))]
+    rows = [
+        _through(neck.mean(axis=0), angle + math.pi / 2, WIDE_M, NECK_M) for neck, angle in zip(necks, angles_of(necks))
+    ]
     return np.reshape(rows, (-1, 5))
 
 
@@ -148,11 +165,12 @@ def _with_obstacles(
     lines = shapely.linestrings(points[stretches])
     tree, length_m = shapely.STRtree(lines), norm(points[stretches[:, 0]] - points[stretches[:, 1]])
 
-    def near(shapes: Array, distance_m: float) -> csr_array:
-        shape, stretch = tree.query(shapely.buffer(shapes, distance_m, quad_segs=4), predicate="intersects")
-        return csr_array((np.ones(len(shape)), (stretch, shape)), shape=(len(lines), len(shapes)))
+    def near(things: Array, distance_m: float) -> csr_array:
+        shape, stretch = tree.query(shapely.buffer(things, distance_m, quad_segs=4), predicate="intersects")
+        return csr_array((np.ones(len(shape)), (stretch, shape)), shape=(len(lines), len(things)))
 
     rooms = np.array([room.polygon for room in built.rooms], dtype=object)
+    zones = (space.polygon for space in built.plan.spaces if SPACES[space.type].purpose == "social")
     desks = np.zeros(len(lines))
     for half in (WIDE_M, NARROW_M):
         hit = near(built.stations, half)
@@ -162,9 +180,18 @@ def _with_obstacles(
         stretches,
         turns,
         half_m,
+        askew=_is_askew(floor, built, points[stretches]),
         on_glass=near(np.array([site_of(floor).glass]), GLASS_M).sum(axis=1) > 0,
+        in_zone=near(shapes(zones), 0.01).sum(axis=1) > 0,
         widens_door=near(solids(built.walls), CLEAR_M).sum(axis=1) > 0,
         breaks_wall=near(past_jambs(built.walls, built.doorways), CLEAR_M).sum(axis=1) > 0,
         rooms=near(rooms, CLEAR_M + PARTITION_M / 2),
         desks=desks,
     )
+
+
+def _is_askew(floor: Floor, built: Built, ends: Array) -> Array:
+    walls = np.r_[edges_of(floor.outline.simplify(0.1)), ends_of(built.walls)]
+    walls = walls[lengths_of(walls) >= min(3 * LEAST_FACE_M, lengths_of(walls).max())]
+    nearest = shapely.STRtree(shapely.linestrings(walls)).nearest(shapely.points(ends.mean(axis=1)))
+    return np.abs(turn_between(angles_of(walls)[nearest], angles_of(ends), math.pi / 2)) > 0.05

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.segments import edges_of
 from qbiq_dagster.geometry.shapes import Box, Frame, grown, largest_part, opened
-from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.catalogue import RECEPTION, SPACES
 from qbiq_dagster.model.layout import Door, Space
 from qbiq_dagster.model.standards import DOOR_M, PARTITION_M
 
@@ -66,8 +66,8 @@ def _joined(one: Space, other: Space) -> Iterator[Plot]:
         yield Plot(replace(one, id=f"{one.id}+{other.id}", tag="", polygon=both, doors=doors[:1]), False)
 
 
-def plots_of(spaces: Sequence[Space], taken: BaseGeometry, fixed: bool) -> list[Plot]:
-    """`taken` is what an open space must keep clear of."""
+def plots_of(spaces: Sequence[Space], corridors: BaseGeometry, screens: BaseGeometry, fixed: bool) -> list[Plot]:
+    """An open space is cut back from the screens and the corridors, but a corridor may pass through a reception."""
     rooms = [
         replace(space, doors=tuple(widened(space.polygon, door) for door in space.doors))
         for space in spaces
@@ -75,6 +75,7 @@ def plots_of(spaces: Sequence[Space], taken: BaseGeometry, fixed: bool) -> list[
     ]
     plots = [Plot(room) for room in rooms]
     for zone in (space for space in spaces if not space.enclosed):
+        taken = screens if zone.type == RECEPTION else screens.union(corridors)
         if taken.intersects(grown(zone.polygon, -TOUCH_M / 2)):
             left = zone.polygon.difference(taken)
             left = largest_part(opened(left, SPACES[zone.type].least_width_m).intersection(left))

@@ -32,8 +32,8 @@ class Scored:
 def score(search: Search, scheme: Scheme, model: Any = None) -> Scored:
     """The loss is the share of the brief's rooms, by cost, that is left to build. The trained model plays no part."""
     built, lines, number = built_on(search.floor), programme_of(search).requirements, scheme.summary.scheme
-    taken = shapely.union_all([scheme.corridors, *grown(solids(built.plan.screens), 0.001)])
-    plots = plots_of(scheme.spaces, taken, built.fixed)
+    screens = shapely.union_all(grown(solids(built.plan.screens), 0.001))
+    plots = plots_of(scheme.spaces, scheme.corridors, screens, built.fixed)
     floor_m2 = SPARE_FLOOR_M2 if scheme.clearing == LARGE_ROOMS and not built.fixed else 0
     saved = savings(site_of(search.floor), plots, lines, floor_m2)
     saved *= search.random(STAGE, number).lognormal(0, NOISE * (number >= len(CLEARINGS)), saved.shape)

@@ -7,6 +7,7 @@ import shapely
 
 from qbiq_dagster.engine.optimise.baselines import baselines_of
 from qbiq_dagster.engine.optimise.desks import seat
+from qbiq_dagster.engine.reuse.adding import landings_of
 from qbiq_dagster.engine.reuse.built import numbered
 from qbiq_dagster.engine.revise.draft import DESK_IDS, Draft, highest_numbers
 from qbiq_dagster.engine.revise.paths import Paths
@@ -16,6 +17,7 @@ from qbiq_dagster.geometry.shapes import grown
 from qbiq_dagster.model.layout import Piece, footprints
 from qbiq_dagster.model.plan import BENCH_GAP_M
 
+TOP_UPS = 3  # each leaves out the floor where the last put desks too far from a corridor
 SLACK_M = 0.006
 WORTH_MOVING = 1.03  # where as many as fit are asked for, all move only for this many times as many
 
@@ -62,6 +64,17 @@ def _thinned(draft: Draft, wanted: int) -> Draft:
 def _topped_up(draft: Draft, wanted: int) -> Draft:
     if len(draft.desks) >= wanted:
         return _thinned(draft, wanted)
+    for round_ in range(TOP_UPS):
+        more = _with_more(draft, wanted)
+        draft = usable(more)
+        if not (lost := [desk for desk in more.desks if desk not in draft.desks]):
+            break
+        for landing in landings_of(list(footprints(lost)), f"far-{round_}"):
+            draft = draft.with_space(landing, ())
+    return draft
+
+
+def _with_more(draft: Draft, wanted: int) -> Draft:
     last = highest_numbers(draft.plan, draft.issued).get(DESK_IDS, 0)
     new = tuple(
         Piece("desk", np.nan, np.nan, *draft.brief.desk_size_m, desk=last + number)
@@ -75,16 +88,22 @@ def _afresh(draft: Draft, random: np.random.Generator) -> Draft:
     bare = replace(draft, plan=replace(draft.plan, benches=()))
     seating = seat(draft.site, draft.programme, Paths(bare).floor, baselines_of(draft.site, (), random)[:1], False)
     plan = replace(bare.plan, benches=tuple(bench.built(seating.spacing) for bench in seating.benches))
-    return replace(bare, plan=numbered(plan, draft.issued.get(DESK_IDS, 0)))
+    plan = numbered(plan, draft.issued.get(DESK_IDS, 0))
+    return replace(bare, plan=plan, issued=highest_numbers(plan, draft.issued))
+
+
+def with_desks_in_mind(draft: Draft, random: np.random.Generator) -> Draft:
+    """Where few are built, the desks are laid out first, so that new rooms keep off the floor that suits them best."""
+    return draft if 3 * len(draft.desks) >= draft.programme.desks_sought else _afresh(draft, random)
 
 
 def with_desks(draft: Draft, random: np.random.Generator) -> Draft:
     wanted = draft.brief.desks if draft.brief.desks is not None else 2 * draft.programme.desks_sought
     draft = usable(draft)
-    staying = _topped_up(draft, wanted) if 4 * len(draft.desks) >= min(wanted, draft.programme.desks_sought) else None
-    if staying and len(staying.desks) >= wanted:
+    staying = _topped_up(draft, wanted)
+    if len(staying.desks) >= wanted:
         return staying
     moved = _afresh(draft, random)
     moved = moved if len(moved.desks) >= wanted else _topped_up(moved, wanted)
     worth = WORTH_MOVING if draft.brief.desks is None else 1
-    return staying if staying and len(moved.desks) <= worth * len(staying.desks) else moved
+    return staying if len(moved.desks) <= worth * len(staying.desks) else moved

@@ -39,6 +39,7 @@ def find_walls(sketch: Sketch, floor: Floor) -> Built:
     near = sketch.within(grown(floor.free, -LINING_M))
     is_named = len(sketch.of(*WALLS)) > 0
     plaster, glass = outside_swings(near, *(WALLS if is_named else (UNKNOWN,))), outside_swings(near, "window")
+    plaster = plaster[~_is_furniture(plaster, near.of("furniture"))]
     if not len(plaster) + len(glass):
         return Built((), ())
     solid = grown(closed(inked(np.r_[plaster, glass]), CAVITY_M - 2 * INK_M), 0.005 - INK_M).simplify(0.012)
@@ -57,6 +58,17 @@ def find_walls(sketch: Sketch, floor: Floor) -> Built:
     doors = doors[~shapely.dwithin(shapely.MultiLineString(list(gaps)), shapely.centroid(doors), 0.3)]
     gaps += list(doors[shapely.dwithin(shapely.union_all(solids(walls)), doors, 0.2)])
     return Built(tuple(_with_glass(walls, glass)), tuple(gaps))
+
+
+def _is_furniture(lines: Array, furniture: Array) -> Array:
+    """Small outlines amid furniture or round it: parts of a symbol that were left on a wall's layer."""
+    is_small = (shapely.get_num_points(lines) > 3) & (shapely.minimum_bounding_radius(lines) < 2 * LEAST_M)
+    small, amid = np.where(is_small, lines, None), np.zeros(len(lines), dtype=bool)
+    amid[shapely.STRtree(furniture).query(small, predicate="dwithin", distance=LEAST_M)[0]] = True
+    amid[shapely.STRtree(lines[~is_small]).query(small, predicate="dwithin", distance=LINING_M)[0]] = False
+    insides = shapely.buffer(shapely.convex_hull(small), -INK_M)
+    held = shapely.STRtree(furniture).query(insides, predicate="intersects")[0]
+    return amid | (np.bincount(held, minlength=len(lines)) > 1)
 
 
 def _between_faces(solid: shapely.Geometry) -> tuple[Array, Array]:
