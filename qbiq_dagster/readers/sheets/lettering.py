@@ -16,7 +16,7 @@ from qbiq_dagster.readers.cad.shapes import linked
 from qbiq_dagster.readers.sheets.ink import Ink, square
 from qbiq_dagster.readers.sheets.sheet import Grey, Raster, Text
 
-LETTER_PIXELS = (8, 130)
+LETTER_PIXELS = (7, 130)
 MOST_LETTERS = 20_000
 SPACE = 0.75  # the widest gap in a phrase, in letter heights
 LEAST_CONFIDENCE = 0.8
@@ -33,7 +33,7 @@ def read_lettering(raster: Raster, ink: Ink) -> list[Text]:
         # Text that runs up or down the page may face either way.
         turns = [angle] if abs(angle) < np.pi / 3 else [angle, angle + np.pi]
         sure, words, turn = max((*_read(raster.grey, middle, turn, length, height), turn) for turn in turns)
-        words, sure = ("0", 1.0) if words in ("0", "O", "o") else (words, sure)  # the model is split between these
+        words, sure = ("0", 1.0) if words in tuple("0OoØθΘ") else (words, sure)  # the model is split between these
         if sure > LEAST_CONFIDENCE and any(letter.isascii() and letter.isalnum() for letter in words):
             texts.append(Text(words, raster.on_sheet(middle), -turn, length * raster.pixel, height * raster.pixel))
     return texts

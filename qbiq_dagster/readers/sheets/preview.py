@@ -29,7 +29,7 @@ class SheetPicture:
 
         That is in the sheet's unit; given `floor.source.sheet_scale`, it is in the floor's metres.
         """
-        side = self.pixel * sheet_scale
+        side = float(self.pixel * sheet_scale)
         return side, 0.0, 0.0, -side, 0.0, self.height * side
 
 

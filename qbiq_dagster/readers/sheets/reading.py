@@ -37,7 +37,7 @@ def read_sheet(sheet: Sheet, corrections: Corrections, name: str) -> Reading:
     if corrections.units:
         findings.append(Finding("unused", "option_unused", "The units are not used: a sheet has a scale instead."))
     findings += [for_sheet(each) for each in floor.findings if each.code != "units"]
-    source = replace(floor.source, sheet_scale=scale.metres)
+    source = replace(floor.source, sheet_scale=float(scale.metres))
     return replace(reading, floor=replace(floor, findings=tuple(findings), source=source))
 
 

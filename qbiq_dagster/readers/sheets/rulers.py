@@ -84,7 +84,7 @@ def _bar(sheet: Sheet, row: list[Figure]) -> list[Evidence]:
     places = _local(np.array([figure.text.middle for figure in row]), last)[:, 0]
     values = np.array([figure.value for figure in row])
     step, zero = np.polyfit(values, places, 1)
-    slack = last.length / 2 + height / 2
+    slack = last.length / 2 + height * (0.5 if row[0].unit else 1.5)  # it may be centred with a unit that stands apart
     if np.abs(zero + step * values - places).max() > slack or -zero < 5 * height:
         return []
     paper = _strip(last, zero - 2 * slack, 2 * slack, 3 * height)
@@ -92,21 +92,21 @@ def _bar(sheet: Sheet, row: list[Figure]) -> list[Evidence]:
     # A line that runs on past the figures is no part of the bar.
     ends = ends[(ends[..., 0].min(axis=1) > 2 * zero) & (ends[..., 0].max(axis=1) < 3 * slack - zero / 10)]
     runs = np.abs(np.diff(ends, axis=1))[:, 0]
-    stations = ends[np.abs(ends[..., 1]) < 3 * height][:, 0]
+    stations = ends[(np.abs(ends[..., 1]) < 3 * height) & (np.abs(ends[..., 1]) > 0.6 * height)][:, 0]
     if runs[runs[:, 1] < 0.2 * runs[:, 0], 0].sum() < -0.8 * zero:
         return []
+    beside = [plainly(text) for text in sheet.texts if paper.dwithin(shapely.Point(text.middle), 2 * text.length)]
+    named = [figure.unit for figure in row if figure.unit]
+    named += [unit(word[1]) for words in beside if (word := _UNIT_WORD.search(words))]
     has_zero = values[-1] == 0
     start, stop = (_tick(stations, place, slack) for place in (places[-1] if has_zero else zero, 0))
     # A zero is easily lost from a scan. The other figures must then be a bar's, and not a string of dimensions.
-    is_bar = has_zero or (row[0].unit and not any(each.unit for each in row[1:]) and not values[0] % values[-1])
+    is_bar = has_zero or (named and not any(each.unit for each in row[1:]) and not values[0] % values[-1])
     if start is None or stop is None or not is_bar:
         return []
     ticks = start + (stop - start) * values / values[0]
     if np.abs(ticks - places).max() > slack:
         return []
-    beside = [plainly(text) for text in sheet.texts if paper.dwithin(shapely.Point(text.middle), 2 * text.length)]
-    named = [figure.unit for figure in row if figure.unit]
-    named += [unit(word[1]) for words in beside if (word := _UNIT_WORD.search(words))]
     is_firm = bool(named) and len(row) > 2  # one misread figure would put a third out of line
     drawn = _strip(last, start - slack, stop + slack, 3.5 * height)
     return [
@@ -116,8 +116,10 @@ def _bar(sheet: Sheet, row: list[Figure]) -> list[Evidence]:
 
 
 def _tick(stations: Array, place: float, slack: float) -> float | None:
-    near = stations[np.abs(stations - place) < slack]
-    return float(np.median(near)) if len(near) else None
+    off = np.abs(stations - place)
+    if not len(stations) or off.min() > slack:
+        return None
+    return float(np.median(stations[np.abs(stations - stations[off.argmin()]) < slack / 5]))
 
 
 def dimensions(sheet: Sheet) -> list[Evidence]:

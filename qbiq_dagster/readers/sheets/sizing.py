@@ -17,6 +17,7 @@ from qbiq_dagster.readers.sheets.sheet import MM_PER_INCH, Sheet
 # The ranges are narrow enough to catch a sheet that was printed one paper size up or down.
 LEAF_M, USUAL_LEAF_M = (0.68, 1.17), 0.9
 GOING_M, USUAL_GOING_M = (0.225, 0.35), 0.28
+ALIKE = (0.85, 1.15)
 USUAL_SHEET_M = 70.0  # across, for a guess with nothing to go on
 SHEET_M = (5.0, 2_000.0)  # evidence that makes a sheet narrower or wider than this is of something else
 AGREE = 0.03
@@ -56,6 +57,8 @@ class Sizing:
     def suits(self, scale: float, *, is_firm: bool) -> bool:
         """Whether doors and stairs are of their usual sizes. Hatching can pass for a stair, so doors count for more."""
         doors = _share(self.doors * scale, LEAF_M) >= 0.5 if len(self.doors) else None
+        if doors is False and len(self.doors) > 2 and _share(self.doors / np.median(self.doors), ALIKE) < 0.6:
+            return is_firm and _share(self.goings * scale, GOING_M) >= 0.5  # arcs of all sizes are no doors
         if doors is False or (doors and is_firm):
             return doors
         return _share(self.goings * scale, GOING_M) > 0 if len(self.goings) else bool(doors) or is_firm
@@ -121,10 +124,11 @@ class Sizing:
         for each in ranked:
             if self.suits(each.scale, is_firm=True):
                 return each.scale
+        # Treads vary less than doors do, but are more easily mistaken.
+        if len(self.goings) and self.suits(by_stairs := USUAL_GOING_M / np.median(self.goings), is_firm=True):
+            return by_stairs
         if len(self.doors):
             return USUAL_LEAF_M / np.median(self.doors)
-        if len(self.goings):
-            return USUAL_GOING_M / np.median(self.goings)
         return USUAL_SHEET_M / max(self.sheet.size)
 
     def asking(self, code: str, problem: str, guess: float | None = None) -> InputError:

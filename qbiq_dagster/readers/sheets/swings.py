@@ -11,8 +11,8 @@ RADII = np.geomspace(14, 260, 100)  # a smaller arc cannot be told from a corner
 LEANS = np.radians([-6, -3, 0, 3, 6])  # the direction of a short leaf is not traced exactly
 ARC = np.radians([40, 20, 60, 30, 50, 10, 70, 15, 25, 35, 45, 55, 65, 78])  # from the leaf, most telling first
 IN_JAMB = np.radians(62)  # from here on, an arc may run into the wall
-CLEAR = np.radians(np.arange(15, 60, 5))
-MOST_CLUTTER = 0.34  # of the paper just inside the arc, and of that just outside
+CLEAR = np.outer([0.6, 0.8, 1.22], np.exp(1j * np.radians(np.arange(16, 60, 4))))  # inside the arc, and outside it
+MOST_CLUTTER = 0.3  # of each of those
 LEAF = np.linspace(0.9, 0.4, 6)
 WHOLE = np.concatenate([np.exp(1j * np.radians(np.arange(2, 80, 2))), LEAF, LEAF + 0.05])
 NUDGES = (np.arange(-2, 3) + 1j * np.arange(-2, 3)[:, None]).ravel()
@@ -50,9 +50,12 @@ def _fitting(ends: Array, to_line: Array, solids: Grey) -> list[tuple[float, com
     leaf = outward * RADII[size] * np.exp(1j * lean)
     hinge = ends[line, 0] - outward - leaf  # a line is followed to the far side of the arc's ink
 
+    def placed(shape: Array, shift: complex = 0) -> Array:
+        """For each swing, these points of one of radius 1 whose leaf lies along x."""
+        return _pixels(hinge[:, None] + shift + leaf[:, None] * (shape.real + 1j * side[:, None] * shape.imag))
+
     def off_lines(shape: Array, shift: complex = 0) -> Array:
-        """For each swing, how far from a line are these points on one of radius 1 whose leaf lies along x."""
-        places = _pixels(hinge[:, None] + shift + leaf[:, None] * (shape.real + 1j * side[:, None] * shape.imag))
+        places = placed(shape, shift)
         may_be_jamb = np.abs(np.angle(shape) - IN_JAMB / 2) >= IN_JAMB / 2
         return np.where(may_be_jamb & (sampled(solids, places) > 0), 0.5, sampled(to_line, places))
 
@@ -62,6 +65,7 @@ def _fitting(ends: Array, to_line: Array, solids: Grey) -> list[tuple[float, com
     misfits = np.array([off_lines(WHOLE, shift).mean(axis=1) for shift in NUDGES])
     hinge, misfit = hinge + NUDGES[misfits.argmin(axis=0)], misfits.min(axis=0)
     fits = misfit < np.minimum(MOST_MISFIT * np.abs(leaf), 0.7 + 0.004 * np.abs(leaf))
-    for share in (0.55, 0.75, 1.28):
-        fits &= (off_lines(share * np.exp(1j * CLEAR)) < 1.5).mean(axis=1) < MOST_CLUTTER
+    for clear in CLEAR:
+        is_inked = (off_lines(clear) < 0.8 + 0.04 * np.abs(leaf)[:, None]) | (sampled(solids, placed(clear)) > 0)
+        fits &= is_inked.mean(axis=1) < MOST_CLUTTER
     return list(zip(misfit[fits], hinge[fits], leaf[fits], side[fits]))
