@@ -74,7 +74,7 @@ class _Pen:
                 self.axes.add_artist(patch_from_polygon(part, **look)).set_zorder(1 + 2 * (look["linewidth"] > 0))
 
     def solid(self, shape):
-        face = {"filled": "#222222", "grey": "#999999"}.get(self.style.walls, "white")
+        face = {"filled": "#222222", "grey": "#999999"}.get(self.style.walls, "none")
         hatch = "//////" * (self.style.walls == "hatched")
         self.area(shape, facecolor=face, edgecolor="#111111", linewidth=0.45 * self.style.pen, hatch=hatch)
 
@@ -94,7 +94,7 @@ def _plan(pen, floor):
     walls = [facade.difference(glass), *floor.walls, *(core.difference(_grown(core, -0.25)) for core in floor.cores)]
     if pen.style.walls == "filled":
         pen.area(floor.free, facecolor="#dce8f4", linewidth=0)
-    openings = []
+    openings, rooms = [], shapely.Polygon()
     for doors, use in ((floor.entrances, "LIFTS"), (floor.exits, "stair"), (floor.core_doors, "WC")):
         for door in doors:
             at, half = _from_door(floor, door), 0.9 if use == "LIFTS" else 0.5
@@ -104,7 +104,9 @@ def _plan(pen, floor):
                 arc = np.column_stack([side * (half - leaf * np.sin(turns)), leaf * np.cos(turns)])
                 pen.line(at(LineString([(side * half, 0), *arc])))
             if door.distance(cores) < 0.1:
-                walls.append(_room(pen, at, use, min(floor.cores, key=door.distance)))
+                room = _room(pen, at, use, min(floor.cores, key=door.distance), rooms)
+                rooms = rooms.union(room)
+                walls.append(_grown(room, 0.2).difference(rooms).intersection(cores))
     openings = shapely.union_all(openings)
     for offset in (0, 0.175, 0.35):
         pen.line(_grown(floor.outline, offset).boundary.intersection(_grown(glass, 0.001)).difference(openings), 0.3)
@@ -125,21 +127,21 @@ def _from_door(floor, door):
     return lambda shape: affinity.affine_transform(shape, (x, -y, y, x, door.x, door.y))
 
 
-def _room(pen, at, use, core):
-    """Draws what is behind a door in a core, and gives its walls."""
+def _room(pen, at, use, core, taken):
+    """Draws what is behind a door in a core, and gives its room."""
     inside = _grown(core, -0.25)
-    room = at(shapely.box(-1.3, 0, 1.3, 5.2)).intersection(inside)
+    room = at(shapely.box(-1.3, 0, 1.3, 5.2)).intersection(inside).difference(_grown(taken, 0.2))
     if use == "stair":
         treads = [LineString([(-1.3, depth), (1.3, depth)]) for depth in 1.5 + 0.28 * np.arange(11)]
         for line in (*treads, LineString([(0, 1.5), (0, 4.3)])):
-            pen.line(at(line).intersection(room))
-    elif pen.style.labels:
+            pen.line(at(line).intersection(core.difference(taken)))
+    elif pen.style.labels and room.area:
         pen.text(room.centroid.coords[0], use, 4, va="center")
     for x, y in ((-3.8, 0.4), (-3.8, 2.8), (1.7, 0.4), (1.7, 2.8)) * (use == "LIFTS"):
         if inside.contains(car := at(shapely.box(x, y, x + 2.1, y + 2.1))):
             pen.line(car.exterior, 0.5)
             pen.line(shapely.MultiLineString([car.exterior.coords[0:3:2], car.exterior.coords[1:4:2]]))
-    return _grown(room, 0.2).difference(room).intersection(core)
+    return room
 
 
 def _dimensions(pen, west, south, east, north):
@@ -191,7 +193,7 @@ def _save(figure, path, style):
 
 def likeness(read, true, turn=0.0):
     """The overlap of the free floors, and the shares of columns, stair doors and entrances that were found."""
-    start, target = (np.array(each.outline.centroid.coords[0]) for each in (read, true))
+    start, target = (np.array(each.free.centroid.coords[0]) for each in (read, true))
 
     def moved(shape):
         return affinity.translate(affinity.rotate(shape, -turn, tuple(start)), *(target - start))

@@ -20,6 +20,8 @@ REACH_M = 2.5  # from a drawn door to the place that stands for it
 THROUGH_CORE_M = 9.0  # from a stair or a lift, through its lobby
 MOST_LOBBY_M = 3.0  # wide
 MOST_LOBBY_M2 = 80.0
+LOBBY_DOOR_M = 3.0  # from a lift
+LOBBY_DOOR_RANK = 4.0
 MAIN_DOOR_RANK = 3  # an outside door of this rank or better is a front door: it is marked, signed or wide
 
 
@@ -55,6 +57,16 @@ def find_cues(sketch: Sketch, envelope: Polygon, doors: NDArray[Any], cores: lis
         if (is_model or shapely.dwithin(hinges, door, 0.1)) and not shapely.dwithin(stairs, door, 0.3):
             rank = 2 if shapely.dwithin(sign, door, 8) else MAIN_DOOR_RANK if width > 1.4 else 5
             cues.append(Cue("outside door", door, THROUGH_CORE_M, rank - width / 100))
+    # A pair of doors beside the lifts is their lobby's, whatever else the lifts seem to open on.
+    lifts = shapely.union_all([core.shape for core in cores if core.use == "lift"])
+    for door in doors[
+        shapely.dwithin(lifts, doors, LOBBY_DOOR_M) & ~shapely.dwithin(stairs, shapely.centroid(doors), 0.3)
+    ]:
+        rooms = [
+            core.shape for core in cores if core.use in ("lift", "core") and core.doors.dwithin(door.centroid, 0.01)
+        ]
+        if shapely.dwithin(door, shapely.get_parts(hinges), 0.15).sum() == 2 and sides(door)[1] > 1.4 and rooms:
+            cues.append(Cue("lift", door.centroid, REACH_M, LOBBY_DOOR_RANK, False, True, rooms[0]))
     return cues + core_cues(cores, doors_are_drawn=len(doors) > 0)
 
 

@@ -83,14 +83,26 @@ def flights(lines: NDArray[Any]) -> list[Flight]:
     is_cut = (gaps < 1.02 * apart) & (segments.lengths[second] < length) & (segments.lengths[second] > length / 3)
     is_tread = np.isin(first, second[(alike | is_cut) & (apart > length / MOST_WIDTH)])
     alike = (alike | (is_cut & is_tread)) & (apart > length / MOST_WIDTH)
-    found = []
+    found, tree = [], shapely.STRtree(segments.lines)
     for members in linked(len(segments), first[alike], second[alike]):
-        if len(members) < LEAST_TREADS:
+        if len(members) < LEAST_TREADS - 1:
             continue
         treads = segments[members]
-        steps = np.diff(np.sort(treads.middles @ treads.left[0]))
+        places = treads.middles @ treads.left[0]
+        steps = np.diff(np.sort(places))
         steps = steps[steps > treads.lengths.max() / MOST_WIDTH]  # a nosing is drawn as a second line
-        if len(steps) and np.sum(np.abs(steps / (going := np.median(steps)) - 1) < 0.15) >= LEAST_TREADS - 1:
+        even = np.sum(np.abs(steps / (going := np.median(steps)) - 1) < 0.15) if len(steps) else 0
+        if even < LEAST_TREADS - 2:
+            continue
+        # The wall beyond a landing lies like a tread, but is no whole number of goings from two of them.
+        goings = np.abs(places - places[:, None]) / going
+        is_tread = (np.abs(goings - 1) < 0.15).any(axis=1) & (np.abs(goings - 2) < 0.25).any(axis=1)
+        treads = treads[is_tread] if is_tread.sum() >= LEAST_TREADS - 2 else treads
+        # A short flight is known by the rail or the walking line that runs up it.
+        crossings = np.bincount(
+            tree.query(shapely.line_interpolate_point(treads.lines, 0.5, True), "dwithin", going / 4)[1]
+        )
+        if even >= LEAST_TREADS - 1 or crossings.max() >= LEAST_TREADS - 2:
             found.append(Flight(hull(treads.lines), float(going)))
     return found
 

@@ -45,14 +45,17 @@ def _frame(rules: Segments, low: Array, high: Array, evidence: list[Evidence]) -
     place = ((rules.middles - low) / size)[rows, 1 - runs]
     is_long = rules.lengths > FRAME_SIDE * size[runs]
     is_edge = is_long & (np.minimum(place, 1 - place) < FRAME_MARGIN)
-    sides = [np.sort(place[is_edge & (runs == axis) & ((place > 0.5) == far)]) for axis in (0, 1) for far in (0, 1)]
-    if sum(len(side) > 0 for side in sides) < 3:
-        return np.zeros(len(rules), dtype=bool)
-    inside = shapely.multilinestrings(rules.lines[is_edge]).envelope
-    holds_scale = any(inside.contains(each.drawn) for each in evidence if each.source != "dimensions")
-    doubled = sum(bool(np.any((np.diff(side) < WALL) & (np.diff(side) > TOUCH / 3))) for side in sides)
-    has_scale_outside = any(each.drawn and not inside.intersects(each.drawn) for each in evidence)
-    return is_edge & (holds_scale or (doubled < 2 and not has_scale_outside))
+    edges, is_frame = np.flatnonzero(is_edge), np.zeros(len(rules), dtype=bool)
+    scales = [each.drawn for each in evidence if each.drawn and each.source != "dimensions"]
+    touching = shapely.STRtree(rules.lines[edges]).query(rules.lines[edges], "dwithin", distance=TOUCH * max(size))
+    for members in (edges[each] for each in linked(len(edges), *touching)):
+        if len(members) < 3 or len(set(runs[members])) < 2:
+            continue
+        apart = np.abs(place[members, None] - place[edges])[runs[members, None] == runs[edges]]
+        is_single = np.sum((apart < WALL) & (apart > TOUCH / 3)) < 3
+        inside = shapely.multilinestrings(rules.lines[members]).envelope
+        is_frame[members] = shapely.contains(inside, scales).any() or (is_single and not scales)
+    return is_frame
 
 
 def _ruled_from(rules: Segments, is_frame: Array, reach: float) -> Array:

@@ -50,7 +50,23 @@ def traced_lines(ink: Ink) -> list[Array]:
         np.array([shapely.LineString(door).buffer(4 * STRAY) for door in doors], dtype=object), predicate="contains"
     )[1]
     edges = _solid_edges(ink.solids)
-    return [*edges, *loops, *_met(np.delete(straight, chords, axis=0), edges), *doors]
+    return [*edges, *loops, *_with_boxes(_met(np.delete(straight, chords, axis=0), edges)), *doors]
+
+
+def _with_boxes(straight: Array) -> list[Array]:
+    """With each small box in one piece. A column that stands against a wall shares a side with it."""
+    lines = shapely.linestrings(straight)
+    short = np.flatnonzero(shapely.length(lines) < MOST_LOOP / 4)
+    tree, boxes, used = shapely.STRtree(lines[short]), [], []
+    near = lines[np.unique(tree.query(lines, predicate="intersects")[0])]
+    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(near))))
+    is_squat = (shapely.length(faces) < MOST_LOOP) & (shapely.area(faces) > 0.055 * shapely.length(faces) ** 2)
+    for face in faces[is_squat & (shapely.length(faces) > 6 * LEAST_PIECE)]:
+        own = short[tree.query(face.buffer(REACH), predicate="contains")]
+        if shapely.length(lines[own]).sum() > 0.45 * face.length:
+            boxes.append(shapely.get_coordinates(face.simplify(0.3).exterior))
+            used += list(own)
+    return [*boxes, *np.delete(straight, used, axis=0)] if used else list(straight)
 
 
 def _met(straight: Array, edges: list[Array]) -> Array:
