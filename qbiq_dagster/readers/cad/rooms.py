@@ -130,7 +130,7 @@ class Rooms:
         return closed(shapely.union_all(strips), MOST_BALCONY_M).intersection(self.envelope)
 
     def with_walls(self, room: Polygon) -> Polygon:
-        plain = tidied(largest(opened(filled(room), 0.7) or room))
+        plain = tidied(largest(opened(filled(room), 0.95) or opened(filled(room), 0.7) or room))
         whole = plain.union(self.walls_of(plain, inside=False, percentile=35))
         return tidied(largest(whole))
 

@@ -100,7 +100,7 @@ def flights(lines: NDArray[Any]) -> list[Flight]:
         treads = treads[is_tread] if is_tread.sum() >= LEAST_TREADS - 2 else treads
         # A short flight is known by the rail or the walking line that runs up it.
         crossings = np.bincount(
-            tree.query(shapely.line_interpolate_point(treads.lines, 0.5, True), "dwithin", going / 4)[1]
+            tree.query(shapely.line_interpolate_point(treads.lines, 0.5, normalized=True), "dwithin", going / 4)[1]
         )
         if even >= LEAST_TREADS - 1 or crossings.max() >= LEAST_TREADS - 2:
             found.append(Flight(hull(treads.lines), float(going)))
