@@ -1,6 +1,8 @@
 """The doorways and narrow passages that join a floor's large parts, which must not be filled as scraps are."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -18,31 +20,53 @@ WIDENED_M = PASSAGE_M + 0.1
 MOST_DEPTH_M = 1.5  # of a doorway, through its wall
 
 
+class _Link(NamedTuple):
+    ends: set[int]  # the spaces that it joins
+    way: Polygon
+    cut: Polygon  # from the walls; empty if it is wide enough as it is
+
+
 def with_passages(floor: Floor, least_part_m2: float) -> tuple[Floor, BaseGeometry]:
     """The floor with as few doorways widened as let a corridor reach all its parts, and what must stay open."""
-    parts = np.array(polygons_of(opened(floor.free, PASSAGE_M), least_part_m2), dtype=object)
+    spaces = np.array(polygons_of(opened(floor.free, PASSAGE_M)), dtype=object)
+    parts = set(np.flatnonzero(shapely.area(spaces) >= least_part_m2))
     if len(parts) < 2:
         return floor, Polygon()
-    necks = polygons_of(opened(floor.free, LEAST_DOORWAY_M).difference(grown(shapely.union_all(parts), 0.001)))
-    links = [(neck, ends) for neck in necks if len(ends := np.flatnonzero(shapely.dwithin(neck, parts, 0.01))) > 1]
-    group, kept = np.arange(len(parts)), []
-    for may_widen in (False, True):
-        for neck, ends in sorted(links, key=lambda link: -link[0].area):
-            if may_widen and len(set(group[ends])) < 2:
-                continue
-            cut = _widening(neck, parts[ends]) if may_widen else Polygon()
-            walls = tuple(part for wall in floor.walls for part in polygons_of(wall.difference(cut)))
-            tried = replace(floor, walls=walls) if may_widen else floor
-            ways = polygons_of(opened(tried.free.intersection(grown(neck, 2 * PASSAGE_M)), LEAST_PASSAGE_M))
-            for way in (each for each in ways if each.intersects(neck)):
-                if len(joined := ends[shapely.area(shapely.intersection(way, parts[ends])) > 0.1]) > 1:
-                    group[np.isin(group, group[joined])] = group[joined[0]]
-                    kept.append(way)
-                    sentence = "The doorway at {} is too narrow for a corridor. It is assumed that it can be widened."
-                    floor = tried.noting(
-                        *[finding_at(neck.centroid, "doorway_widened", sentence, "confirm")] * may_widen
-                    )
-    return floor, shapely.union_all([Polygon(), *kept])
+    group, links = np.arange(len(spaces)), []
+    for link in sorted(_links(floor, spaces), key=lambda link: (bool(link.cut), -len(link.ends & parts))):
+        groups = group[list(link.ends)]
+        if not link.cut or len(set(groups)) > 1:
+            group[np.isin(group, groups)] = groups[0]
+            links.append(link)
+    # A lobby between two parts stays open. A small room that leads nowhere does not.
+    while idle := [
+        link
+        for link in links
+        if len(link.ends & parts.union(*(other.ends for other in links if other is not link))) < 2
+    ]:
+        links.remove(idle[0])
+    cuts = [link.cut for link in links if link.cut]
+    if cuts:
+        cut = shapely.union_all(cuts)
+        floor = replace(floor, walls=tuple(part for wall in floor.walls for part in polygons_of(wall.difference(cut))))
+    sentence = "The doorway at {} is too narrow for a corridor. It is assumed that it can be widened."
+    floor = floor.noting(*(finding_at(cut.centroid, "doorway_widened", sentence, "confirm") for cut in cuts))
+    lobbies = [spaces[end] for link in links for end in link.ends - parts]
+    return floor, shapely.union_all([Polygon(), *lobbies, *(link.way for link in links)])
+
+
+def _links(floor: Floor, spaces: np.ndarray) -> Iterator[_Link]:
+    for neck in polygons_of(opened(floor.free, LEAST_DOORWAY_M).difference(grown(shapely.union_all(spaces), 0.001))):
+        if len(ends := np.flatnonzero(shapely.dwithin(neck, spaces, 0.01))) < 2:
+            continue
+        near = floor.free.intersection(grown(neck, 2 * PASSAGE_M))
+        for cut in (Polygon(), _widening(neck, spaces[ends])):
+            free = near.union(cut.intersection(floor.outline).difference(shapely.union_all([Polygon(), *floor.cores])))
+            ways = [way for way in polygons_of(opened(free, LEAST_PASSAGE_M)) if way.intersects(neck)]
+            joined = [(set(ends[shapely.area(shapely.intersection(way, spaces[ends])) > 0.1]), way) for way in ways]
+            if found := [_Link(own, way, cut) for own, way in joined if len(own) > 1]:
+                yield from found
+                break
 
 
 def _widening(neck: Polygon, parts: np.ndarray) -> Polygon:

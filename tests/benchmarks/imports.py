@@ -1,4 +1,7 @@
-"""Each real drawing through `qbiq import`: time, memory and area, and whether a DWG reads as its DXF does."""
+"""Each real drawing through `qbiq import`: time, memory and area, and whether a DWG reads as its DXF does.
+
+Then each one's hard variants against it, and each floor file drawn on one layer against itself.
+"""
 
 import os
 import re
@@ -8,10 +11,14 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import shapely
 
-from qbiq_dagster.readers import read_inputs
+from qbiq_dagster.model.errors import InputError
+from qbiq_dagster.readers import Corrections, floors, read_inputs
+from tests.benchmarks.hard_drawings import VARIANTS, moved_back
+from tests.readers.shells import drawn
 
 QBIQ = Path(sys.executable).with_name("qbiq")
 
@@ -40,7 +47,64 @@ def measured(*command) -> Run:
     return Run(process.returncode, errors, wall_s, cpu_s, usage.ru_maxrss / 1024)
 
 
+def overlap(shape, other) -> float:
+    return shape.intersection(other).area / shape.union(other).area
+
+
+def read_as(path: Path, linework):
+    """The floor that this linework would give if the file held it."""
+    with patch.object(floors, "_linework", return_value=linework):
+        return floors.read_floor(path, Corrections())[0]
+
+
+def hard_variants(drawings: list[Path]) -> None:
+    print(
+        f"\n| Drawing | Doubts | {' | '.join(name.capitalize() for name in VARIANTS)} |\n|---|--:|{'--:|' * len(VARIANTS)}"
+    )
+    for path in drawings:
+        linework = floors._linework(path, None)
+        true = read_as(path, linework)
+        cells = [str(len(true.doubts))]
+        for name, variant in VARIANTS.items():
+            try:
+                found = read_as(path, variant(linework, true))
+            except InputError:
+                cells.append("asks")
+            else:
+                share = overlap(moved_back(found.free, name, found, true), true.free)
+                cells.append(f"{share:.2f}" + f" ({len(found.doubts)})" * bool(found.doubts))
+        print(f"| {path.stem} | {' | '.join(cells)} |", flush=True)
+
+
+def drawn_floors(paths: list[Path], any_drawing: Path) -> None:
+    print(
+        "\n| Drawn | Floors | Overlap of 0.95 | Least | Columns | Exits | Entrances | With a doubt |\n|---|"
+        + "--:|" * 7
+    )
+    for name, variant in (("Alone", lambda linework, _: linework), ("On a site", VARIANTS["site"])):
+        pairs = [(true := read_inputs(path)[0], read_as(any_drawing, variant(drawn(true), true))) for path in paths]
+        shares = [overlap(true.free, found.free) for true, found in pairs]
+        cells = [name, len(pairs), sum(share >= 0.95 for share in shares), f"{min(shares):.2f}"]
+        for field, within_m in (("columns", 0), ("exits", 1.5), ("entrances", 1.5)):
+            hits = [
+                shapely.dwithin(each, found.ways_out if field == "exits" else getattr(found, field), within_m).any()
+                for true, found in pairs
+                for each in getattr(true, field)
+            ]
+            cells.append(f"{sum(hits)} of {len(hits)}")
+        print("|", " | ".join(map(str, [*cells, sum(bool(found.doubts) for _, found in pairs)])), "|", flush=True)
+
+
 def main(shared: Path) -> None:
+    drawings = sorted(path for path in (shared / "drawings").iterdir() if path.suffix in (".dxf", ".ifc"))
+    as_they_are(shared)
+    hard_variants([path for path in drawings if "4-sheets" not in path.stem])
+    drawn_floors(
+        sorted((shared / "floors").rglob("*.geojson")), next(path for path in drawings if path.suffix == ".dxf")
+    )
+
+
+def as_they_are(shared: Path) -> None:
     gross = gross_areas(shared / "drawings" / "README.md")
     drawings = [path for path in (shared / "drawings").rglob("*") if path.suffix in (".dxf", ".dwg", ".ifc")]
     print("| Drawing | Wall s | CPU s | Peak MB | Units | Outline of gross | Cores | Columns | Ways out | Like DXF |")
@@ -57,10 +121,9 @@ def main(shared: Path) -> None:
             floor, _ = read_inputs(out)
             area = sum(shapely.Polygon(part.exterior).area for part in shapely.get_parts(floor.outline))
             twin = free.setdefault(drawing.stem, floor.free)
-            overlap = twin.intersection(floor.free).area / twin.union(floor.free).area
             print(
                 f"{row} {floor.source.units} | {area / gross[drawing.stem]:.1%} | {len(floor.cores)} "
-                f"| {len(floor.columns)} | {len(floor.ways_out)} | {'' if twin is floor.free else f'{overlap:.1%}'} |",
+                f"| {len(floor.columns)} | {len(floor.ways_out)} | {'' if twin is floor.free else f'{overlap(twin, floor.free):.1%}'} |",
                 flush=True,
             )
 

@@ -13,7 +13,7 @@ import qbiq_dagster as qbiq
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.geojson import floor_to_geojson
 from qbiq_dagster.readers.picture import floor_png
-from tests.readers.drawings import BARE, INSIDE, Sheet, differs_m, places
+from tests.readers.drawings import BARE, COLUMNS, INSIDE, Sheet, differs_m, places
 from tests.readers.shells import drawn, marks_of
 
 TOWER = Floor(
@@ -105,6 +105,27 @@ def test_doorways_in_bearing_walls_do_not_cut_the_floor_up(tmp_path, opening_m, 
     assert len(shapely.get_parts(floor.free.buffer(-0.6))) == parts
     assert doubts(floor) == ([doubt] * 2 if doubt else [])
     assert floor.free.area > 0.98 * (INSIDE.area - 35 - 12)
+
+
+def test_a_lobby_of_bearing_walls_between_two_parts_is_no_core(tmp_path):
+    sheet = Sheet().office()
+    walls = box(14, 0.3, 14.3, 19.7).union(box(14, 8, 17.5, 12)).difference(box(14.3, 8.3, 17.2, 11.7))
+    sheet.loose("S-WALL", walls.difference(box(13, 9.5, 18, 10.4)))
+    sheet.door((14.3, 9.5), (15.2, 9.5), 0)
+    sheet.door((17.5, 9.5), (18.4, 9.5), 0)
+    floor = sheet.read(tmp_path)
+    assert floor.free.buffer(-0.6).geom_type == "Polygon"
+    assert doubts(floor) == ["doorway_widened"] * 2
+
+
+def test_a_building_of_single_lines_in_a_double_frame(tmp_path):
+    sheet = Sheet(layers=BARE)
+    sheet.room("0", -25, -20, 65, 45, thickness=0.4)
+    sheet.box("0", 0, 0, 36, 20)
+    sheet.box("0", 30, 14, 36, 20)
+    for x, y in COLUMNS:
+        sheet.box("0", x, y, x + 0.5, y + 0.5)
+    assert differs_m(sheet.read(tmp_path, units="mm").outline, box(0, 0, 36, 20)) < 0.1
 
 
 def test_walls_outside_the_outline_are_a_doubt(tmp_path):

@@ -45,7 +45,10 @@ def stored_plan(layout: Layout) -> schema.Plan:
             space,
             tag=tag,
             polygon=rings(space.polygon),
-            doors=[_stored(schema.Door, door, opening=shapely.get_coordinates(door.opening).tolist()) for door in space.doors],
+            doors=[
+                _stored(schema.Door, door, opening=shapely.get_coordinates(door.opening).tolist())
+                for door in space.doors
+            ],
         )
         for space, tag in zip(layout.spaces, layout.tags)
     ]

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad import symbols, unmarked
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, label_role
-from qbiq_dagster.readers.cad.shapes import clusters, filled, grown, hull, sides
+from qbiq_dagster.readers.cad.shapes import closed, clusters, filled, grown, hull, inked, opened, sides
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, MOST_ROOM_M2, Survey
 
 LEAST_LIFT_M = 1.0  # a narrower crossed box is a cupboard
@@ -62,7 +62,21 @@ def find_cores(survey: Survey) -> list[Core]:
         )
         for (use, space), enclosed in spaces.items()
     ]
-    return _with_lift_lobby(cores)
+    return _with_lift_lobby(_without_passages(cores, survey))
+
+
+def _without_passages(cores: list[Core], survey: Survey) -> list[Core]:
+    """A room with heavy walls is no core if it is the way from one part of the floor to another."""
+    through = [
+        core for core in cores if core.is_guess and core.use == "core" and len(shapely.get_parts(core.doors)) > 1
+    ]
+    if not through:
+        return cores
+    # Bearing walls part a floor as cores do, and their doorways do not.
+    solid = [*(core.shape for core in cores), closed(inked(survey.sketch.of("structure")), 0.5)]
+    free = opened(survey.rooms.envelope.difference(shapely.union_all(solid)), 0.65)
+    parts = polygons_of(free, MOST_ROOM_M2)
+    return [core for core in cores if core not in through or shapely.dwithin(core.doors, parts, 0.7).sum() < 2]
 
 
 def _with_lift_lobby(cores: list[Core]) -> list[Core]:

@@ -92,9 +92,7 @@ def room_doubts(survey: Survey, cores: Sequence[Core]) -> Iterator[Finding]:
     guessed = shapely.union_all([core.shape for core in cores if core.is_guess and core.use != "courtyard"])
     for block in polygons_of(guessed, MOST_ROOM_M2):
         if not shapely.dwithin(block, shafts, 0.3).any():
-            sentence = (
-                f"The {block.area:,.0f} m² at {{}} is walled off and shows no use, so is left out. It may be floor."
-            )
+            sentence = f"The {block.area:,.0f} m² at {{}} is walled off and shows no use. It is left out."
             yield finding_at(block.representative_point(), "space_left_out", sentence, "floor_areas")
     taken = shapely.union_all([core.shape for core in cores])
     for room in survey.rooms.shapes:

@@ -26,6 +26,7 @@ HEAVY_WALL_M = (0.3, 1.0)
 GAPS_M = (0.3, 1.3, 2.6, 5.0, 8.0)  # tried in turn, for an outer wall with openings in it
 LEAST_PLAN_M2 = 20.0
 LEAST_SHARE = 0.15  # of the largest plan; less is an outbuilding, a key plan or a detail
+LOOSE_SHARE = 0.6
 MOST_SEGMENTS = 20_000
 
 
@@ -94,14 +95,24 @@ def _from_geometry(
     sketch: Sketch, named: BaseGeometry, unknown: Segments, contents: list[NDArray[Any]]
 ) -> list[Footprint]:
     plans: list[Footprint] = []
+    loose: list[Footprint] = []  # these stand unless slighter lines show a building within them
     ink, walls = named, _likely_walls(sketch, unknown)
     for more in (sketch.of("outline"), walls, sketch.of("slab", "railing"), unknown.lines):
         if len(more):
             ink = ink.union(inked(more))
             plans = [plan for outer in _enclosed(ink) for plan in _unframed(outer, sketch, named, contents)]
             if _is_whole(plans, contents):
-                break
-    return plans
+                if not loose and _is_loose(_main(plans)[0]):
+                    loose = plans
+                elif not loose or _main(plans)[0].envelope.area < LOOSE_SHARE * _main(loose)[0].envelope.area:
+                    return plans
+    return loose or plans
+
+
+def _is_loose(plan: Footprint) -> bool:
+    """Whether all that it encloses stands well clear of it, as a building of slighter lines would in a kerb."""
+    within = plan.ink.intersection(grown(plan.envelope, -1.5))
+    return within.convex_hull.area < LOOSE_SHARE * plan.envelope.area
 
 
 def _main(plans: list[Footprint]) -> list[Footprint]:
