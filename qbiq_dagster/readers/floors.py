@@ -115,11 +115,11 @@ def _from_drawing(path: Path, corrections: Corrections) -> tuple[Floor, Any, Any
         floor, cues = with_lobbies(floor, cues)
     # In a shell, a room that structure walls off is left as it is.
     least_part_m2 = max(2 * LEAST_PART_M2, 0.05 * floor.free.area)
-    floor, passages = with_passages(floor, least_part_m2)
-    floor = _with_given_doors(_rounded(without_scraps(floor, least_part_m2, passages)), corrections)
+    read, passages = with_passages(floor, least_part_m2)
+    floor = _with_given_doors(_rounded(without_scraps(read, least_part_m2, passages)), corrections)
     cores = [each for each in floor.cores if each not in floor.neighbours]
     floor = with_ways_out(floor, cues, reading.doors, reading.voids, cores)
-    return _rounded(floor.noting(*floor_doubts(floor))), reading.lines, reading.sketch
+    return _rounded(floor.noting(*floor_doubts(floor, read))), reading.lines, reading.sketch
 
 
 def _reading(path: Path, corrections: Corrections) -> "Reading":

@@ -58,9 +58,8 @@ def read_as(path: Path, linework):
 
 
 def hard_variants(drawings: list[Path]) -> None:
-    print(
-        f"\n| Drawing | Doubts | {' | '.join(name.capitalize() for name in VARIANTS)} |\n|---|--:|{'--:|' * len(VARIANTS)}"
-    )
+    print(f"\n| Drawing | Doubts | {' | '.join(name.capitalize() for name in VARIANTS)} |")
+    print("|---|--:|" + "--:|" * len(VARIANTS))
     for path in drawings:
         linework = floors._linework(path, None)
         true = read_as(path, linework)
@@ -121,9 +120,10 @@ def as_they_are(shared: Path) -> None:
             floor, _ = read_inputs(out)
             area = sum(shapely.Polygon(part.exterior).area for part in shapely.get_parts(floor.outline))
             twin = free.setdefault(drawing.stem, floor.free)
+            like = "" if twin is floor.free else f"{overlap(twin, floor.free):.1%}"
             print(
                 f"{row} {floor.source.units} | {area / gross[drawing.stem]:.1%} | {len(floor.cores)} "
-                f"| {len(floor.columns)} | {len(floor.ways_out)} | {'' if twin is floor.free else f'{overlap(twin, floor.free):.1%}'} |",
+                f"| {len(floor.columns)} | {len(floor.ways_out)} | {like} |",
                 flush=True,
             )
 

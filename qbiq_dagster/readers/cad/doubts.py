@@ -35,7 +35,7 @@ CLEAR_OF_FACADE_M = 1.2  # piers, sills and the leaves of outside doors come no 
 ATTACHED_M = 8.0  # a wing may be reached by a link that is not drawn
 LEAST_WING_M2 = 25.0
 LEAST_WING_WALL_M = 25.0  # counting both faces
-LEAST_COURT_M = 5.0
+LEAST_COURT_M, LEAST_COURT_M2 = 5.0, 100.0  # a smaller empty room is only a room
 LEAST_GRID = 8  # columns
 MOST_SPAN_M = 13.0  # from anywhere indoors to a column or a core, on a floor that has a grid of them
 USUAL_LEAF_M = (0.6, 1.3)
@@ -96,7 +96,7 @@ def room_doubts(survey: Survey, cores: Sequence[Core]) -> Iterator[Finding]:
             yield finding_at(block.representative_point(), "space_left_out", sentence, "floor_areas")
     taken = shapely.union_all([core.shape for core in cores])
     for room in survey.rooms.shapes:
-        if room.area < MOST_ROOM_M2 or room.interiors or not survey.is_inner(room) or survey.names(room):
+        if room.area < LEAST_COURT_M2 or room.interiors or not survey.is_inner(room) or survey.names(room):
             continue
         is_used = survey.has_columns(room) or survey.holds(room, "furniture") or survey.holds(room, UNKNOWN)
         if not is_used and opened(room.difference(taken), LEAST_COURT_M).area > 0.7 * room.area:
@@ -109,16 +109,19 @@ def span_doubts(floor: Floor, sketch: Sketch) -> Iterator[Finding]:
     if len(floor.columns) < LEAST_GRID:
         return
     held = shapely.buffer([*floor.columns, *floor.cores, *hinges(sketch)], MOST_SPAN_M, quad_segs=4)
-    furniture = shapely.STRtree(sketch.of("furniture"))
+    fittings = shapely.STRtree(sketch.of("furniture", *WALLS))
     bare = polygons_of(floor.free.difference(shapely.union_all(held)), 2 * MOST_ROOM_M2)
-    if bare := [part for part in bare if not len(furniture.query(part, predicate="contains"))]:
+    if bare := [part for part in bare if not len(fittings.query(part, predicate="contains"))]:
         part = max(bare, key=lambda each: each.area)
         sentence = f"The {part.area:,.0f} m² at {{}} is far from any column or core. It may be outside ground."
         yield finding_at(part.representative_point(), "ground_as_floor", sentence, "outline")
 
 
-def floor_doubts(floor: Floor) -> Iterator[Finding]:
-    """Of the floor as it will be planned."""
+def floor_doubts(floor: Floor, read: Floor) -> Iterator[Finding]:
+    """Of the floor as it will be planned, which lacks what no corridor could reach of the floor as it was read."""
+    for part in polygons_of(opened(read.free.difference(floor.free), LEAST_COURT_M / 2), MOST_ROOM_M2):
+        sentence = f"The {part.area:,.0f} m² at {{}} is cut off by cores or heavy walls, and is left out."
+        yield finding_at(part.representative_point(), "space_left_out", sentence, "floor_areas")
     main, *others = parts_worth_planning(floor)
     for part in others:
         sentence = f"The {part.area:,.0f} m² at {{}} is cut off from the rest of the floor by cores or walls."

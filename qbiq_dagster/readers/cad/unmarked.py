@@ -77,7 +77,9 @@ def is_courtyard(survey: Survey, room: Polygon) -> bool:
         return False
     names = [name for name in survey.names(room) if label_role(name) != "void"]
     points, thick = survey.rooms.wall_samples(whole, inside=False)
-    is_like_facade = thick > max(HEAVY_WALL_M, 0.75 * survey.rooms.outer_wall_m)
+    # A curtain wall is as thin as a glass partition, but a room has a door.
+    least_m = 0.0 if room.area > MOST_ROOM_M2 and survey.is_sealed(room) else HEAVY_WALL_M
+    is_like_facade = thick > max(least_m, 0.75 * survey.rooms.outer_wall_m)
     if names or is_like_facade.mean() < 0.7 or opened(whole, LEAST_WELL_M).area < 0.7 * whole.area:
         return False
     glass = survey.sketch.of("window")
@@ -89,13 +91,13 @@ def is_courtyard(survey: Survey, room: Polygon) -> bool:
 
 
 def is_rest_of_core(survey: Survey, room: Polygon, shafts: BaseGeometry) -> bool:
-    """Whether it is blank space round the stairs and lifts, which no door of its own leads into."""
+    """Whether it is blank space round the stairs and lifts, which no door leads into, or in a shell their lobby."""
     if room is survey.largest or room.distance(shafts) > 0.1 or survey.names(room) or survey.has_columns(room):
         return False
     if survey.holds(room, "furniture") or not len(survey.doors):
         return False
     return not len(survey.trees[UNKNOWN].query(grown(room.difference(shafts), -0.5), predicate="contains")) and (
-        survey.is_sealed(room)
+        survey.is_sealed(room) or (survey.is_shell and survey.is_inner(room))
     )
 
 
