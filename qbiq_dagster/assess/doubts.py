@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from qbiq_dagster.assess.verdict import ROOM_RULES
 from qbiq_dagster.model.escape import Verdict
-from qbiq_dagster.model.floor import DOUBTS_OF_EXTENT, Floor
+from qbiq_dagster.model.finding import DOUBTS_OF_EXTENT
+from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.results import Entry
 
 ESCAPE_IN_DOUBT = "The drawing may have been misread. Correct or confirm the doubts about it."

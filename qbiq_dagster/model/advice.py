@@ -11,7 +11,7 @@ _ANSWERS = {
     "entrances": ("--entrance X,Y", "entrance"),
     "exits": ("--exit X,Y", "exits"),
     "core_doors": ("--core-door X,Y", "core_doors"),
-    "outline": ("--outline X,Y,X,Y,...", "outline"),
+    "outline": ("--outline X,Y,X,Y,X,Y", "outline"),
     "cores": ("--core X0,Y0,X1,Y1", "cores"),
     "voids": ("--void X0,Y0,X1,Y1", "voids"),
     "floor_areas": ("--floor X0,Y0,X1,Y1", "floor"),
@@ -35,7 +35,11 @@ def with_flag(finding: Finding) -> str:
     if not finding.setting:
         return finding.sentence
     advice = "Set it with" if finding.kind in ("question", "note") else "To change this, use"
-    return f"{finding.sentence} {advice} {_ANSWERS[finding.setting][0]}."
+    flag = _ANSWERS[finding.setting][0]
+    if finding.is_doubt and finding.place:
+        confirm = "If the reading is right, use --confirm={:.1f},{:.1f}.".format(*finding.place)
+        return f"{finding.sentence} {confirm}" + f" If not, use {flag}." * (finding.setting != "confirm")
+    return f"{finding.sentence} {advice} {flag}."
 
 
 def with_key(finding: Finding) -> str:

@@ -11,6 +11,12 @@ Kind = Literal[
     "missed",  # a line of the brief that a layout does not meet
     "note",  # anything else about a job's outcome
 ]
+# The codes of the findings that say a drawing may have been misread. Under the first, there may be less floor.
+DOUBTS_OF_EXTENT = ("outline_open", "space_as_floor", "ground_as_floor", "doors_odd", "area_differs")
+DOUBTS = (
+    *DOUBTS_OF_EXTENT,
+    *("linework_outside", "ground_left_out", "space_left_out", "doorway_widened", "floor_in_parts", "no_stair"),
+)
 
 
 @dataclass(frozen=True)
@@ -22,3 +28,8 @@ class Finding:
     place: tuple[float, float] | None = None  # on the floor, in metres
     setting: str | None = None  # the correction or option that would settle it, by its name in the API: "units"
     guess: str | None = None  # for a question, the likeliest value of that setting, as it would be written: "1:200"
+
+    @property
+    def is_doubt(self) -> bool:
+        """Whether it is a place where a drawing may have been misread."""
+        return self.kind == "assumption" and self.code in DOUBTS and self.place is not None

@@ -11,12 +11,6 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.fitout import FitOut
 
 WINDOW_REACH_M = 0.5  # windows are often drawn in the wall's thickness, not on its inner face
-# The codes of the findings that say a drawing may have been misread. Under the first, there may be less floor.
-DOUBTS_OF_EXTENT = ("outline_open", "space_as_floor", "ground_as_floor", "doors_odd", "area_differs")
-DOUBTS = (
-    *DOUBTS_OF_EXTENT,
-    *("linework_outside", "ground_left_out", "space_left_out", "doorway_widened", "floor_in_parts", "no_stair"),
-)
 
 
 @dataclass(frozen=True)
@@ -78,7 +72,7 @@ class Floor:
     @property
     def doubts(self) -> tuple[Finding, ...]:
         """Where its drawing may have been misread. Each has a place."""
-        return tuple(finding for finding in self.findings if finding.code in DOUBTS and finding.place)
+        return tuple(finding for finding in self.findings if finding.is_doubt)
 
     def noting(self, *findings: Finding) -> "Floor":
         """The same floor, with these among its findings."""

@@ -14,7 +14,7 @@ from qbiq_dagster.geometry.segments import angles_of, edges_of, lengths_of
 from qbiq_dagster.geometry.shapes import Box, Frame, polygons_of
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.model.floor import DOUBTS, Floor
+from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.cad.shapes import filled, grown, opened
 from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
 from qbiq_dagster.readers.doors import MOST_MOVE_M, finding_at, without_doors
@@ -168,7 +168,7 @@ def without_answered(floor: Floor, corrections: Corrections) -> Floor:
         if finding.kind != "assumption" or not finding.place:
             return bool(by_code.get(finding.code))
         place = Point(finding.place)
-        if finding.code in DOUBTS and shapely.dwithin(place, confirmed, POINTING_M).any():
+        if finding.is_doubt and shapely.dwithin(place, confirmed, POINTING_M).any():
             return True
         if finding.setting not in _AREA_SETTINGS:
             return bool(by_code.get(finding.code))
