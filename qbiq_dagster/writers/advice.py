@@ -142,9 +142,10 @@ def _escape(entry: Entry, units: Units) -> Cell:
     if judged.passed:
         return Cell(f"It passes the escape checks of {judged.rules.name}.")
     if failed := [check for check in judged.checks if check.fault]:
-        what = _listed([check.label.lower() for check in failed])
+        labels = "; ".join(check.label.lower() for check in failed)
+        what = f"{counted(len(failed), 'escape check')} ({labels})"
         if all(check.fault == "building" for check in failed):
-            return Cell(f"The building fails escape on {what}, as it would with any layout of this brief.", tone)
-        return Cell(f"It fails escape on {what}.", tone)
-    doubt = next((check.doubt for check in judged.checks if check.doubt), "")
-    return Cell(units.prose(f"Escape is unverified. {doubt}".strip()), tone)
+            return Cell(f"The building fails {what}, as it would with any layout of this brief.", tone)
+        return Cell(f"It fails {what}.", tone)
+    doubts = " ".join(dict.fromkeys(check.doubt for check in judged.checks if check.doubt))
+    return Cell(units.prose(f"Escape is unverified. {doubts}".strip()), tone)

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -43,7 +44,7 @@ def job_files(
     is_large = sum(len(entry.alternative.layout.pieces) for entry in rest) > WORTH_A_PROCESS
     kept = len(rest) - int(SHARE_APART * len(rest))
     weeks = max(entry.build_time.weeks for entry in entries)
-    make_share = partial(_share, results, stems, rest[kept:], units, weeks)
+    make_share = partial(_share, replace(results, entries=best), stems, rest[kept:], units, weeks)
     with (
         running_apart(make_share) if is_large else nullcontext(make_share) as made_share,
         ThreadPoolExecutor(1) as beside,  # the typesetter lets go of the interpreter while it works
@@ -55,7 +56,12 @@ def job_files(
             yield name, layout_geojson(floor, its.layout, its.partitions, its.work).encode()
         details = [packed(results, entry, drawing, units, weeks) for entry, drawing in zip(best, drawings)]
         details += _details(results, rest[:kept], units, weeks)
+        pictures = {
+            _name(stem, "svg"): sealed(_svg(results, entry, drawing, units), "svg")
+            for stem, entry, drawing in zip(stems, best, drawings)
+        }
         documents, more_details = made_share()
+        documents |= pictures
         links = [{format: _name(stem, format) for format in BESIDE} for stem in stems[:DOCUMENTED]]
         yield REPORT_HTML, report_html(results, drawings, details + more_details, units, links, REPORT_PDF).encode()
         yield from documents.items()
@@ -75,11 +81,12 @@ def _details(results: Results, entries: Sequence[Entry], units: Units, weeks: fl
 def _share(
     results: Results, stems: Sequence[str], entries: Sequence[Entry], units: Units, weeks: float
 ) -> tuple[dict[str, bytes], list[Packed]]:
-    """What a second process can do: the documents of the best, and the report's details of these entries."""
+    """What a second process can do: the workbooks and DXFs of the best, and the report's details of these entries."""
     documents = {
         _name(stem, format): document(format, results, entry, units)
-        for stem, entry in zip(stems, results.entries[:DOCUMENTED])
+        for stem, entry in zip(stems, results.entries)
         for format in BESIDE
+        if format != "svg"
     }
     return documents, _details(results, entries, units, weeks)
 
@@ -96,7 +103,6 @@ def _unsealed(format: str, results: Results, entry: Entry, units: Units) -> byte
         return xlsx(results, entry, units)
     drawing = draw_entry(results, entry, units, squared=format not in ("dxf", "ifc"))  # these lie on the source
     head = letterhead_of(results)
-    title = f"{head.title}, alternative {entry.number}"
     match format:
         case "dxf":
             from qbiq_dagster.writers.dxf import dxf
@@ -113,8 +119,14 @@ def _unsealed(format: str, results: Results, entry: Entry, units: Units) -> byte
         case "glb":
             from qbiq_dagster.writers.solids.glb import glb
 
-            return glb(drawing, {"title": title, "about": head.lines})
-    return svg_file(drawing, _margin(results, entry, drawing, units), title, "escape", logo=head.logo).encode()
+            return glb(drawing, {"title": f"{head.title}, alternative {entry.number}", "about": head.lines})
+    return _svg(results, entry, drawing, units)
+
+
+def _svg(results: Results, entry: Entry, drawing: Drawing, units: Units) -> bytes:
+    head, margin = letterhead_of(results), _margin(results, entry, drawing, units)
+    title = f"{head.title}, alternative {entry.number}"
+    return svg_file(drawing, margin, title, *drawing.marks_and_route, logo=head.logo).encode()
 
 
 def _margin(results: Results, entry: Entry, drawing: Drawing, units: Units) -> Margin:
@@ -123,4 +135,4 @@ def _margin(results: Results, entry: Entry, drawing: Drawing, units: Units) -> M
     figures = [f"{name}: {text}" for name, text in headlines(results, entry, units).items()]
     verdicts = [*(cell.text for cell in statements.badges(entry)), *lacks(entry, units)]
     lines = [title_of(entry), *head.lines, "", *figures, "", *verdicts]
-    return full_margin(drawing, head.title, lines, units, "escape", colour=head.accent)
+    return full_margin(drawing, head.title, lines, units, *drawing.marks_and_route, colour=head.accent)

@@ -37,7 +37,7 @@ COLOURS = {
     style.ROUTE.layer: RED,
     **dict.fromkeys((style.GLAZED.layer, style.WINDOW.layer), BLUE),
     **dict.fromkeys(FURNITURE_LAYERS.values(), GREY),
-    **dict.fromkeys((style.CORRIDOR.layer, "A-AREA"), LIGHT_GREY),
+    **dict.fromkeys((style.CORRIDOR.layer, style.TEAM_LAYER, "A-AREA", "A-AREA-PATT"), LIGHT_GREY),
 }
 
 
@@ -51,9 +51,12 @@ def dxf(source: DrawingFrame, drawing: Drawing, margin: Margin) -> bytes:
         sheet.door(door)
     for look, bodies in drawing.walls:
         sheet.shapes(look, shapely.union_all(bodies), hatch=look == style.SOLID, hatch_layer="A-WALL-PATT")
-    marks: Iterable[Shapes] = (*drawing.shell.over, *drawing.overlays["escape"], *drawing.plates, *margin.shapes)
+    marks: Iterable[Shapes] = (*drawing.shell.over, *drawing.plates, *margin.shapes)
     for look, geometry in marks:
         sheet.shapes(look, geometry, hatch=look != style.WINDOW, hatch_layer=look.layer)
+    for name in drawing.marks_and_route:
+        for look, geometry in drawing.overlays[name]:
+            sheet.shapes(look, geometry, hatch=name == "escape", hatch_layer=look.layer)
     for label in (*drawing.shell.labels, *drawing.labels, *margin.labels):
         sheet.label(label)
 

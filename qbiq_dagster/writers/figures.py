@@ -31,6 +31,10 @@ class Figure:
         return units.estimate(self.kind, self.of(entry)) + f" ({UNVERIFIED})" * self.is_guess(entry)
 
 
+def _spare_desks(entry: Entry) -> int:
+    return sum(spare.desks for spare in entry.alternative.layout.spare)
+
+
 def _measured(name: str, *about: Any) -> tuple[str, Figure]:
     label, kind, *rest = about
     return name, Figure(label, kind, attrgetter(f"alternative.figures.{name}"), *rest)
@@ -57,6 +61,7 @@ GROUPS: dict[str, dict[str, Figure]] = {
                 1,
                 "In lounges, pantries, booths and the like, and for guests in offices.",
             ),
+            ("spare_desks", Figure("Desks that spare floor would hold", "count", _spare_desks)),
         ]
     ),
     "Quality": dict(
@@ -109,13 +114,6 @@ FIGURES = {name: figure for group in GROUPS.values() for name, figure in group.i
 HEADLINES = ("seats", "meeting_rooms", "m2_per_seat", "daylight", "cost", "build_weeks")
 
 
-def spare_desks(entry: Entry) -> int:
-    return sum(spare.desks for spare in entry.alternative.layout.spare)
-
-
-SPARE = {"spare_desks": Figure("Desks that spare floor would hold", "count", spare_desks)}
-
-
 def _rentable(area_m2: float) -> dict[str, Figure]:
     def per_seat(entry: Entry) -> float | None:
         return area_m2 / seats if (seats := entry.alternative.figures.seats) else None
@@ -137,10 +135,9 @@ def _rentable(area_m2: float) -> dict[str, Figure]:
 
 
 def groups_of(results: Results) -> dict[str, dict[str, Figure]]:
-    """GROUPS, with the figures that only some jobs have."""
-    space = GROUPS["Space"] | (SPARE if any(map(spare_desks, results.entries)) else {})
+    """GROUPS, and the rentable figures if the brief gives that area."""
     rentable = results.brief.rentable_m2
-    return GROUPS | {"Space": space} | ({"Rentable": _rentable(rentable)} if rentable else {})
+    return GROUPS | ({"Rentable": _rentable(rentable)} if rentable else {})
 
 
 def figures_of(results: Results) -> dict[str, Figure]:

@@ -33,7 +33,7 @@ SCALES = {
 SMALLEST_LEGIBLE = 200  # the scale past which labels are too small to read, and the paper grows instead
 MARGIN_MM, PANEL_MM, GUTTER_MM = 10, 82, 7  # on the smallest paper; they grow with it
 MOST_GROWTH = 1.8
-ASIDE = ("daylight", "escape")  # the overlays that a sheet leaves out
+MOST_LISTED = 80  # rooms, which fill a page
 ESCAPE_KEYS = {look.key for look in (style.ESCAPE_CORRIDOR, style.WAY_IN, style.WAY_OUT, style.ROUTE)}
 
 
@@ -69,11 +69,10 @@ def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing],
     pictures = {"cutaway.svg": cutaway_svg(drawings[0])}
     escapes = [escape_plan(drawing) for drawing in drawings]
     for entry, drawing, escape in zip(entries, drawings, escapes):
-        marks = [name for name in drawing.overlays if name not in ASIDE]
-        pictures[f"{entry.number}.svg"] = svg_element(drawing, margin, marks)
+        pictures[f"{entry.number}.svg"] = svg_element(drawing, margin, drawing.marks)
         pictures[f"{entry.number}-escape.svg"] = svg_element(escape, bare if len(entries) > 1 else margin, ["escape"])
-        if len(entries) > 1:
-            pictures[f"{entry.number}-overview.svg"] = svg_element(overview(drawing), bare)
+        pictures[f"{entry.number}-overview.svg"] = svg_element(overview(drawing), bare)
+    is_short = len(first.alternative.layout.spaces) <= MOST_LISTED
     words = statements.about_the_job(results, units)
     data = words | {
         "notes": words["notes"] if first.number == 1 else [],
@@ -90,7 +89,8 @@ def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing],
         "understood": tables.understood_table(results, units),
         "teams": tables.teams_table(first, drawings[0].teams),
         "wishes": tables.wishes_table(first, units),
-        "schedule": tables.schedule_table(first, units),
+        "schedule": (tables.schedule_table if is_short else tables.summed_schedule)(first, units),
+        "uses": tables.uses_table(results.floor, first, units),
         "programme": tables.programme(first, units, first.build_time.weeks),
         "weeks": units.text("weeks", first.build_time.weeks),
     }
@@ -107,6 +107,6 @@ def _plan(results: Results, entry: Entry, drawing: Drawing, units: Units) -> dic
         "headlines": headlines(results, entry, units),
         "cost": f"{statements.cost_note(entry, units)} {difference_note(results, entry, units)}".strip(),
         "escape": tables.escape_table(entry, units),
-        "legend": keys(drawing, *(name for name in drawing.overlays if name not in ASIDE)),
+        "legend": keys(drawing, *drawing.marks),
         "tags": shorten("; ".join(drawing.tag_key), 600, placeholder=" …"),
     }

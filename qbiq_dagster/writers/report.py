@@ -73,8 +73,7 @@ def report_html(
         aspect=round(min(2.4, max(0.8, (right - left) / (high - low))), 3),
         count=len(entries),
         leaders=[
-            card
-            | {"plan": svg_element(drawing, bare, {"changes"} & {*drawing.overlays}, prefix=f"best{card['number']}-")}
+            card | {"plan": svg_element(drawing, bare, drawing.marks, prefix=f"best{card['number']}-")}
             for card, drawing in zip(layouts[:LEADERS], drawings)
         ],
         plain_tables=[tables.figures_table(results, best, units), tables.brief_table(best, units)],

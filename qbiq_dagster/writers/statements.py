@@ -1,6 +1,6 @@
 """What the documents say in words: verdicts, assumptions and small print."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from qbiq_dagster.model.escape import EscapeCheck, Verdict
@@ -16,6 +16,16 @@ class Cell(NamedTuple):
     tone: str = ""  # good, doubt, bad or best
 
 
+# What these findings say of the first layout, the recommendation beside them says already.
+IN_THE_ADVICE = (
+    "over_budget",
+    "over_time",
+    "wish_missed",
+    "brief_unverified",
+    "escape_building",
+    "escape_layout",
+    "escape_unverified",
+)
 LEFT_OUT = "Costs leave out tax, IT, moving and the landlord's works."
 UNVERIFIED = Cell("Unverified", "doubt")
 BRIEF_OUTCOMES = {"met": Cell("Met", "good"), "missed": Cell("Missed", "bad"), "unverified": UNVERIFIED}
@@ -64,8 +74,12 @@ def rates_note(results: Results) -> str:
     return f"Rates are from the price book supplied, in {legible(results.prices.currency)}. {LEFT_OUT}"
 
 
-def notes(results: Results, units: Units) -> list[str]:
-    return [*change_notes(results, units), *(units.prose(legible(note.sentence)) for note in results.notes)]
+def notes(results: Results, units: Units, but: Collection[str] = ()) -> list[str]:
+    """`but` has the codes of those to leave out."""
+    return [
+        *change_notes(results, units),
+        *(units.prose(legible(note.sentence)) for note in results.notes if note.code not in but),
+    ]
 
 
 def unused(results: Results, units: Units) -> list[str]:
@@ -93,7 +107,7 @@ def about_the_job(results: Results, units: Units) -> dict[str, Any]:
         "about": f"{free} of free floor"
         + f" in {gross} gross" * (free != gross)
         + (f", {units.area(rentable)} rentable" if rentable else ""),
-        "notes": notes(results, units),
+        "notes": notes(results, units, IN_THE_ADVICE),
         "assumptions": assumptions(results, units),
         "unused": unused(results, units),
         "glossary": meanings

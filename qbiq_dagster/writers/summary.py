@@ -10,7 +10,7 @@ from qbiq_dagster.model.escape import Verdict
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers.changes import change_data, revision_data
 from qbiq_dagster.writers.drawing.teams import team_looks
-from qbiq_dagster.writers.figures import SPARE, Figure, figures_of
+from qbiq_dagster.writers.figures import Figure, figures_of
 from qbiq_dagster.writers.tables import team_counts
 
 VERSION = 1
@@ -19,7 +19,7 @@ VERSION = 1
 def summary_json(
     results: Results, layout_files: Sequence[str], files: Sequence[str], source: Mapping[str, Any] | None
 ) -> bytes:
-    figures = figures_of(results) | SPARE
+    figures = figures_of(results)
     summary = {
         "version": VERSION,
         "name": results.floor.name,

@@ -146,15 +146,18 @@ class _Pen:
         return "".join(f'<path d="{path}" {paint}/>' for path, paint in paths if path)
 
     def _path(self, geometry: Any) -> str:
-        parts = shapely.get_parts(geometry)
-        if (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():
+        parts = np.array(geometry, dtype=object, ndmin=1)
+        while (kinds := shapely.get_type_id(parts)).max(initial=0) > shapely.GeometryType.POLYGON:
             parts = shapely.get_parts(parts)
-        # Once oriented, shapes that overlap fill as one, and holes stay open.
-        rings = shapely.get_rings(shapely.orient_polygons(parts))
+        is_area = kinds == shapely.GeometryType.POLYGON
+        rings = shapely.orient_polygons(parts[is_area])  # so that shapes that overlap fill as one, and holes stay open
+        if shapely.get_num_interior_rings(rings).any():
+            rings = shapely.get_rings(rings)
         path = ""
-        for lines, end in ((rings, "Z"), (parts[shapely.get_dimensions(parts) == 1], "")):
+        for lines, end in ((rings, "Z"), (parts[~is_area], "")):
             if len(lines):
-                pattern = "".join(f"M{'%d %d ' * count}{end}" for count in shapely.get_num_coordinates(lines).tolist())
+                counts = shapely.get_num_coordinates(lines).tolist()
+                pattern = "".join([f"M{'%d %d ' * count}{end}" for count in counts if count])
                 path += pattern % tuple(self.points(shapely.get_coordinates(lines)))
         return path
 

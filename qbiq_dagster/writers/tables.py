@@ -1,14 +1,20 @@
 """The tables of the report and the PDF as finished text, so that the two cannot disagree."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import shapely
+
 from qbiq_dagster.model.escape import EscapeCheck
+from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.prices import ITEMS
 from qbiq_dagster.model.results import WISH_KINDS, BriefLine, Entry, Results
 from qbiq_dagster.writers import statements
 from qbiq_dagster.writers.brief import HEADER, brief_as_understood
+from qbiq_dagster.writers.drawing import style
+from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.teams import TeamLook
 from qbiq_dagster.writers.figures import UNVERIFIED, Figure, groups_of
 from qbiq_dagster.writers.names import counted, legible, scheduled, space_sides
@@ -203,6 +209,40 @@ def schedule_table(entry: Entry, units: Units) -> Table:
         label = f"Spare floor, for {counted(spare.desks, 'desk')}"
         rows.append(_row(label, *[""] * has_teams, "", NOTHING, units.text("m2_fine", spare.polygon.area), NOTHING))
     return Table("Room schedule", ["", *["Team"] * has_teams, "Tag", "Size", "Area", "Seats"], rows)
+
+
+def summed_schedule(entry: Entry, units: Units) -> Table:
+    """For a floor with too many rooms to list."""
+    alike: dict[str, list[tuple[float, int]]] = {}
+    for space, _, seats in scheduled(entry.alternative):
+        alike.setdefault(legible(space.label), []).append((space.polygon.area, seats))
+    rows = []
+    for label, rooms in alike.items():
+        areas, seated = zip(*rooms)
+        each = " to ".join(dict.fromkeys(units.text("m2_fine", end(areas)) for end in (min, max)))
+        rows.append(_row(label, f"{len(rooms):,}", each, units.area(sum(areas)), f"{sum(seated):,}"))
+    return Table("Room schedule", ["", "Count", "Each", "In all", "Seats"], rows, "The workbook lists every room.")
+
+
+def uses_table(floor: Floor, entry: Entry, units: Units) -> Table:
+    """Open plan is all of the free floor that is nothing else."""
+    layout, areas = entry.alternative.layout, defaultdict[Style, float](float)
+    for space in layout.spaces:
+        areas[style.USE_OF_TYPE[space.type]] += space.polygon.area
+    spaces = shapely.union_all([space.polygon for space in layout.spaces])
+    areas[style.CORRIDOR] = shapely.union_all(layout.corridors).difference(spaces).area
+    areas[style.SPARE] = sum(spare.polygon.area for spare in layout.spare)
+    areas[style.OPEN_PLAN] = floor.free.area - sum(areas.values())
+    rows = [
+        _row(look.key, units.area(area), units.text("share", area / floor.free.area))._replace(colour=look.fill or "")
+        for look, area in sorted(areas.items(), key=lambda each: -each[1])
+        if area >= 1
+    ]
+    return Table(
+        "How the floor is used",
+        ["", "Area", "Share"],
+        [*rows, _row("Free area", units.area(floor.free.area), "", role="total")],
+    )
 
 
 class Bar(NamedTuple):

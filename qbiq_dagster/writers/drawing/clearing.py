@@ -1,8 +1,8 @@
 """Finds clear floor of a given size in a furnished space."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from math import ceil, cos, pi, sin
+from functools import lru_cache
+from math import cos, pi, sin
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,7 @@ from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing.marks import XY
 
 STEP_M = 0.07
-MOST_STEPS = 16  # each way from the middle, in a room; an irregular region gets more
-SIZE_STEP_M = 0.04  # to which half a label's length is rounded up
+MOST_STEPS = 11  # each way from the middle, in a room; an irregular region gets more
 AIR_M = 0.2  # around a label: more is no better
 AIR_WORTH = 6  # in distance from the middle
 
@@ -38,65 +37,36 @@ class Clearing:
         boxes = _boxes(obstacles, np.full(len(obstacles), np.exp(-1j * self.angle))) - _column(self.middle)
         return replace(self, boxes=np.concatenate([self.boxes, boxes], axis=1, dtype=np.float32))
 
-    @cached_property
-    def _plan(self) -> tuple[float, float, bytes]:
-        """To the centimetre, and erring toward less room, so that rooms furnished alike share answers."""
-        (half_x, half_y), cm = self.half, 100 * self.boxes
-        boxes = np.concatenate([np.floor(cm[:2] + 0.01), np.ceil(cm[2:] - 0.01)]) / 100
-        boxes = boxes[:, (boxes[0] < half_x) & (boxes[1] < half_y) & (boxes[2] > -half_x) & (boxes[3] > -half_y)]
-        return (
-            int(100 * half_x) / 100,
-            int(100 * half_y) / 100,
-            boxes[:, np.lexsort(boxes)].astype(np.float32).tobytes(),
-        )
-
     def spot(self, half_x: float, half_y: float) -> XY | None:
         """The centre of a clear box of this size: near the middle, and with air around it if there is any."""
-        half_x, half_y = ceil(half_x / SIZE_STEP_M) * SIZE_STEP_M, ceil(100 * half_y) / 100
-        if min(self.half[0] - half_x, self.half[1] - half_y) < PARTITION_M / 2 + 0.01:
+        slack_x, slack_y = (int(100 * (own - PARTITION_M / 2 - its)) for own, its in zip(self.half, (half_x, half_y)))
+        if slack_x <= 0 or slack_y <= 0:
             return None
+        most_steps = MOST_STEPS if self.irregular is None else 3 * MOST_STEPS
+        (xs, off_x, walls_x), (ys, off_y, walls_y) = _stations(slack_x, most_steps), _stations(slack_y, most_steps)
+        low_x, low_y, high_x, high_y = self.boxes[:, :, None]
+        gaps_x, gaps_y = np.maximum(low_x - xs, xs - high_x) - half_x, np.maximum(low_y - ys, ys - high_y) - half_y
+        air = np.maximum(gaps_x[:, :, None], gaps_y[:, None]).min(axis=0, initial=AIR_M)
+        if air.max() < 0:
+            return None
+        loss = off_x[:, None] + off_y - AIR_WORTH * np.minimum(air, np.minimum(walls_x[:, None], walls_y))
+        loss[air < 0] = np.inf
         turn = complex(cos(self.angle), sin(self.angle))
-        if self.irregular is None:
-            best = _in_rectangle(self._plan, half_x, half_y)
-        else:
-            xs, ys, loss = _losses(self._plan, half_x, half_y, 2 * MOST_STEPS)
+        if self.irregular is not None:
             spots = (xs[:, None] + 1j * ys + self.middle) * turn
             loss[~shapely.contains_xy(self.irregular, spots.real, spots.imag)] = np.inf
-            best = _least(xs, ys, loss)
-        return None if best is None else ((at := (best + self.middle) * turn).real, at.imag)
-
-
-@lru_cache(maxsize=16384)
-def _in_rectangle(plan: tuple[float, float, bytes], half_x: float, half_y: float) -> complex | None:
-    return _least(*_losses(plan, half_x, half_y, MOST_STEPS))
-
-
-def _least(xs: NDArray[Any], ys: NDArray[Any], loss: NDArray[Any]) -> complex | None:
-    column, row = divmod(int(loss.argmin()), len(ys))
-    return None if loss[column, row] == np.inf else complex(xs[column], ys[row])
-
-
-def _losses(
-    plan: tuple[float, float, bytes], half_x: float, half_y: float, most_steps: int
-) -> tuple[NDArray[Any], ...]:
-    """Places along each axis, and how poor each pair of them is."""
-    boxes = np.frombuffer(plan[2], dtype=np.float32).reshape(4, -1, 1)
-    xs, walls_x = _stations(plan[0] - PARTITION_M / 2 - half_x, most_steps)
-    ys, walls_y = _stations(plan[1] - PARTITION_M / 2 - half_y, most_steps)
-    gaps_x = np.maximum(boxes[0] - xs, xs - boxes[2]) - half_x
-    gaps_y = np.maximum(boxes[1] - ys, ys - boxes[3]) - half_y
-    air = np.maximum(gaps_x[:, :, None], gaps_y[:, None]).min(axis=0, initial=AIR_M)
-    loss = np.abs(xs)[:, None] + np.abs(ys) - AIR_WORTH * np.minimum(air, np.minimum(walls_x[:, None], walls_y))
-    loss[air < 0] = np.inf
-    return xs, ys, loss
+        column, row = divmod(int(loss.argmin()), len(ys))
+        best = (complex(xs[column], ys[row]) + self.middle) * turn
+        return None if loss[column, row] == np.inf else (best.real, best.imag)
 
 
 @lru_cache(maxsize=4096)
-def _stations(slack: float, most_steps: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Places each way from the middle, with the gap there to the nearer wall."""
+def _stations(slack_cm: int, most_steps: int) -> tuple[NDArray[Any], ...]:
+    """Places along one axis, with the distance of each from the middle and from the nearer wall."""
+    slack = slack_cm / 100
     steps = min(int(slack / STEP_M) + 1, most_steps)
     stations = np.arange(-steps, steps + 1, dtype=np.float32) * (slack / steps)
-    return stations, slack - np.abs(stations)
+    return stations, np.abs(stations), slack - np.abs(stations)
 
 
 def find_clearings(regions: Any, obstacles: shapely.STRtree, sheet: float) -> list[Clearing]:

@@ -50,6 +50,16 @@ class Drawing:
     tag_key: Sequence[str] = ()
     teams: Mapping[str, TeamLook] = field(default_factory=dict)
 
+    @property
+    def marks(self) -> list[str]:
+        """The overlays that are always shown, such as a revision's."""
+        return [name for name in self.overlays if name not in ("daylight", "escape")]
+
+    @property
+    def marks_and_route(self) -> list[str]:
+        """Those of a drawing that leaves on its own."""
+        return [*self.marks, "escape"]
+
 
 def draw_entry(results: Results, entry: Entry, units: Units, *, squared: bool = True, sizes: bool = True) -> Drawing:
     """An alternative as its documents show it: square to the sheet, and with its rooms' dimensions."""

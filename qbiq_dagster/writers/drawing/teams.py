@@ -18,7 +18,7 @@ from qbiq_dagster.writers.names import counted, legible, shortened
 
 BESIDE_M, BEHIND_M = 0.2, 1.15  # the floor that a desk claims for its team; the first hides under any existing wall
 GROUP_M = 6.0  # desks this near share a label
-BAND_M = (0.05, 0.22)  # inside the walls of a team's room
+BAND_M = (0.05, 0.18)  # inside the walls of a team's room
 LABEL_MM = 2.2
 LONGEST_NAME = 24
 
@@ -103,4 +103,4 @@ def _grouped(points: NDArray[Any]) -> Iterator[NDArray[Any]]:
     near, numbers = np.abs(at[:, None] - at) <= GROUP_M, np.arange(len(at))
     while ((least := np.where(near, numbers, len(at)).min(axis=1, initial=len(at))) != numbers).any():
         numbers = least[least]
-    return (points[numbers == number] for number in np.unique(numbers))
+    return (points[numbers == number] for number in dict.fromkeys(numbers.tolist()))

@@ -61,7 +61,7 @@
     table.cell(colspan: it.head.len(), inset: (top: 2.4 * pad), stroke: (bottom: 0.6pt + ink), text(fill: accent, strong(cells.at(0).at(0))))
   } else {
     if role == "total" { (table.hline(stroke: 0.6pt + ink),) }
-    let dot = if colour != "" { box(width: 0.75em, height: 0.75em, radius: 1pt, fill: rgb(colour)) + h(0.6em) }
+    let dot = if colour != "" { box(width: 0.75em, height: 0.75em, radius: 1pt, fill: rgb(colour), stroke: 0.3pt + rgb(colour).darken(25%)) + h(0.6em) }
     (dot + cell(cells.first(), role), ..cells.slice(1).map(each => cell(each, role)))
   }).flatten(),
 )

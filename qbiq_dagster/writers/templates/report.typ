@@ -143,24 +143,24 @@
   ),
 )
 
-#if data.schedule.rows.len() + data.teams.rows.len() > 0 {
-  pagebreak()
-  masthead(if data.teams.rows.len() > 0 [Teams and rooms] else [Rooms], about: "Alternative " + str(first.number))
-  set text(size: 9pt)
-  // Short schedules are shared evenly among the columns, and long ones run on to further pages.
+#pagebreak()
+#masthead(if data.teams.rows.len() > 0 [Teams and rooms] else [Rooms], about: "Alternative " + str(first.number))
+#{
+  // A long schedule takes two columns. The shorter it is, the more room there is for the plan.
   let rows = data.schedule.rows
-  let has-teams = data.teams.rows.len() + data.wishes.rows.len() > 0
-  let count = if has-teams { 2 } else { 3 }
-  let length = calc.clamp(calc.ceil(rows.len() / count), 12, 44)
-  grid(
-    columns: (1fr,) * 3,
-    gutter: 10mm,
-    ..if has-teams { (tabled(data.teams, 5pt) + tabled(data.wishes, 5pt),) },
-    ..rows.chunks(length).enumerate().map(((number, chunk)) => tabled(
-      data.schedule + (rows: chunk, title: if number == 0 { data.schedule.title } else { hide[Rooms] }),
-      if length > 32 { 3.8pt } else { 6pt },
-    )),
-  )
+  let summaries = (data.teams, data.wishes, data.uses)
+  let summed = for it in summaries { tabled(it, 5pt) }
+  let part(rows, title) = tabled(data.schedule + (rows: rows, title: title), if rows.len() > 32 { 3.8pt } else { 5.5pt })
+  let plan = block(height: 205mm, picture(str(first.number) + "-overview"))
+  if rows.len() > 30 {
+    let half = calc.ceil(rows.len() / 2)
+    set text(size: 9pt)
+    grid(columns: (0.85fr, 1.1fr, 1.1fr), gutter: 11mm, summed, part(rows.slice(0, half), data.schedule.title), part(rows.slice(half), hide[Rooms]))
+  } else if rows.len() + summaries.map(it => it.rows.len()).sum() > 26 {
+    grid(columns: (0.8fr, 1.1fr, 1.2fr), gutter: 11mm, summed, part(rows, data.schedule.title), plan)
+  } else {
+    grid(columns: (1fr, 1.8fr), gutter: 14mm, summed + part(rows, data.schedule.title), plan)
+  }
 }
 
 #pagebreak()
@@ -169,7 +169,7 @@
 #grid(
   columns: if several { (1.7fr, 1fr) } else { (1fr, 1.2fr, 1fr) },
   column-gutter: 14mm,
-  ..if not several { (tabled(data.figures, 4.4pt),) },
+  ..if not several { (tabled(data.figures, 3.9pt),) },
   tabled(data.cost, 7.5pt, figures: if several { 36mm } else { auto }),
   {
     subhead[Build time] + par[Alternative #first.number takes #data.weeks. The phases overlap.] + v(0.5em)
