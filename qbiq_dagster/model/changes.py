@@ -10,6 +10,7 @@ from typing import Literal
 from shapely import Polygon
 
 from qbiq_dagster.geometry.shapes import Box
+from qbiq_dagster.model.catalogue import SPACES
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,10 @@ class Swap:
 class Retype:
     name: str
     type: str
+    seats: int | None = None
 
     def __str__(self) -> str:
-        return f"retype {self.name} as {self.type}"
+        return f"retype {self.name} as {self.type}" + (f" for {self.seats}" if self.seats else "")
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,11 @@ class Add:
     count: int
     team: str | None = None
     label: str | None = None  # the user's own name for it
+    seats: int | None = None
 
     def __str__(self) -> str:
-        return f"add {self.count} × {self.label or self.type or 'desk'}" + (f" for {self.team}" if self.team else "")
+        what = f"× {self.label or SPACES[self.type].label}" if self.type else "desk" + "s" * (self.count > 1)
+        return f"add {self.count:,} {what}" + (f" for {self.team}" if self.team else "")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A list of changes, from a YAML or JSON file or as plain data."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.changes import Add, Change, Move, Pin, Remove, Replan, Resize, Retype, Swap, Unpin
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.readers import limits
-from qbiq_dagster.readers.briefs.rooms import DESKS, is_type_name, singular, space_type
+from qbiq_dagster.readers.briefs.rooms import DESKS, SEATS_IN_NAME, is_type_name, singular, space_type
 from qbiq_dagster.readers.files import check_file, naming, unknown
 from qbiq_dagster.readers.quantities import area_m2, length_m, whole
 from qbiq_dagster.readers.structured import STRUCTURED_SUFFIXES, load_structured
@@ -68,7 +69,7 @@ def _changes(verb: str, value: Any) -> Sequence[Change]:
                 raise ValueError("a swap takes two spaces")
             return [Swap(*names)]
         case "retype":
-            return [Retype(name, _type(word)) for name, word in _pairs(value)]
+            return [Retype(name, _type(word), _seats(str(word))) for name, word in _pairs(value)]
         case "remove":
             return [Remove(_names(value))]
         case "add":
@@ -120,6 +121,15 @@ def _type(word: Any) -> str:
     return found
 
 
+def _seats(name: str) -> int | None:
+    """As in "meeting room for 8". Of a range, the most."""
+    stated = SEATS_IN_NAME.search(name)
+    seats = int(re.findall(r"\d+", stated[0])[-1]) if stated else None
+    if seats is not None and not 1 <= seats <= limits.SEATS:
+        raise ValueError(f"a room may have from 1 to {limits.SEATS} seats")
+    return seats
+
+
 def _additions(value: Any) -> list[Add]:
     """Spaces come before desks, which then take what is left."""
     pairs = dict(_pairs(value))
@@ -131,5 +141,5 @@ def _additions(value: Any) -> list[Add]:
         if not 1 <= (count := whole(amount)) <= most:
             raise ValueError(f"the number to add must be from 1 to {most:,}, not {count}")
         label = None if is_desks or is_type_name(word) else singular(word)
-        additions.append(Add(None if is_desks else _type(word), count, team, label))
+        additions.append(Add(None if is_desks else _type(word), count, team, label, None if is_desks else _seats(word)))
     return sorted(additions, key=lambda each: -SPACES[each.type].area_m2 if each.type else 0)

@@ -127,6 +127,11 @@ def test_additions_are_priced_and_set_against_the_source(job):
     assert new.layouts[0].cost > job.layouts[0].cost
 
 
+def test_seats_in_a_name_are_asked_for(job):
+    new = revised(job, {"add": {"meeting room for 10": 1}})
+    assert (new.brief.spaces[-1].seats, new.layouts[0].brief_met) == (10, True)
+
+
 def test_an_addition_makes_good_a_shortfall_before_it_raises_the_brief():
     job = job_of(brief=replace(office.BRIEF, desks=14))
     new = revised(job, {"add": {"desks": 2}})

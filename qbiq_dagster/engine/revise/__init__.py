@@ -90,8 +90,8 @@ def _changed(checker: Checker, draft: Draft, change: Change, captions: Captions)
     match change:
         case Swap(one, other):
             return spaces.swap(checker, draft, named(one), named(other))
-        case Retype(name, type_):
-            return spaces.retype(checker, draft, named(name), type_)
+        case Retype(name, type_, seats):
+            return spaces.retype(checker, draft, named(name), type_, seats)
         case Resize(name, area_m2):
             return spaces.resize(checker, draft, named(name), area_m2)
         case Move(name, to):
@@ -166,4 +166,4 @@ def _without(checker: Checker, before: Draft, gone: Sequence[Space], desks: Sequ
     fault = checker.fault(tidied(draft, before.brief))
     why = fault.sentence if fault else "the layout is not valid"
     sentence = f"without it, {why}. Retype it, or replan that part of the floor."
-    raise refusal("needed", sentence, *gone, place=fault and fault.place)
+    raise refusal("needed", sentence, *gone, place=fault.place if fault else None)

@@ -43,16 +43,18 @@ def asking(draft: Draft, space: Space, line: SpaceRequest) -> tuple[Draft, Space
     return draft, replace(space, team=line.team, visitors=standard.visitors)
 
 
-def usual_line(brief: Brief, type_: str, team: str | None, label: str | None = None) -> SpaceRequest:
+def usual_line(
+    brief: Brief, type_: str, team: str | None, label: str | None = None, seats: int | None = None
+) -> SpaceRequest:
     """A new space is like those of its name that the brief asks for, if they are all alike."""
-    plain = SpaceRequest(type_, 0, label=label, team=team)
+    plain = SpaceRequest(type_, 0, seats=seats, label=label, team=team)
     name = plain.standard.label.casefold()
     same = [
         line
         for line in brief.spaces
         if line.count and (line.type, line.team, line.standard.label.casefold()) == (type_, team, name)
     ]
-    return same[0] if len(same) == 1 and same[0].area_m2 is None else plain
+    return same[0] if len(same) == 1 and same[0].area_m2 is None and not seats else plain
 
 
 def counting_desks(draft: Draft, added: Sequence[Piece] = (), removed: Sequence[Piece] = ()) -> Draft:

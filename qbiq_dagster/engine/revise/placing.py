@@ -11,7 +11,8 @@ from shapely.errors import GEOSException
 
 from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.revise.draft import Draft
-from qbiq_dagster.engine.revise.plots import HAIR_M, IN_LINE_M, Wanted, cleaned, ground_of, plots, slivers
+from qbiq_dagster.engine.revise.ground import HAIR_M, IN_LINE_M, cleaned, ground_of, slivers
+from qbiq_dagster.engine.revise.plots import Wanted, plots
 from qbiq_dagster.geometry.shapes import Frame, grown, opened
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, RECEPTION, SPACES
 from qbiq_dagster.model.errors import InputError

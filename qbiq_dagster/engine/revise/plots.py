@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -20,17 +20,15 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.engine.revise.draft import Draft, desk_id
+from qbiq_dagster.engine.revise.ground import HAIR_M, IN_LINE_M, SLIVER_M, cleaned, ground_of, slivers
 from qbiq_dagster.geometry.arrays import prepared, shapes
 from qbiq_dagster.geometry.segments import crossings, edges_of, lengths_of, nearest_beyond
-from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part, narrow_parts, opened, polygons_of
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown
 from qbiq_dagster.model.layout import Space
 from qbiq_dagster.model.standards import DOOR_M, LEAST_AISLE_M, LEAST_CHAIR_ZONE_M, MOST_ROOM_ASPECT, PARTITION_M
 
 STEP_M = 0.1  # between the rays that sound a front's depth
 DEEPEST_M = 16.0
-HAIR_M = 0.007  # an overlap of less is rounding
-IN_LINE_M = 0.02
-SLIVER_M = 1.0  # empty floor narrower than this is of no use
 LEAST_FRONT_M = DOOR_M + 0.3
 LEAST_WALL_M = 2.5  # of a wall that a space may be laid along
 BESIDE_DESKS_M = PARTITION_M / 2 + 0.02
@@ -76,29 +74,6 @@ class Plot(NamedTuple):
     polygon: Polygon
     frame: Frame
     loss: float
-
-
-def cleaned(region: BaseGeometry) -> Polygon:
-    """Its largest part, without the hairs that an overlay leaves."""
-    return largest_part(opened(region, 0.1).intersection(region).simplify(0.002))
-
-
-def ground_of(draft: Draft) -> BaseGeometry:
-    """The floor that a space could be given, whatever has to make way."""
-    fixed = [space.polygon for space in draft.plan.spaces if draft.is_fixed(space)]
-    ground = draft.site.planned.difference(shapely.union_all([*draft.plan.corridors, *fixed, draft.screens]))
-    return prepared(
-        shapely.MultiPolygon(polygons_of(ground.intersection(draft.within) if draft.within else ground, 1.0))
-    )
-
-
-def slivers(draft: Draft, window: BaseGeometry, taken: Sequence[Polygon], under_m: float = SLIVER_M) -> list[Polygon]:
-    """The strips of no use that these spaces leave within a window."""
-    wider = grown(window, 2 * under_m)
-    nearby = [each for each in (*taken, *draft.plan.corridors) if each.intersects(wider)]
-    vacant = wider.intersection(draft.site.planned).difference(shapely.union_all(nearby))
-    strips = polygons_of(opened(narrow_parts(vacant, under_m, 0.0), 0.04), 0.15)
-    return [strip for strip in strips if strip.intersects(window)]
 
 
 def _aisle_mouths(draft: Draft, corridors: BaseGeometry) -> tuple[Array, Array]:
@@ -323,7 +298,7 @@ def plots(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygon] 
     """`guides` are where spaces stood that have been lifted out of the draft."""
     search = _Search(draft, draft.programme.requirement_for(space), wanted, guides)
     order = count()
-    queue: list[tuple[float, int, object]] = [(least, next(order), front) for least, *front in search.fronts()]
+    queue: list[tuple[float, int, Any]] = [(least, next(order), front) for least, *front in search.fronts()]
     heapq.heapify(queue)
     seen: set[tuple[float, ...]] = set()
     given: list[Polygon] = []

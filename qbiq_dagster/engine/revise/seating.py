@@ -44,7 +44,7 @@ def _spines(draft: Draft, vacant: BaseGeometry) -> Array:
         if length > width - CLEAR_M:
             flush = [CLEAR_M, row_m, length - row_m, length - CLEAR_M]
             along = np.r_[flush, np.arange(STEP_M, length, STEP_M)]
-            origins = Frame(*start, angle).to_floor(np.c_[along, np.full(len(along), 3 * CLEAR_M)])
+            origins = Frame(start[0], start[1], angle).to_floor(np.c_[along, np.full(len(along), 3 * CLEAR_M)])
             found.append(np.c_[origins, np.full(len(along), angle + math.pi / 2), 0 * along, np.arange(len(along)) > 3])
     if draft.desks:
         x, y, widths, depths, angle = np.array([desk[1:6] for desk in draft.desks]).T

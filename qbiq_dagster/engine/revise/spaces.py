@@ -125,13 +125,13 @@ def _types_of_size(area_m2: float, other_than: Space) -> str:
     return ", ".join(fitting[:3])
 
 
-def retype(checker: Checker, before: Draft, was: Space, type_: str) -> Draft:
+def retype(checker: Checker, before: Draft, was: Space, type_: str, seats: int | None) -> Draft:
     _own(before, was)
-    if was.type == type_:
+    if was.type == type_ and not seats:
         raise refusal("retype_same", f"{called(was)} is of that type already. Name another type.", was)
     draft = dropping(before, was).without([was.id])
-    draft, space = asking(draft, was, usual_line(draft.brief, type_, was.team))
-    draft, space = draft.tagging(space)
+    draft, space = asking(draft, was, usual_line(draft.brief, type_, was.team, seats=seats))
+    draft, space = (draft, space) if was.type == type_ else draft.tagging(space)
     (least, most), aim = size_range(draft, space), draft.programme.requirement_for(space).aim_m2
     nearest = min(max(was.polygon.area, least + 0.1), most - 0.1)
     areas = (nearest,) if nearest == was.polygon.area else ((nearest + aim) / 2, nearest, aim)
@@ -219,7 +219,7 @@ def _added(checker: Checker, before: Draft, add: Add) -> Draft | None:
     assert add.type
     draft, number = before.issuing(SPACE_IDS)
     space = Space(f"S{number}", add.type, Polygon(), False, "")
-    draft, space = asking(draft, space, usual_line(draft.brief, add.type, add.team, add.label))
+    draft, space = asking(draft, space, usual_line(draft.brief, add.type, add.team, add.label, add.seats))
     draft, space = draft.tagging(space)
     (least, most), aim = size_range(draft, space), draft.programme.requirement_for(space).aim_m2
     areas = tuple(min(max(share * aim, least + 0.1), most - 0.1) for share in (1.0, 0.85))
@@ -246,6 +246,6 @@ def _instead(checker: Checker, before: Draft, add: Add, fitting: int) -> str:
         name for name, each in SPACES.items() if each.purpose == standard.purpose and each.area_m2 < standard.area_m2
     ]
     for name in sorted(smaller, key=lambda name: -SPACES[name].area_m2):
-        if _added(checker, before, replace(add, type=name, label=None)):
+        if _added(checker, before, replace(add, type=name, label=None, seats=None)):
             return sentence + f"Adding one {name} would work."
     return sentence + f"Free about {standard.area_m2:g} m² in one place first, by removing spaces or desks."
