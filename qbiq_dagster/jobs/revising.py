@@ -65,12 +65,8 @@ def revise(
     captions = {space.id: tuple(name) for space, name in zip(was.spaces, space_names(was))}
     issued = old.changes.issued if old.changes else {}
     made = revised(old.floor, entry.brief, was, asked, Replanner(search, count, seed), captions, issued)
-    terms: dict[str, Any] = {
-        "weights": old.weights,
-        "prices": old.prices,
-        "rules": old.rules,
-        "seed": seed if replans else old.seed,
-    }
+    terms: dict[str, Any] = {"weights": old.weights, "prices": old.prices, "rules": old.rules}
+    terms["seed"] = seed if replans else old.seed
     new = assess.rank(old.floor, made.brief, made.alternatives, count=count, as_they_are=True, **terms)
     revision = Revision(
         entry.number,

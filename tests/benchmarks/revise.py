@@ -77,6 +77,7 @@ def main(folder, each=5, *names):
                 for number, change in zip(range(int(each)), filter(None, changes)):
                     by_job[name].append(trial(job, change, Path(layouts, f"{name}.{kind}.{number}.geojson")))
                     by_kind[kind].append(by_job[name][-1])
+            print(name, "is done", file=sys.stderr)
         faulted = invalid(Path(folder), layouts)
     columns = "Made", "Stays", "At least", "Under 80% of rooms or of desks", "Lose desks", "CPU s", "90th percentile"
     for heading, groups in (("Job", by_job), ("Change", by_kind)):

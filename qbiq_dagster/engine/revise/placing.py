@@ -105,17 +105,22 @@ def _pushed(draft: Draft, space: Space, taken: Polygon, frame: Frame, pushes: in
 def _cleared(draft: Draft, space: Space, polygon: Polygon, frame: Frame, pushes: int, evicts: bool) -> Draft | None:
     """With every other space out of the way of this one, which then may not be moved again."""
     draft, inner = replace(draft, held=draft.held | {space.id}), grown(polygon, -HAIR_M)
-    while other := next(
-        (each for each in draft.plan.spaces if each.id != space.id and inner.intersects(each.polygon)), None
-    ):
+    for id_ in [each.id for each in draft.plan.spaces if each.id != space.id and inner.intersects(each.polygon)]:
+        # Making way for one neighbour may already have moved the next.
+        other = next((each for each in draft.plan.spaces if each.id == id_ and inner.intersects(each.polygon)), None)
+        if other is None:
+            continue
         if draft.is_fixed(other):
             return None
-        if draft.is_extra(other):
-            draft = _trimmed(draft, other, polygon) or draft.without([other.id])
-        elif eased := _trimmed(draft, other, polygon) or (pushes and _pushed(draft, other, polygon, frame, pushes)):
+        eased = _trimmed(draft, other, polygon)
+        if not eased and pushes and not draft.is_extra(other):
+            eased = _pushed(draft, other, polygon, frame, pushes)
+        if eased and not inner.intersects(eased.outline_of(other)):
             draft = eased
+        elif draft.is_extra(other):
+            draft = draft.without([id_])
         elif evicts:
-            draft = replace(draft.without([other.id]), homeless=(*draft.homeless, other))
+            draft = replace(draft.without([id_]), homeless=(*draft.homeless, other))
         else:
             return None
     return draft

@@ -33,6 +33,7 @@ LEAST_FRONT_M = DOOR_M + 0.3
 LEAST_WALL_M = 2.5  # of a wall that a space may be laid along
 BESIDE_DESKS_M = PARTITION_M / 2 + 0.02
 TRIM_SHARE = 0.3  # of a neighbour; if more is taken, it will probably have to move
+SQUARE_FILL = 0.75  # of its box, by a neighbour whose walls are worth lining up with
 MOST_EXACT = 160
 KEPT_OF_A_FRONT = 40
 ALIKE = 0.9  # the intersection over union of two plots of which only one is worth trying
@@ -145,7 +146,7 @@ class _Search:
         own = edges_of(shapes(guide.simplify(0.01) for guide in self.guides)) if self.guides else self.edges[:0]
         fronts = np.concatenate([own, self.edges])
         is_open = shapely.contains_xy(self.corridors, *fronts.mean(axis=1).T) | (np.arange(len(fronts)) < len(own))
-        lines, least = shapely.linestrings(fronts), np.where(is_open, 0.0, OFF_CORRIDOR_LOSS / 2)
+        lines, least = shapely.linestrings(fronts), np.where(is_open, 0.0, 1.5 * OFF_CORRIDOR_LOSS)
         usable = lengths_of(fronts) > np.where(is_open, LEAST_FRONT_M - 0.1, LEAST_WALL_M)
         if self.wanted.on:
             usable &= shapely.dwithin(lines, self.wanted.on, self.reach_m / 3)
@@ -171,6 +172,8 @@ class _Search:
         wanted, frame, length = self.wanted, Frame.along(*front), float(lengths_of(front[None])[0])
         xs, room = self._soundings(frame, length)
         reach = min(self.reach_m, room.max())
+        if reach < self.required.standard.least_width_m - IN_LINE_M:
+            return
 
         def beside(boxes: Array) -> Array:
             return (boxes[:, 2] > xs[0]) & (boxes[:, 0] < xs[-1]) & (boxes[:, 3] > IN_LINE_M) & (boxes[:, 1] < reach)
@@ -181,7 +184,8 @@ class _Search:
         guides, columns = (each[beside(each)] for each in (self.guide_outlines.boxes(frame), self.columns.boxes(frame)))
         corners = frame.to_local(self.edges[:, 0])
         corners = corners[beside(np.c_[corners, corners[:, 0], corners[:, 1] + 1])]
-        walls = np.r_[spaces, guides]
+        is_square = self.areas[near_spaces] > SQUARE_FILL * np.prod(spaces[:, 2:] - spaces[:, :2], axis=1)
+        walls = np.r_[spaces[is_square], guides]
         lines_x = _distinct(np.r_[0, length, walls[:, 0], walls[:, 2], corners[:, 0]])
         lines_y = _distinct(np.r_[walls[:, 1], walls[:, 3], np.median(room[room > 0]) if room.any() else 0])
         stops = np.r_[lines_x, desks[:, 0], desks[:, 2], columns[:, ::2].mean(axis=1)]
@@ -190,6 +194,7 @@ class _Search:
             stops = np.r_[stops, spot[0] - wanted.areas_m2[0] ** 0.5 / 2]
         x0, x1, depth = self._spans(_distinct(stops), lines_x, lines_y, xs, room)
         on_front = np.minimum(x1, length) - np.maximum(x0, 0) > min(LEAST_FRONT_M, length - 0.1)
+        on_front &= (x1 - x0) * np.minimum(depth, room.max()) > 0.99 * wanted.range_m2[0]
         x0, x1, depth = x0[on_front], x1[on_front], depth[on_front]
 
         across = x0[:, None] + STEP_M * 0.6 + (x1 - x0 - STEP_M * 1.2)[:, None] * np.linspace(0, 1, 9)
@@ -238,14 +243,13 @@ class _Search:
         own = np.sqrt(aims[0] * np.array([0.7, 1.0, 1.35]))
         depths = np.r_[lines_y[(lines_y > least) & (lines_y < self.reach_m)], np.maximum(own, least + 0.01), DEEPEST_M]
         edges = np.r_[xs - STEP_M / 2, xs[-1] + STEP_M / 2]
-        found = []
+        found, starts, steps = [], np.repeat(stops, 2 * len(aims)), np.tile(np.r_[aims, -aims], len(stops))
+        depths = depths[np.unique(np.minimum(depths, room.max() + STEP_M).round(2), return_index=True)[1]]
         for depth in depths.tolist():
             # Where the ground gives out, its area goes on growing, and the box is refused later.
-            swept = np.r_[
-                0, np.cumsum(np.where(room > 0, np.minimum(room, depth), min(depth, room.max()) + 0.01)) * STEP_M
-            ]
-            starts = np.repeat(stops, 2 * len(aims))
-            ends = np.interp(np.interp(starts, edges, swept) + np.tile(np.r_[aims, -aims], len(stops)), swept, edges)
+            strips = np.where(room > 0, np.minimum(room, depth), min(depth, room.max()) + 0.01)
+            swept = np.concatenate([[0], strips.cumsum() * STEP_M])
+            ends = np.interp(np.interp(starts, edges, swept) + steps, swept, edges)
             found.append([np.minimum(starts, ends), np.maximum(starts, ends), np.full(len(ends), depth)])
         widths = lines_x - lines_x[:, None]
         first, second = np.nonzero((widths > least) & (widths < self.reach_m))
