@@ -26,6 +26,10 @@ def outcome_findings(entries: Sequence[Entry], count: int) -> Iterator[Finding]:
             f"Fewer alternatives than asked: {len(entries)} of {count}. "
             "The search found no more for this floor that are valid and not near copies of these.",
         )
+    if (work := best.alternative.work) and (widened := work.doors_widened):
+        doors = f"{len(widened)} built doors are" if len(widened) > 1 else "One built door is"
+        sentence = f"{doors} too narrow for the rules. The first layout widens each where it stands, and prices that."
+        yield Finding("note", "doors_widened", sentence, place=widened[0])
     yield from _of_escape(best)
 
 

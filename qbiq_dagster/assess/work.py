@@ -45,6 +45,12 @@ def built_walls(floor: Floor) -> tuple[Wall, ...]:
     return floor.fit_out.walls or _room_walls(built_scene(floor))
 
 
+def no_work(floor: Floor) -> Work:
+    """With every built wall kept."""
+    scene = built_scene(floor)
+    return Work(along_rooms(built_walls(floor), list(scene.rooms))[0] + scene.layout.screens, (), ())
+
+
 def _doorways(floor: Floor) -> Array:
     assert floor.fit_out
     return np.r_[shapes(floor.fit_out.doorways), shapely.linestrings(built_scene(floor).doors)]

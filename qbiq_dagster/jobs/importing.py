@@ -3,13 +3,15 @@
 import json
 from pathlib import Path
 
+from qbiq_dagster.assess.work import no_work
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.geojson import floor_to_geojson
+from qbiq_dagster.model.geojson import MEMBER, floor_to_geojson
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.floors import GEOJSON_SUFFIXES, read_floor
 from qbiq_dagster.readers.picture import floor_png
 from qbiq_dagster.writers.disk import write_whole
+from qbiq_dagster.writers.geojson import layout_geojson
 from qbiq_dagster.writers.seal import check_replaceable, sealed
 
 
@@ -23,6 +25,10 @@ def import_drawing(path: Path, out: Path, corrections: Corrections | None = None
     for target in (out, picture_path(out)):
         check_replaceable(target)
     floor, lines = read_floor(path, corrections or Corrections())
-    text = json.dumps(floor_to_geojson(floor)).encode()
+    collection = floor_to_geojson(floor)
+    if floor.fit_out:
+        collection = json.loads(layout_geojson(floor, floor.fit_out.layout, work=no_work(floor)))
+        collection[MEMBER]["keep_walls"] = floor.fit_out.fixed
+    text = json.dumps(collection).encode()
     write_whole({picture_path(out): sealed(floor_png(floor, lines), "png"), out: sealed(text, "geojson")})
     return floor

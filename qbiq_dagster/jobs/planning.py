@@ -10,7 +10,7 @@ from qbiq_dagster import assess
 from qbiq_dagster.compute.settings import read_settings
 from qbiq_dagster.compute.solve import solve
 from qbiq_dagster.engine.problem import Search
-from qbiq_dagster.engine.reuse.as_built import as_built
+from qbiq_dagster.engine.reuse.as_built import as_built, as_built_findings
 from qbiq_dagster.engine.search import OnProgress
 from qbiq_dagster.jobs.finished import FinishedJob
 from qbiq_dagster.jobs.inputs import AnyBrief, floor_and_brief, read_prices
@@ -61,7 +61,9 @@ class Terms:
             seed=search.seed,
         )
         issue: dict[str, Any] = {"brand": self.brand, "date": date.today().isoformat()}
-        issue["as_built"] = as_built(search.floor) if search.floor.fit_out else None
+        if search.floor.fit_out:
+            issue["as_built"] = built = as_built(search.floor)
+            lost = [*lost, *as_built_findings(built)]
         return FinishedJob(replace(results, notes=(*results.notes, *lost), **issue), self.units)
 
 

@@ -11,6 +11,7 @@ from qbiq_dagster.model.apart import running_apart
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import statements
 from qbiq_dagster.writers.advice import lacks, title_of
+from qbiq_dagster.writers.as_built import as_built_files
 from qbiq_dagster.writers.drawing.legend import full_margin
 from qbiq_dagster.writers.drawing.margin import Margin
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_entry
@@ -88,7 +89,7 @@ def _share(
         for format in BESIDE
         if format != "svg"
     }
-    return documents, _details(results, entries, units, weeks)
+    return documents | as_built_files(results, units), _details(results, entries, units, weeks)
 
 
 def document(format: str, results: Results, entry: Entry, units: Units) -> bytes:

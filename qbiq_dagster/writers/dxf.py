@@ -21,6 +21,7 @@ from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.symbols import Symbol, outlines, symbol_of
+from qbiq_dagster.writers.drawing.work import KEPT, KEPT_GLASS, NEW, REMOVED
 from qbiq_dagster.writers.fonts import CAP_HEIGHT
 from qbiq_dagster.writers.names import legible
 
@@ -34,7 +35,8 @@ TEXT_STYLE = "QBIQ"
 FOREGROUND = 7  # the colour that is black on a light screen and white on a dark one
 RED, BLUE, GREY, LIGHT_GREY = 1, 150, 8, 9
 COLOURS = {
-    style.ROUTE.layer: RED,
+    **dict.fromkeys((style.ROUTE.layer, REMOVED.layer), RED),
+    **dict.fromkeys((KEPT.layer, KEPT_GLASS.layer), GREY),
     **dict.fromkeys((style.GLAZED.layer, style.WINDOW.layer), BLUE),
     **dict.fromkeys(FURNITURE_LAYERS.values(), GREY),
     **dict.fromkeys((style.CORRIDOR.layer, style.TEAM_LAYER, "A-AREA", "A-AREA-PATT"), LIGHT_GREY),
@@ -50,7 +52,7 @@ def dxf(source: DrawingFrame, drawing: Drawing, margin: Margin) -> bytes:
     for door in drawing.doors:
         sheet.door(door)
     for look, bodies in drawing.walls:
-        sheet.shapes(look, shapely.union_all(bodies), hatch=look == style.SOLID, hatch_layer="A-WALL-PATT")
+        sheet.shapes(look, shapely.union_all(bodies), hatch=look in (style.SOLID, NEW), hatch_layer="A-WALL-PATT")
     marks: Iterable[Shapes] = (*drawing.shell.over, *drawing.plates, *margin.shapes)
     for look, geometry in marks:
         sheet.shapes(look, geometry, hatch=look != style.WINDOW, hatch_layer=look.layer)

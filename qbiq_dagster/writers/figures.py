@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
+from qbiq_dagster.model.fitout import Work, length_m
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers.units import Kind, Units
 
@@ -114,6 +115,24 @@ FIGURES = {name: figure for group in GROUPS.values() for name, figure in group.i
 HEADLINES = ("seats", "meeting_rooms", "m2_per_seat", "daylight", "cost", "build_weeks")
 
 
+def _of_work(measure: Callable[[Work], float]) -> Callable[[Entry], float | None]:
+    return lambda entry: measure(work) if (work := entry.alternative.work) else None
+
+
+WORK = {
+    "walls_kept": Figure(
+        "Partitions kept",
+        "share",
+        _of_work(attrgetter("walls_kept")),
+        1,
+        "The share, by length, of those that are built.",
+    ),
+    "walls_removed_m": Figure("Partitions removed", "m", _of_work(lambda work: length_m(work.removed)), -1),
+    "walls_new_m": Figure("New partitions", "m", _of_work(lambda work: length_m(work.new)), -1),
+    "doors_widened": Figure("Doors widened", "count", _of_work(lambda work: len(work.doors_widened)), -1),
+}
+
+
 def _rentable(area_m2: float) -> dict[str, Figure]:
     def per_seat(entry: Entry) -> float | None:
         return area_m2 / seats if (seats := entry.alternative.figures.seats) else None
@@ -137,7 +156,8 @@ def _rentable(area_m2: float) -> dict[str, Figure]:
 def groups_of(results: Results) -> dict[str, dict[str, Figure]]:
     """GROUPS, and the rentable figures if the brief gives that area."""
     rentable = results.brief.rentable_m2
-    return GROUPS | ({"Rentable": _rentable(rentable)} if rentable else {})
+    work = {"Building work": WORK} if results.floor.fit_out else {}
+    return GROUPS | work | ({"Rentable": _rentable(rentable)} if rentable else {})
 
 
 def figures_of(results: Results) -> dict[str, Figure]:

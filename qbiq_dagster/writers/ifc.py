@@ -23,6 +23,7 @@ from qbiq_dagster.writers.drawing.shell import CORE_WALL_M, OPENING_M, OUTER_WAL
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.symbols import Symbol, symbol_of
 from qbiq_dagster.writers.drawing.teams import TeamLook
+from qbiq_dagster.writers.drawing.work import GLASS_LOOKS, REMOVED, STATUS
 from qbiq_dagster.writers.letterhead import Letterhead
 from qbiq_dagster.writers.names import counted, legible, piece_name, space_names
 from qbiq_dagster.writers.solids.furniture import furniture_prisms
@@ -48,8 +49,12 @@ def ifc(floor: Floor, entry: Entry, drawing: Drawing, units: Units, head: Letter
 
     model.element("IfcSlab", "Floor", floor.outline, style.OPEN_PLAN, -SLAB_M, 0, PredefinedType="FLOOR")
     _add_shell(model, floor, drawing)
-    for partition, body in zip(alternative.partitions, wall_bodies(alternative.partitions, drawing.doors)):
-        model.partition(body, partition.glazed)
+    if alternative.work:
+        for its_look, bodies in (each for each in (*drawing.walls, *drawing.fills) if each.style in STATUS):
+            model.partitions_by_status(its_look, bodies)
+    else:
+        for partition, body in zip(alternative.partitions, wall_bodies(alternative.partitions, drawing.doors)):
+            model.partition(body, partition.glazed)
     for door in drawing.doors:
         model.door(door, names[door.space].tag, SPACES[alternative.layout.spaces[door.space].type].glazed)
     members = model.furnish(drawing.pieces, drawing.teams, units)
@@ -172,7 +177,7 @@ class _Model:
     def _surface(self, look: Style) -> Any:
         if look not in self.styles:
             colour = self.make("IfcColourRgb", None, *(part / 255 for part in bytes.fromhex((look.fill or "")[1:])))
-            shading = self.make("IfcSurfaceStyleShading", colour, 0.6 if look == style.GLAZED else 0.0)
+            shading = self.make("IfcSurfaceStyleShading", colour, 0.6 if look in GLASS_LOOKS else 0.0)
             self.styles[look] = self.make("IfcSurfaceStyle", None, "BOTH", [shading])
         return self.styles[look]
 
@@ -196,6 +201,16 @@ class _Model:
     def partition(self, body: Polygon, glazed: bool, name: str | None = None) -> Any:
         name = name or (style.GLAZED if glazed else style.SOLID).key
         return self.element("IfcWall", name, body, style.GLAZED if glazed else style.TOP, PredefinedType="PARTITIONING")
+
+    def partitions_by_status(self, look: Style, bodies: Sequence[Polygon]) -> None:
+        """One that is to go is only as high as a skirting, so that no viewer shows it standing."""
+        high = SLAB_M / 2 if look == REMOVED else CEILING_M
+        walls = [
+            self.element("IfcWall", look.key, body, look, 0, high, PredefinedType="PARTITIONING") for body in bodies
+        ]
+        status = self.make("IfcPropertyEnumeratedValue", "Status", None, [self.make("IfcLabel", STATUS[look])])
+        common = self.rooted("IfcPropertySet", "Pset_WallCommon", HasProperties=[status])
+        self.rooted("IfcRelDefinesByProperties", RelatedObjects=walls, RelatingPropertyDefinition=common)
 
     def door(self, door: Door, tag: str, glazed: bool) -> None:
         """The partitions stop at a door, so it gets a short wall of its own to stand in."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import statements, tables
 from qbiq_dagster.writers.advice import advice, lacks
+from qbiq_dagster.writers.as_built import as_built_words, drawing_of
 from qbiq_dagster.writers.changes import difference_note
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.legend import keys
@@ -73,6 +74,8 @@ def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing],
         pictures[f"{entry.number}-escape.svg"] = svg_element(escape, bare if len(entries) > 1 else margin, ["escape"])
         pictures[f"{entry.number}-overview.svg"] = svg_element(overview(drawing), bare)
     is_short = len(first.alternative.layout.spaces) <= MOST_LISTED
+    if results.as_built:
+        pictures["as-built.svg"] = svg_element(drawing_of(results, results.as_built, units), bare)
     words = statements.about_the_job(results, units)
     data = words | {
         "notes": words["notes"] if first.number == 1 else [],
@@ -86,6 +89,7 @@ def pdf(results: Results, entries: Sequence[Entry], drawings: Sequence[Drawing],
         "figures": tables.figures_table(results, entries, units),
         "brief": tables.brief_table(entries, units),
         "cost": tables.cost_table(results, entries, units),
+        "as_built": as_built_words(results, entries, units),
         "understood": tables.understood_table(results, units),
         "teams": tables.teams_table(first, drawings[0].teams),
         "wishes": tables.wishes_table(first, units),

@@ -11,6 +11,7 @@ import orjson
 from qbiq_dagster.model.results import Entry, Results
 from qbiq_dagster.writers import statements, tables
 from qbiq_dagster.writers.advice import advice, lacks, title_of
+from qbiq_dagster.writers.as_built import as_built_words, drawing_of
 from qbiq_dagster.writers.changes import difference_note
 from qbiq_dagster.writers.drawing.margin import Margin
 from qbiq_dagster.writers.drawing.plan import Drawing
@@ -57,6 +58,7 @@ def report_html(
     words = statements.about_the_job(results, units) | {
         "advice": advice(results, entries[0], units),
         "cost_note": statements.cost_note(entries[0], units),
+        "as_built": as_built_words(results, entries[:LEADERS], units),
         "understood": tables.understood_table(results, units),
     }
     layouts = [card_of(results, entry, figures, units) for entry in entries]
@@ -72,6 +74,8 @@ def report_html(
         modules=import_map("report.js"),
         aspect=round(min(2.4, max(0.8, (right - left) / (high - low))), 3),
         count=len(entries),
+        as_built_plan=results.as_built
+        and svg_element(drawing_of(results, results.as_built, units), bare, prefix="built-"),
         leaders=[
             card | {"plan": svg_element(drawing, bare, drawing.marks, prefix=f"best{card['number']}-")}
             for card, drawing in zip(layouts[:LEADERS], drawings)

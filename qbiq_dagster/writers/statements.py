@@ -120,4 +120,7 @@ def about_the_job(results: Results, units: Units) -> dict[str, Any]:
 
 def cost_note(entry: Entry, units: Units) -> str:
     low, high = map(units.short_money, (entry.cost.total.low, entry.cost.total.high))
-    return f"The cost is an estimate, which could range from {low} to {high}. {LEFT_OUT}"
+    of_work = " It is only of the work on what is built, and of furniture beyond that there." * bool(
+        entry.alternative.work
+    )
+    return f"The cost is an estimate, which could range from {low} to {high}.{of_work} {LEFT_OUT}"

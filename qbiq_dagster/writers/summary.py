@@ -8,6 +8,7 @@ import orjson
 
 from qbiq_dagster.model.escape import Verdict
 from qbiq_dagster.model.results import Entry, Results
+from qbiq_dagster.writers.as_built import as_built_data
 from qbiq_dagster.writers.changes import change_data, revision_data
 from qbiq_dagster.writers.drawing.teams import team_looks
 from qbiq_dagster.writers.figures import Figure, figures_of
@@ -37,6 +38,7 @@ def summary_json(
         "assumptions": [finding.sentence for finding in results.assumptions],
         "findings": [asdict(finding) for finding in (*results.assumptions, *results.notes)],
         **_rounded(revision_data(results)),
+        **_rounded(as_built_data(results)),
         "files": files,
         "layouts": [
             _rounded(_entry(entry, file, figures) | change_data(results, entry))
@@ -58,7 +60,6 @@ def _entry(entry: Entry, file: str, figures: Mapping[str, Figure]) -> dict[str, 
         "brief_verdict": entry.brief_outcome,
         **{name: figure.of(entry) for name, figure in figures.items()},
         "unverified": [name for name, figure in figures.items() if figure.is_guess(entry)],
-        **({"walls_kept": work.walls_kept} if (work := entry.alternative.work) else {}),
         "trade": entry.trade,
         "tier": entry.tier,
         "score": entry.score,

@@ -8,7 +8,7 @@ import shapely
 from qbiq_dagster.assess.check import find_faults
 from qbiq_dagster.assess.measure import measure_afresh
 from qbiq_dagster.assess.scene import Scene
-from qbiq_dagster.assess.work import built_scene
+from qbiq_dagster.assess.work import built_scene, no_work
 from qbiq_dagster.engine.reuse.built import built_on
 from qbiq_dagster.engine.reuse.corridors import Bias, between, lay_corridors
 from qbiq_dagster.geometry.shapes import grown
@@ -30,8 +30,16 @@ def as_built(floor: Floor) -> AsBuilt:
         scene = Scene(floor, scene.brief, replace(scene.layout, corridors=between(corridors, standing)))
     faults = [_as_built(fault) for fault in find_faults(scene) if not (is_drawn and fault.code in ROUGH)]
     partitions = tuple(Partition(*wall[:3]) for wall in built_on(floor).walls)
-    return AsBuilt(replace(measure_afresh(scene, -1), partitions=partitions), tuple(faults))
+    return AsBuilt(replace(measure_afresh(scene, -1), partitions=partitions, work=no_work(floor)), tuple(faults))
 
 
 def _as_built(fault: Finding) -> Finding:
     return replace(fault, sentence=f"As built, {fault.sentence}.")
+
+
+def as_built_findings(built: AsBuilt) -> list[Finding]:
+    sentence = (
+        f"As built, the floor breaks the rules for a valid layout in {len(built.faults)} "
+        f"place{'s' * (len(built.faults) > 1)}, which the report lists. The alternatives break none of those rules."
+    )
+    return [Finding("note", "as_built_faults", sentence)] if built.faults else []

@@ -23,6 +23,7 @@ from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
 from qbiq_dagster.writers.drawing.shell import ARROW_M, Shell, draw_shell
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.teams import TeamLook, name_plates, room_marks, team_looks, territories
+from qbiq_dagster.writers.drawing.work import floor_marks, standing_walls
 from qbiq_dagster.writers.names import tag_key
 from qbiq_dagster.writers.units import Units
 
@@ -82,6 +83,7 @@ def draw_plan(
     doors, looks = _doors(layout), team_looks(layout, teams)
     bodies = wall_bodies(alternative.partitions, doors)
     glazed = np.array([partition.glazed for partition in alternative.partitions], dtype=bool)
+    walls, work = [Shapes(style.GLAZED, bodies[glazed]), Shapes(style.SOLID, bodies[~glazed])], alternative.work
     start = shapely.buffer(shapely.get_point(route, 0), min(0.18, DOT_MM * shell.pen), quad_segs=4)
     steps = shapely.get_coordinates(shapely.segmentize(route, 0.3))
     route_steps = shapely.linestrings(np.stack([steps[:-1], steps[1:]], axis=1))
@@ -93,10 +95,10 @@ def draw_plan(
     )
     return Drawing(
         shell,
-        fills=list(_fills(layout, looks, shell)),
+        fills=[*_fills(layout, looks, shell), *(floor_marks(work, layout, floor.fit_out) if work else ())],
         pieces=sorted(layout.pieces, key=lambda piece: PIECE_KINDS[piece.type] != "chair"),  # it tucks under its table
         doors=doors,
-        walls=[Shapes(style.GLAZED, bodies[glazed]), Shapes(style.SOLID, bodies[~glazed])],
+        walls=standing_walls(work) if work else walls,
         overlays={
             "daylight": [shell.daylight, *_desks_by_daylight(alternative)],
             "escape": [Shapes(style.ROUTE, route), Shapes(style.ROUTE_END, start)] if route else [],

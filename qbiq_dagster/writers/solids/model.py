@@ -15,6 +15,7 @@ from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.drawing.shell import Shell
 from qbiq_dagster.writers.drawing.symbols import symbol_for
+from qbiq_dagster.writers.drawing.work import GLASS_LOOKS, STATUS
 from qbiq_dagster.writers.names import piece_name
 from qbiq_dagster.writers.solids.furniture import SEAT_M, WOOD, furniture_prisms
 from qbiq_dagster.writers.solids.prisms import CEILING_M, DOOR_HEIGHT_M, IN_PLACE, LEAF_M, SLAB_M, Body, Prism
@@ -83,7 +84,8 @@ def _along(lines: NDArray[Any], thickness: float) -> NDArray[Any]:
 def _walls(look: style.Style, plans: Any) -> Body:
     corners = shapely.get_coordinates(plans).reshape(-1, 5, 2)
     middles = (corners[:, :2] + corners[:, [3, 2]]) / 2
-    return Body(look.key, _GLAZED if look == style.GLAZED else _SOLID, _along(middles, PARTITION_M))
+    (prism,) = _GLAZED if look in GLASS_LOOKS else _SOLID
+    return Body(look.key, (replace(prism, cut=look.stroke) if look in STATUS else prism,), _along(middles, PARTITION_M))
 
 
 def _furniture(drawing: Drawing) -> Iterator[Body]:

@@ -67,6 +67,21 @@
   )
 }
 
+#if data.as_built != none {
+  pagebreak(weak: true)
+  grid(
+    rows: (auto, 1fr),
+    row-gutter: 5mm,
+    masthead(about: data.about)[As built],
+    grid(columns: (1fr, 150mm), rows: 100%, gutter: 12mm, picture("as-built"), fitted[
+      #set text(size: 9.5pt)
+      #tabled(data.as_built.table, 4.4pt)
+      #subhead[Rules that it breaks]
+      #if data.as_built.faults.len() > 0 { list(..data.as_built.faults) } else [None of those that were checked.]
+    ]),
+  )
+}
+
 #let panel(plan) = grid(
   rows: (1fr, auto),
   row-gutter: 4mm,
