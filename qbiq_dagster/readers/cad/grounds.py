@@ -106,7 +106,7 @@ def _fenced(plan: Footprint, sketch: Sketch, wall_m: float) -> tuple[list[Polygo
 def _walled_rooms(piece: Polygon, rooms: Rooms) -> int:
     """Not the bays of a car park, which have single lines between them."""
     own = [room for room in rooms.shapes if piece.contains(room.representative_point())]
-    return sum(np.percentile(rooms.wall_samples(room, inside=False)[1], 25) > SINGLE_LINE_M for room in own)
+    return len([room for room in own if np.percentile(rooms.wall_samples(room, inside=False)[1], 25) > SINGLE_LINE_M])
 
 
 def _is_lived_in(piece: Polygon, building: BaseGeometry, sketch: Sketch, rooms: int = 0) -> bool:
