@@ -24,6 +24,7 @@ _SPELLINGS = {
     **{"inch": "in", '"': "in", "foot": "ft", "'": "ft"},
 }
 _NUMBER = r"[-+]?\d[\d.,]*(?:e[-+]?\d+)?|[-+]?[.,]\d+"
+_AREA = re.compile(r"(\d{1,3}(?:[ ,.']\d{3})+|\d+)([.,]\d{1,2})? ?(m2|m\^2|sq\.? ?m\w*|qm|sq\.? ?f\w*|ft2|[rug]?sf)\b")
 _QUOTES = str.maketrans({"’": "'", "‘": "'", "′": "'", "”": '"', "“": '"', "″": '"', "−": "-"})
 
 
@@ -184,6 +185,14 @@ def sides_m(value: object, default_unit: str = "m") -> tuple[float, float]:
         raise ValueError(f"{value!r} is not a size such as 1.4 x 0.7")
     stated = re.match(rf"(?:{_NUMBER})\s*([a-z'\"]+)", sides[1])
     return length_m(sides[0], stated[1] if stated else default_unit), length_m(sides[1], default_unit)
+
+
+def areas_in(text: str) -> list[float]:
+    """Each area that a note on a drawing states with its unit, in m²."""
+    return [
+        float(re.sub(r"\D", "", whole) + part.replace(",", ".")) * METRES_PER_UNIT[area_unit(name) or "m"] ** 2
+        for whole, part, name in _AREA.findall(tidied(text))
+    ]
 
 
 def area_m2(value: object) -> float:

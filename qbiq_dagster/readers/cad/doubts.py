@@ -1,8 +1,6 @@
 """Where a reading disagrees with the drawing that it was made from."""
 
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -41,7 +39,6 @@ MOST_SPAN_M = 13.0  # from anywhere indoors to a column or a core, on a floor th
 USUAL_LEAF_M = (0.6, 1.3)
 LEAST_DOORS = 3
 STATED_SHARE = (0.85, 1.25)  # of the free floor, and of the outline: a rentable area has a share of the common parts
-_AREA = re.compile(r"\d[\d.,' ]*\s*(?:sq\.? ?(?:ft|feet|m)|[rgun]?sf|ft[2²]|m[2²]|qm)(?![a-z])", re.IGNORECASE)
 
 
 def outline_doubts(plans: Sequence[Footprint], others: BaseGeometry, sketch: Sketch) -> Iterator[Finding]:
@@ -158,11 +155,11 @@ def _odd_doors(sketch: Sketch) -> Iterator[Finding]:
 
 def _other_area(floor: Floor, texts: NDArray[Any]) -> Iterator[Finding]:
     is_whole = matcher(vocabulary("drawings")["floor_areas"])
-    stated = {}
-    for text in texts:
-        if len(text) < 120 and (found := _AREA.search(text)) and is_whole.search(plain(text)):
-            with suppress(ValueError):
-                stated[" ".join(text.split())] = quantities.area_m2(found[0])
+    stated = {
+        " ".join(text.split()): max(areas)
+        for text in texts
+        if len(text) < 120 and (areas := quantities.areas_in(text)) and is_whole.search(plain(text))
+    }
     least, most = STATED_SHARE[0] * floor.free.area, STATED_SHARE[1] * filled(floor.outline).area
     if stated and not any(least < area < most for area in (*stated.values(), sum(stated.values()))):
         text = max(stated, key=stated.__getitem__).replace("{", "{{").replace("}", "}}")

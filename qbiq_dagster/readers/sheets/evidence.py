@@ -44,7 +44,6 @@ _METRIC = re.compile(
 _IMPERIAL = re.compile(r"""(?:\d[ -])?\d+(?:/\d+)? ?(?:"|in\w*) ?(?:=|to) ?\d+ ?(?:'|ft|foot|feet)(?:[ -]*0")?""")
 _SCALE_WORD = re.compile(r"scale|ma(ss|ß)stab|\bm ?1|chelle|escala|scala|schaal|比例|縮尺")
 _SLOPE_WORD = re.compile(r"ramp|slope|fall|gradient|pitch|ratio|density|occup|person|key plan|location|site")
-_AREA = re.compile(r"(\d{1,3}(?:[ ,.']\d{3})+|\d+)([.,]\d{1,2})? ?(m2|m\^2|sq\.? ?m\w*|qm|sq\.? ?f\w*|ft2|[rug]?sf)\b")
 
 
 class Evidence(NamedTuple):
@@ -92,8 +91,6 @@ def stated_areas(sheet: Sheet) -> list[StatedArea]:
     for text in sheet.texts:
         words = plainly(text)
         is_net, is_gross = re.search(r"\b(net|nia|usable|usf)", words), re.search(r"\b(gross|gia|gsf|brut)", words)
-        for whole, part, name in _AREA.findall(words):
-            figure = float(re.sub(r"\D", "", whole) + part.replace(",", "."))
-            m2 = figure * quantities.METRES_PER_UNIT[quantities.area_unit(name) or "m"] ** 2
+        for m2 in quantities.areas_in(words):
             found.append(StatedArea(m2, text.words, "free" if is_net else "outline" if is_gross else None))
     return sorted(found, key=lambda area: -area.m2)
