@@ -20,7 +20,7 @@ from qbiq_dagster.writers.geojson import layout_geojson
 from tests.benchmarks.tables import head, row
 from tests.support.changes import KINDS, sensible_change
 
-JOBS = ("tower.usual", "ell.usual", "oval.usual", "wedge.teams", "slab.tight", "suite.usual")
+JOBS = ("tower.usual", "ell.usual", "oval.usual", "wedge.teams", "slab.tight", "prism.max", "suite.usual")
 
 
 def opened(folder, name):
@@ -65,7 +65,7 @@ def summarise(name, trials):
     )
 
 
-def main(folder, each=5, *names):
+def main(folder, each=4, *names):
     by_job, by_kind = defaultdict(list), defaultdict(list)
     with tempfile.TemporaryDirectory() as layouts:
         for name in names or JOBS:

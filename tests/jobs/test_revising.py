@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from shapely import Point, box
+from shapely import LineString, Point, box
 
 import qbiq_dagster as qbiq
 from qbiq_dagster import assess
@@ -14,6 +14,7 @@ from qbiq_dagster.engine.revise.differences import staying
 from qbiq_dagster.jobs.revising import revise_into
 from qbiq_dagster.model.brief import Team, Wish
 from qbiq_dagster.model.catalogue import SPACES
+from qbiq_dagster.model.layout import Door, Space
 from tests.support import office
 from tests.support.changes import KINDS, sensible_change
 
@@ -117,6 +118,20 @@ def test_desks_that_make_way_are_seated_again_with_their_numbers_and_their_team(
     assert {number: desk.team for number, desk in desks(new).items()} == dict.fromkeys(range(12), "Sales")
     more = revised(job, {"add": {"desks": 2, "team": "sales"}})
     assert (more.brief.desks, more.brief.teams[0].desks, more.layouts[0].brief_met) == (14, 14, True)
+
+
+def test_a_teams_own_room_keeps_its_desks_until_its_walls_are_removed():
+    door = Door(LineString([(13.2, 4.5), (12.3, 4.5)]))
+    room = Space("team", "open_office", box(8.6, 0, 13.4, 4.5), True, "Team room", None, (door,), team="Legal")
+    pieces = [each._replace(team="Legal") if each.desk in range(8, 12) else each for each in office.LAYOUT.pieces]
+    layout = replace(office.LAYOUT, spaces=(*office.LAYOUT.spaces, room), pieces=tuple(pieces))
+    job = job_of(layout, replace(office.BRIEF, teams=(Team("Legal", 4, enclosed=True),)))
+    assert fates(revised(job, {"move": {"O1": [15, 2.5]}})) == {"O1": "moved"}
+    replanned = revised(job, {"replan": [0, 6, 20, 10]})
+    assert desks(replanned) == desks(job)
+    assert refusal(job, {"resize": {"TR1": 30}}).code == "team_room"
+    opened = revised(job, {"remove": "TR1"})
+    assert (desks(opened), opened.layouts[0].brief_met) == (desks(job), True)
 
 
 def test_additions_are_priced_and_set_against_the_source(job):

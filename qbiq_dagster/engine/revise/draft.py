@@ -90,6 +90,10 @@ class Draft:
         return stations_of(self.desks)
 
     @cached_property
+    def team_rooms(self) -> BaseGeometry:
+        return shapely.union_all([Polygon(), *(each.polygon for each in self.plan.spaces if each.type == OPEN_OFFICE)])
+
+    @cached_property
     def screens(self) -> BaseGeometry:
         """The built walls that stay, and enclose no room."""
         return shapely.union_all([Polygon(), *solids(self.plan.screens)])

@@ -61,7 +61,7 @@ class _Places:
     def __init__(self, draft: Draft, paths: Paths) -> None:
         self.width, self.depth = draft.brief.desk_size_m
         zone_m = self.depth + LEAST_CHAIR_ZONE_M
-        taken = shapely.union_all([draft.site.all_columns, *grown(draft.stations, 0.001)])
+        taken = shapely.union_all([draft.site.all_columns, draft.team_rooms, *grown(draft.stations, 0.001)])
         vacant = paths.floor.for_furniture.difference(taken)
         vacant = prepared(vacant.intersection(draft.within) if draft.within else vacant)
         spines = _spines(draft, vacant)

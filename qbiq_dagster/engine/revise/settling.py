@@ -73,10 +73,12 @@ def settled(before: Draft, draft: Draft) -> Draft | None:
     if not ground and not draft.unseated and not vacated:
         return draft
     new = prepared(shapely.union_all([Polygon(), *ground]))
-    hit = shapely.intersects(new, draft.stations)
+    in_the_open = ~shapely.contains(draft.team_rooms, shapely.centroid(draft.stations))
+    is_near = shapely.dwithin(new, draft.stations, NEARBY_M) & in_the_open
+    hit = shapely.intersects(new, draft.stations) & in_the_open
+    nearby = [desk for desk, near in zip(draft.desks, is_near & ~hit) if near]
     draft = draft.unseating([desk for desk, is_hit in zip(draft.desks, hit) if is_hit])
     paths = Paths(draft)
-    nearby = [desk for desk, near in zip(draft.desks, shapely.dwithin(new, draft.stations, NEARBY_M)) if near]
     lost = [desk for desk in nearby if desk.desk in paths.cut_off]
     if lost or hit.any():
         strays = _alone([desk for desk in draft.desks if desk not in lost]) - _alone(before.desks)
