@@ -103,6 +103,9 @@ def swap(checker: Checker, before: Draft, one: Space, other: Space) -> Draft:
         if space.type != large.type and not before.is_fixed(space) and is_near_in_size(space.polygon.area, area)
     ]
     instead = f"Nearer to it in size: {', '.join(peers)}. " * bool(peers)
+    if is_near_in_size(area, small.polygon.area):
+        widths = " and ".join(f"{SPACES[space.type].least_width_m:g} m" for space in (large, small))
+        instead = f"They need widths of at least {widths}. "
     sentence = (
         f"{called(large)}, of {area:.1f} m², and {called(small)}, of {small.polygon.area:.1f} m², do not both fit in "
         f"each other's places without disturbing much else. {instead}Moving {large.tag} toward {small.tag} finds the "
