@@ -82,12 +82,13 @@ def drawn_floors(paths: list[Path], any_drawing: Path) -> None:
     )
     for name, variant in (("Alone", lambda linework, _: linework), ("On a site", VARIANTS["site"])):
         pairs = [(true := read_inputs(path)[0], read_as(any_drawing, variant(drawn(true), true))) for path in paths]
-        shares = [overlap(true.free, found.free) for true, found in pairs]
+        shares = [overlap(true.free, moved_back(found.free, name, found, true)) for true, found in pairs]
         cells = [name, len(pairs), sum(share >= 0.95 for share in shares), f"{min(shares):.2f}"]
         for field, within_m in (("columns", 0), ("exits", 1.5), ("entrances", 1.5)):
             hits = [
-                shapely.dwithin(each, found.ways_out if field == "exits" else getattr(found, field), within_m).any()
+                shapely.dwithin(each, moved_back(shapely.union_all(own), name, found, true), within_m)
                 for true, found in pairs
+                for own in [found.ways_out if field == "exits" else getattr(found, field)]
                 for each in getattr(true, field)
             ]
             cells.append(f"{sum(hits)} of {len(hits)}")

@@ -50,6 +50,11 @@ def test_an_outer_wall_round_a_core_is_no_frame_and_a_kerb_is_no_outer_wall(tmp_
     assert not floor.doubts
 
 
+def test_a_ring_of_large_columns_is_not_the_outer_wall(tmp_path):
+    columns = tuple(box(x, y, x + 0.7, y + 0.7) for x in np.linspace(1.2, 42.1, 7) for y in (1.2, 8, 27.3, 34.1))
+    assert differs_m(read(tmp_path, replace(TOWER, columns=columns)).outline, TOWER.outline) < 0.1
+
+
 def test_a_courtyard_with_a_door_and_planting_is_a_hole(tmp_path):
     beds = [Point(x, 43).buffer(1.2).exterior for x in (15, 22, 29)]
     floor = read(tmp_path, replace(RING, core_doors=(Point(22, 36),)), *beds)

@@ -13,7 +13,14 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.doorways import outside_swings, thresholds
 from qbiq_dagster.readers.cad.footprint import Footprint
-from qbiq_dagster.readers.cad.grounds import LEAST_BUILDING_M2, MOST_CORE_M2, is_frame, with_wings, without_grounds
+from qbiq_dagster.readers.cad.grounds import (
+    LEAST_BUILDING_M2,
+    MOST_CORE_M2,
+    OUTER_WALL_M,
+    is_frame,
+    with_wings,
+    without_grounds,
+)
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
 from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked, largest, opened, rings
@@ -181,6 +188,8 @@ def _unframed(plan: Footprint, sketch: Sketch, named: BaseGeometry, contents: li
         return [plan]  # walls run in from it, as they do from an outer wall
     within = [points[shapely.contains(plan.envelope, points)] for points in contents]
     inner = _main(_enclosed(ink))
+    if inner and inner[0].gap_m > GAPS_M[2] and plan.rooms.outer_wall_m > OUTER_WALL_M:
+        return [plan]  # only a ring of columns, inside a real wall
     if not inner or not _is_whole(inner, [points for points in within if len(points)]):
         return [plan]
     rooms = sum(len(polygons_of(opened(each.envelope.difference(each.ink), 1.2))) for each in inner)
