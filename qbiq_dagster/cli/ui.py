@@ -6,12 +6,19 @@ import click
 
 from qbiq_dagster.compute.settings import read_settings
 
+LAST_PORT = 65535
+PORT = click.IntRange(1, LAST_PORT)
+
 
 @click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=3000, help="The port, on loopback.")
-def ui(port: int) -> None:
-    """Run the Dagster UI, and plan whatever is dropped in the inbox or the bucket."""
+@click.option("--port", type=PORT, default=3000, help="The port of Dagster's UI, on loopback.")
+@click.option("--app-port", type=PORT, help="The port of the app, on loopback. By default the next one.")
+def ui(port: int, app_port: int | None) -> None:
+    """Run the app and Dagster's UI, and plan whatever is dropped in the inbox or the bucket."""
+    app_port = app_port or port + 1
+    if app_port == port or app_port > LAST_PORT:
+        raise click.BadParameter("The app needs a port of its own.", param_hint="--app-port")
     with suppress(KeyboardInterrupt):
         from qbiq_dagster.defs.instance.services import serve
 
-        serve(read_settings(), port, click.echo)
+        serve(read_settings(), port, app_port, click.echo)

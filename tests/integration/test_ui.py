@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 
@@ -48,7 +49,8 @@ def ui(tmp_path_factory):
 def test_it_says_where_it_is_listens_on_loopback_and_refuses_a_second(ui):
     assert ui.url in ui.printed and str(ui.home / "inbox") in ui.printed
     sockets = [each for process in ui.processes() for each in process.net_connections() if each.status == "LISTEN"]
-    assert [f"http://{each.laddr.ip}:{each.laddr.port}" for each in sockets] == [ui.url]
+    addresses = sorted(f"http://{each.laddr.ip}:{each.laddr.port}" for each in sockets)
+    assert len(addresses) == 2 and addresses == sorted(re.findall(r"http://127\.0\.0\.1:\d+", ui.printed))
     second = qbiq("ui", "--port", ui.url.rpartition(":")[2])
     assert second.returncode == 1 and "--port" in second.stderr
 

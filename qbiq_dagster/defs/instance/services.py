@@ -1,4 +1,4 @@
-"""Runs Dagster's code server, webserver and daemon for `qbiq ui`."""
+"""Runs Dagster's code server, webserver and daemon, and the app, for `qbiq ui`."""
 
 import os
 import socket
@@ -15,13 +15,17 @@ from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.defs.environment import instance_folder
 from qbiq_dagster.defs.instance.opening import LOCATION, instance_settings, open_instance
 from qbiq_dagster.defs.instance.supervisor import Supervisor
+from qbiq_dagster.defs.links import APP_URL, DAGSTER_URL
 
 HOST = "127.0.0.1"
+APP = ["uvicorn", "--factory", "qbiq_dagster.app.server:application", "--log-level", "warning"]
 
 
-def serve(settings: ComputeSettings, port: int, tell: Callable[[str], None]) -> None:
+def serve(settings: ComputeSettings, port: int, app_port: int, tell: Callable[[str], None]) -> None:
     """Returns only by an exception: KeyboardInterrupt, or ComputeError."""
-    _check_free(port)
+    _check_free(port, "--port")
+    _check_free(app_port, "--app-port")
+    links = {APP_URL: f"http://{HOST}:{app_port}", DAGSTER_URL: f"http://{HOST}:{port}"}
     (settings.home / "inbox").mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         stack.enter_context(open_instance(settings.home))  # made once, before three services race to make it
@@ -41,18 +45,22 @@ def serve(settings: ComputeSettings, port: int, tell: Callable[[str], None]) -> 
             # Dagster drops the first entry of Python's path, taking it for the current folder, which -P leaves out.
             "PYTHONPATH": os.pathsep.join(filter(None, [str(scratch), os.environ.get("PYTHONPATH")])),
         }
-        services = Supervisor(settings.home / "ui.log", {**os.environ, **environment})
+        services = Supervisor(settings.home / "ui.log", {**os.environ, **environment, **links})
         stack.callback(services.stop)
 
+        # The app opens the instance as `qbiq plan` does. uvicorn would import from the current folder.
+        address = ["--host", HOST, "--port", str(app_port), "--app-dir", str(scratch)]
+        services.start("The app", [*APP, *address], {"DAGSTER_HOME": str(folder)})
         location = ["-m", LOCATION, "--location-name", LOCATION, "--empty-working-directory"]
-        services.start("code server", ["dagster", "api", "grpc", "--socket", code, *location])
+        services.start("Dagster's code server", ["dagster", "api", "grpc", "--socket", code, *location])
         services.tend(Path(code).exists, tell, 0.05)
         shared = ["-w", str(workspace)]
-        services.start("webserver", ["dagster-webserver", "--host", HOST, "--port", str(port), *shared])
-        services.start("daemon", ["dagster-daemon", "run", "--log-level", "warning", *shared])
-        services.tend(lambda: _is_listening(port), tell, 0.1)
+        services.start("Dagster's webserver", ["dagster-webserver", "--host", HOST, "--port", str(port), *shared])
+        services.start("Dagster's daemon", ["dagster-daemon", "run", "--log-level", "warning", *shared])
+        services.tend(lambda: _is_listening(port) and _is_listening(app_port), tell, 0.1)
 
-        tell(f"Dagster UI: http://{HOST}:{port}")
+        tell(f"App:        {links[APP_URL]}")
+        tell(f"Dagster UI: {links[DAGSTER_URL]}")
         tell(f"Inbox:      {settings.home / 'inbox'}")
         tell(f"Results:    {settings.home / 'results'}")
         if settings.bucket:
@@ -61,12 +69,12 @@ def serve(settings: ComputeSettings, port: int, tell: Callable[[str], None]) -> 
         services.tend(lambda: False, tell, 1.0)
 
 
-def _check_free(port: int) -> None:
+def _check_free(port: int, flag: str) -> None:
     try:
         socket.create_server((HOST, port)).close()
     except OSError as error:
         raise ComputeError(
-            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Choose another with --port."
+            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Choose another with {flag}."
         ) from error
 
 

@@ -34,18 +34,18 @@ class Supervisor:
         self._environment = environment
         self._warden = subprocess.Popen([sys.executable, "-c", _WARDEN], stdin=subprocess.PIPE, process_group=0)
         self._running: dict[str, subprocess.Popen[bytes]] = {}
-        self._commands: dict[str, list[str]] = {}
+        self._commands: dict[str, tuple[list[str], dict[str, str] | None]] = {}
         self._deaths: list[tuple[str, float]] = []
 
-    def start(self, name: str, command: list[str]) -> None:
-        self._commands[name] = command
+    def start(self, name: str, command: list[str], environment: dict[str, str] | None = None) -> None:
+        self._commands[name] = command, environment
         with self._log.open("ab") as log:
             self._running[name] = subprocess.Popen(
                 [sys.executable, "-P", "-c", _COMMAND, *command],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env=self._environment,
+                env=self._environment | (environment or {}),
                 process_group=self._warden.pid,
             )
 
@@ -60,9 +60,9 @@ class Supervisor:
                 now = time.monotonic()
                 self._deaths = [death for death in self._deaths if death[1] > now - 60] + [(name, now)]
                 if sum(dead == name for dead, _ in self._deaths) > MOST_RESTARTS:
-                    raise ComputeError(f"Dagster's {name} keeps stopping. The cause is in {self._log}.")
-                tell(f"Dagster's {name} stopped. Starting it again.")
-                self.start(name, self._commands[name])
+                    raise ComputeError(f"{name} keeps stopping. The cause is in {self._log}.")
+                tell(f"{name} stopped. Starting it again.")
+                self.start(name, *self._commands[name])
 
     def stop(self) -> None:
         try:
