@@ -28,6 +28,11 @@ class Ui:
     def runs(self, *statuses):
         return self.instance.get_runs(dg.RunsFilter(statuses=list(statuses)) if statuses else None)
 
+    def workers(self):
+        """Those of Dagster's runs. The app keeps others warm."""
+        app = [process.pid for process in self.processes("qbiq_dagster.app")]
+        return [worker for worker in self.processes("compute.worker") if worker.ppid() not in app]
+
     def processes(self, word=""):
         found = []
         for process in psutil.Process(self.process.pid).children(recursive=True):
@@ -57,7 +62,7 @@ def test_it_says_where_it_is_listens_on_loopback_and_refuses_a_second(ui):
 
 def test_an_upload_ends_in_results_though_the_daemon_and_its_run_are_killed(ui):
     ui.drop("small")
-    worker = wait_for(lambda: ui.processes("compute.worker"))[0]
+    worker = wait_for(ui.workers)[0]
     for victim in (worker.parent(), *ui.processes("dagster-daemon")):
         victim.kill()
 
@@ -101,7 +106,7 @@ def test_a_burst_waits_in_the_queue_and_sigterm_leaves_no_process(ui):
 
     def piled_up():
         assert len(ui.runs(Status.STARTING, Status.STARTED)) <= 1
-        return len(ui.runs(Status.QUEUED)) >= 10 and ui.processes("compute.worker")
+        return len(ui.runs(Status.QUEUED)) >= 10 and ui.workers()
 
     workers = wait_for(piled_up)
     assert len({worker.ppid() for worker in workers}) == 1

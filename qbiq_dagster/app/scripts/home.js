@@ -64,7 +64,7 @@ export async function homeScreen(root, _, signal) {
       welcome(!projects.length && !inbox.length),
       projects.length > 0 && [h("h2", {}, "Projects"), h("ul.projects", {}, projects.map((project) => projectCard(project, draw)))],
       inbox.length > 0 && [h("h2", {}, "From the inbox"), h("ul.projects", {}, inbox.map(inboxCard))],
-      h("p.help.foot", {}, "Your files stay on this computer. Floors that are saved in ", h("code", {}, about.inbox), " are planned unattended, and appear here too.")));
+      h("p.help.foot", {}, "Floors that are saved in ", h("code", {}, about.inbox), " are planned unattended, and appear here too.")));
   }
   await draw();
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : document.hidden || draw().catch(() => {})), LOOK_AGAIN_MS);
