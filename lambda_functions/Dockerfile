@@ -18,8 +18,12 @@ COPY qbiq_dagster/assess qbiq_dagster/assess/
 COPY qbiq_dagster/engine qbiq_dagster/engine/
 COPY qbiq_dagster/compute qbiq_dagster/compute/
 # Lambda's file system is read-only, so what is not compiled here is compiled at every cold start.
-RUN python -m compileall -q .
+# The search is compiled for any processor. numba reads its cache only where it could write, so it is copied to /tmp.
+ENV NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=/tmp/compiled
+RUN python -m compileall -q . && mkdir compiled \
+    && if [ "$STAGE" != partition ]; then NUMBA_CACHE_DIR=/var/task/compiled python -m qbiq_dagster.engine.warming; fi \
+    && chmod -R a+rX compiled
 
 USER 65534
 # The stack gives the handler's name as the command.
-ENTRYPOINT ["/usr/local/bin/python", "-m", "awslambdaric"]
+ENTRYPOINT ["/bin/sh", "-c", "cp -R /var/task/compiled /tmp/ && exec /usr/local/bin/python -m awslambdaric \"$0\""]

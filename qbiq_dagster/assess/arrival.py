@@ -10,12 +10,12 @@ from qbiq_dagster.geometry.segments import dot, norm
 from qbiq_dagster.geometry.shapes import Array, grown
 from qbiq_dagster.geometry.walks import CELL_M, Walkways, route
 from qbiq_dagster.model.catalogue import LOUNGE, PANTRY, RECEPTION
+from qbiq_dagster.model.standards import EARSHOT_M, PASSING_M
 
 GREETING_M = 8.0
 LEAST_FACING = 0.26  # the cosine of 75°: further round than that, the receptionist must turn to see the door
 FRONT_DOOR_M = 6.0
 DOORWAY_M = 0.45  # the entrance is seen when any of it is, and its point may lie in the wall
-PASSING_M, EARSHOT_M = 3.0, 2.5
 STEP_M = 0.4  # between the points that stand for a line
 STEP_SLACK_M = 0.05  # by which those points may be further off than the line
 

@@ -10,6 +10,8 @@ from qbiq_dagster.model.floor import Floor
 
 REFERENCE_M2 = 1900
 REUSE_SCHEMES = (5, 12)  # a fit-out leaves few choices: the fewest that are tried beyond those asked for, and the most
+TRIALS_A_SPACE, MOST_SPACES = 14, 150
+TRIALS_WITH_TEAMS = 1.8  # times as many: whole teams are much harder to find than tidy rooms
 STYLE_TURNS = (0, 1, 0, 2)  # of a brief's styles among the schemes: the first alternative's gets half of the search
 
 
@@ -54,7 +56,7 @@ class Search:
     def trials(self) -> int:
         """How many times stage 2 clears and refills part of a scheme."""
         spaces = min(self.brief.counts.total(), int(self.floor.free.area / 12))
-        return spaces + (25 + min(spaces, 60) if self.alternatives < 30 else 8)
+        return round(TRIALS_A_SPACE * min(spaces + 20, MOST_SPACES) * (TRIALS_WITH_TEAMS if self.brief.teams else 1))
 
     def of_scheme(self, scheme: int) -> "Search":
         """The search as a scheme's tasks see it: with the one brief that the scheme is planned to."""

@@ -7,12 +7,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from qbiq_dagster.assess.design import CELLULAR_SHARE
 from qbiq_dagster.engine.problem import Search
-from qbiq_dagster.model.brief import SIZE_TOLERANCE, SpaceRequest
+from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.model.brief import SIZE_TOLERANCE, SpaceRequest, Team, Wish
 from qbiq_dagster.model.catalogue import (
     LOUNGE,
     MEETING_TYPES,
     OFFICE_TYPES,
+    OPEN_OFFICE,
     PANTRY,
     RECEPTION,
     SHARED_DESK_TYPES,
@@ -21,7 +24,7 @@ from qbiq_dagster.model.catalogue import (
     SpaceType,
 )
 from qbiq_dagster.model.layout import Space
-from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M
+from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M, MOST_BENCH_SLOTS, PULL_SIDE_M
 
 CHAIR_PITCH_M = 0.66
 BESIDE_DOOR_M = 1.4  # of wall that a door keeps clear, with room for a wheelchair at its latch
@@ -36,6 +39,9 @@ CELLULAR_OVERHEAD = 0.7  # corridor and odd ends, for each m² of rooms beyond t
 ROOM_EASE = (-0.04, 0.08, 0.2), (0.86, 1.03, 1.1)  # a room's size over its standard, by the floor to spare
 DESK_AISLE_M = 0.95  # half the gap between two benches, at the closest usual spacing
 PACKING = 1.35  # floor that a desk takes in a real plan, over what it takes in an endless bench
+MOST_ROOM_DESKS = 24
+TEAM_ROOM_M2, TEAM_ROOM_PACKING = 6.0, 1.4  # for its door, and the like of PACKING
+TEAM_ROOM_SIZES = (0.7, 1.8)  # of that area: what its shape may make it
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,7 @@ class Requirement:
     window_stated: bool = False
     ease: float = 1.0  # rooms are a little larger where floor is spare, and smaller where it is short
     team: str | None = None
+    desk_m: tuple[float, float] = DESK_M  # in a team's room
 
     @property
     def is_free_sized(self) -> bool:
@@ -58,6 +65,11 @@ class Requirement:
     def is_filler(self) -> bool:
         """Whether more than were asked for may be made, to fill gaps."""
         return self.standard == SPACES[STORE] and self.team is None
+
+    @property
+    def in_runs(self) -> bool:
+        """Offices of one grade are one size, and stand side by side."""
+        return self.type in OFFICE_TYPES
 
     @property
     def is_named(self) -> bool:
@@ -87,9 +99,25 @@ class Requirement:
             return 2.7, 1.9 + CHAIR_PITCH_M * math.ceil(seats / 2 - 1)
         if self.type in SHARED_DESK_TYPES and seats > 1:
             return _shared_office_m(seats)
+        if self.type == OPEN_OFFICE:
+            short, long = sorted((self.bench_m, min(2, math.ceil(seats / 2)) * self.desk_m[0] + PULL_SIDE_M))
+            return short, long
         short, long = self.standard.clear_m
         side = math.sqrt(self.standard.least_m2) - 0.1
         return (short, long) if self.standard.least_m2 >= SPACES[self.type].least_m2 else (min(short, side), long)
+
+    @property
+    def bench_m(self) -> float:
+        return 2 * (self.desk_m[1] + DESK_AISLE_M)
+
+    def fits(self, across: Array, deep: Array) -> Array:
+        """Whether clear rectangles hold its furniture, lying either way."""
+        short, long = self.furnishable_m
+        fits = (np.minimum(across, deep) >= short) & (np.maximum(across, deep) >= long)
+        if self.type == OPEN_OFFICE:
+            slots = np.minimum((np.array([deep, across]) - PULL_SIDE_M - 0.05) // self.desk_m[0], MOST_BENCH_SLOTS)
+            fits &= (2 * (np.array([across, deep]) // self.bench_m) * slots).max(axis=0) >= self.standard.seats
+        return fits
 
 
 def _shared_office_m(desks: int) -> tuple[float, float]:
@@ -108,6 +136,8 @@ class Programme:
     desks: int | None
     desk_size_m: tuple[float, float]
     area_m2: float  # of the free floor
+    teams: tuple[Team, ...] = ()
+    wishes: tuple[Wish, ...] = ()
     module_m: float | None = None  # between the facade's mullions
 
     @property
@@ -120,7 +150,9 @@ class Programme:
         its = (
             required
             for required in self.requirements
-            if required.type == space.type and required.request == space.request is not None
+            if required.type == space.type
+            and required.request == space.request
+            and (required.request is not None or required.team == space.team is not None)
         )
         return next(its, Requirement(space.type, 0, SPACES[space.type], None))
 
@@ -145,6 +177,11 @@ class Programme:
     def cellular_share(self) -> float:
         """The floor that the brief's spaces take beyond an open plan's usual share."""
         return max(self.spaces_m2 / self.area_m2 - OPEN_PLAN_SPACES, 0)
+
+    @property
+    def is_cellular(self) -> bool:
+        offices = sum(required.count for required in self.requirements if required.type in OFFICE_TYPES)
+        return offices > CELLULAR_SHARE * (offices + self.desks_sought)
 
     @property
     def desks_sought(self) -> int:
@@ -187,19 +224,36 @@ def _requirement(line: int, request: SpaceRequest) -> Requirement:
     return Requirement(request.type, request.count, standard, line, *stated, team=request.team)
 
 
+def _team_rooms(team: Team, desk_m: tuple[float, float]) -> Requirement:
+    """A large team has several rooms side by side, since one so long would meet a column or the end of its subplan."""
+    rooms = math.ceil(team.desks / MOST_ROOM_DESKS)
+    seats = math.ceil(team.desks / rooms)
+    area = TEAM_ROOM_M2 + seats * TEAM_ROOM_PACKING * desk_m[0] * (desk_m[1] + DESK_AISLE_M)
+    least_m2, most_m2 = (share * area for share in TEAM_ROOM_SIZES)
+    standard = replace(
+        SPACES[OPEN_OFFICE], label=team.name, seats=seats, area_m2=area, least_m2=least_m2, most_m2=most_m2
+    )
+    return Requirement(OPEN_OFFICE, rooms, standard, None, team=team.name, desk_m=desk_m)
+
+
 @lru_cache(maxsize=6)
 def programme_of(search: Search) -> Programme:
     brief = search.brief
     requirements = [_requirement(line, request) for line, request in enumerate(brief.spaces) if request.count]
+    requirements += [_team_rooms(team, brief.desk_size_m) for team in brief.teams if team.enclosed and team.desks]
     plain_stores = [required for required in requirements if required.is_filler]
     store = plain_stores[0] if plain_stores else Requirement(STORE, 0, SPACES[STORE], None)
     requirements = [required for required in requirements if required is not store] + [store]
-    plain = Programme(tuple(requirements), brief.desks, brief.desk_size_m, search.floor.free.area, brief.module_m)
+    desks = brief.desks and brief.desks - sum(team.desks for team in brief.teams if team.enclosed)
+    plain = Programme(
+        tuple(requirements), desks, brief.desk_size_m, search.floor.free.area, brief.teams, brief.wishes, brief.module_m
+    )
     heads = min(plain.desks_sought, plain.area_m2 / 7) + sum(
         required.count * (required.standard.seats if required.type in SHARED_DESK_TYPES else 1)
         for required in requirements
         if required.type in OFFICE_TYPES
     )
+    heads += sum(team.desks for team in brief.teams if team.enclosed)
     diners = heads / max(brief.counts[PANTRY], 1)
     ease = min(max(0.7 + 2 * plain.spare_share, 0.6), 1.2)
 

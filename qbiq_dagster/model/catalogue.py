@@ -124,7 +124,10 @@ SPACES: dict[str, SpaceType] = {
         "Lounge", "L", "social", 20, 9, 120, 2.4, "sofas", (2.5, 3.0), m2_per_seat=3.2, window="any", enclosed=False,
         one_per=50, from_people=25, siting=Siting(precedence=0.2, size_loss=0.4, spread_loss=10, breaks_desks=True),
     ),
-    OPEN_OFFICE: SpaceType("Team room", "TR", "team", 60, 0, 50_000, 2.4, "benches", (2.4, 2.4), window="any"),
+    OPEN_OFFICE: SpaceType(
+        "Team room", "TR", "team", 60, 0, 50_000, 2.4, "benches", (2.4, 2.4), window="window",
+        siting=Siting(sizes=(0.8, 0.95, 1.1, 1.3, 1.55), size_loss=0.5),
+    ),
 }
 # fmt: on
 

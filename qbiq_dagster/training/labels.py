@@ -61,7 +61,7 @@ def _outcomes(search: Search, scored: Scored, built: Built, layout: Layout) -> A
 
     seating = capacity(site_of(search.floor), programme_of(search), built.open_floor, built.baselines)
     spacing, benches = seating.spacing, seating.benches
-    desks = np.array([piece[1:3] for bench in benches for piece in bench.built(spacing).desks])
+    desks = np.array([centre for bench in benches for centre in bench.centres(spacing)])
     lit = np.array([bench.lit / bench.desks for bench in benches for _ in range(bench.desks)])
     (idle, cell_m2), (blocks, lone) = idle_points(scene), room_blocks(scene)
     flaws = by_subplan(np.concatenate([jogs(scene), slivers(scene)]))

@@ -35,9 +35,9 @@ def test_trials_improve_on_the_first_placing():
     schemes = [partition(SEARCH, number) for number in range(3)]
     before, after = (
         np.array([score(SEARCH, each, packaged_model(), trials).assembly.loss for each in schemes])
-        for trials in (0, 60)
+        for trials in (0, 600)
     )
-    assert (after <= before).all() and (after < before).any()
+    assert after.sum() < 0.98 * before.sum()
 
 
 def test_the_model_expects_more_desks_where_there_are_fewer_rooms():
@@ -67,9 +67,9 @@ def test_rooms_shrink_within_their_tolerance_when_floor_is_short():
 
 def test_a_space_that_failed_is_put_somewhere_else():
     scheme = partition(SEARCH, 0)
-    candidates = score(SEARCH, scheme, packaged_model()).assembly.candidates
-    failed = next(each for row in candidates for each in row if each.required == 2)
-    mended = repaired(site_of(FLOOR), programme_of(SEARCH), scheme, candidates, {failed})
+    assembly = score(SEARCH, scheme, packaged_model()).assembly
+    failed = next(each for row in assembly.candidates for each in row if each.required == 2)
+    mended = repaired(site_of(FLOOR), programme_of(SEARCH), scheme, assembly, {failed}, SEARCH.random(0, 0)).candidates
     assert counts(mended) == [4, 4, 2]
     assert all(failed not in row for row in mended)
 

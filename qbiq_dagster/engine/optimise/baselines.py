@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.subplans import Subplan
@@ -15,6 +18,7 @@ from qbiq_dagster.geometry.shapes import Array, Frame, grown
 STEP_M = 0.1
 PIER_M = 0.7  # half the width of the widest pier that a baseline passes behind
 LEAST_BASELINE_M = 2.6
+MOST_SIDES = 4
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,14 @@ def _wall_baselines(site: Site) -> list[Baseline]:
     plain = grown(grown(site.planned, PIER_M), -PIER_M).simplify(0.1)
     chains = [chain for ring in rings_of(plain) for chain in _chains(ring)]
     return [_baseline(site, chain) for chain in chains if lengths_of(chain).sum() > LEAST_BASELINE_M]
+
+
+def baselines_round(site: Site, region: Polygon, corridors: BaseGeometry) -> list[Baseline]:
+    """The longest sides of some open floor."""
+    chains = sorted(_chains(rings_of(region.simplify(STEP_M / 2))[0]), key=lambda chain: -lengths_of(chain).sum())
+    sides = [_baseline(site, chain) for chain in chains[:MOST_SIDES] if lengths_of(chain).sum() > LEAST_BASELINE_M]
+    middles = shapely.points([side.points[len(side.points) // 2] for side in sides]) if sides else []
+    return [replace(side, on_corridor=corridors.dwithin(middle, STEP_M)) for side, middle in zip(sides, middles)]
 
 
 def baselines_of(

@@ -7,15 +7,22 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from shapely import Polygon
 
 from qbiq_dagster.engine.optimise.baselines import STEP_M
-from qbiq_dagster.engine.optimise.fields import MOST_SLOTS, SETBACKS_M, Field, Spacing
+from qbiq_dagster.engine.optimise.fields import SETBACKS_M, Field, Spacing
 from qbiq_dagster.engine.optimise.pieces import EAST, WEST, placed, workstation
 from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
-from qbiq_dagster.geometry.shapes import Array, Frame, runs_of
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, runs_of
+from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.model.plan import Bench
+from qbiq_dagster.model.standards import MOST_BENCH_SLOTS
 
-WIDEST_PITCH_STEPS = 46
+WIDEST_PITCH_STEPS = 44  # beyond it, benches no longer read as one field
+# What a bench is worth, in desks.
+DARK_WORTH = 0.7
+BENCH_LOSS, HOLE_LOSS, RAGGED_LOSS, SETBACK_LOSS = 1.2, 0.4, 0.15, 0.02
+_RUNS = [runs_of(mask >> np.arange(MOST_BENCH_SLOTS) & 1 > 0) for mask in range(1 << MOST_BENCH_SLOTS)]
 
 
 @dataclass(frozen=True)
@@ -41,24 +48,57 @@ class TrialBench:
         slots = int(self.field.lit[self.setback, round(self.step)])
         return (self.before & slots).bit_count() + (self.after & slots).bit_count()
 
-    def seats(self) -> Iterator[tuple[int, int]]:
-        """The side, -1 or 1, and the slot of each desk."""
-        for side, mask in ((-1, self.before), (1, self.after)):
-            yield from ((side, slot) for slot in range(MOST_SLOTS) if mask >> slot & 1)
+    def seats(self) -> list[tuple[int, int]]:
+        """The side, -1 or 1, and the slot of each desk, from the baseline outward."""
+        rows = (-1, self.before), (1, self.after)
+        return [(side, slot) for slot in range(MOST_BENCH_SLOTS) for side, mask in rows if mask >> slot & 1]
+
+    def centres(self, spacing: Spacing) -> Array:
+        size_m = spacing.desk_depth_m / 2, spacing.desk_width_m
+        return self.frame.to_floor((np.array(self.seats()) + np.array([0, 0.5])) * size_m)
+
+    def outlines(self, spacing: Spacing) -> Iterator[Polygon]:
+        """Of each unbroken row; or of both rows, where they are alike."""
+        width, depth = spacing.desk_width_m, spacing.desk_depth_m
+        rows = (
+            [(-depth, depth, self.before)]
+            if self.before == self.after
+            else [(-depth, 0, self.before), (0, depth, self.after)]
+        )
+        for x0, x1, mask in rows:
+            for first, stop in _RUNS[mask]:
+                yield self.frame.rectangle(Box(x0, first * width, x1, stop * width))
+
+    @property
+    def is_lighter_far(self) -> bool:
+        """Whether it has daylight only at the end away from its baseline."""
+        seats, lit = self.seats(), int(self.field.lit[self.setback, round(self.step)])
+        return lit >> seats[-1][1] & 1 > lit >> seats[0][1] & 1
+
+    def cut_to(self, desks: int, from_far: bool, even: bool = True) -> "TrialBench":
+        """The shortest part, from one end, with at least so many desks."""
+        seats = self.seats()[:: -1 if from_far else 1]
+        parts = (
+            self.without(seats[count:])
+            for count in range(desks, len(seats))
+            if not even or seats[count][1] != seats[count - 1][1]
+        )
+        return next((part for part in parts if part.desks >= desks), self)
 
     def without(self, seats: Sequence[tuple[int, int]]) -> "TrialBench":
-        before, after = (sum(1 << slot for each, slot in seats if each == side) for side in (-1, 1))
+        before, after = (sum({1 << slot for each, slot in seats if each == side}) for side in (-1, 1))
         kept = self.before & ~before, self.after & ~after
         return replace(self, before=_in_company(*kept), after=_in_company(*kept[::-1]))
 
-    def built(self, spacing: Spacing) -> Bench:
+    def built(self, spacing: Spacing, teams: Sequence[str | None]) -> Bench:
+        """With a team for each desk."""
         width, depth = spacing.desk_width_m, spacing.desk_depth_m
-        station = workstation(width, depth)
-        frames = (
-            self.frame.nested(side * depth / 2, (slot + 0.5) * width, WEST if side > 0 else EAST)
-            for side, slot in self.seats()
-        )
-        return Bench(tuple(piece for frame in frames for piece in placed(station, frame)))
+        desk, chair = workstation(width, depth)
+        pieces: list[Piece] = []
+        for (side, slot), team in zip(self.seats(), teams, strict=True):
+            frame = self.frame.nested(side * depth / 2, (slot + 0.5) * width, WEST if side > 0 else EAST)
+            pieces += placed([desk._replace(team=team), chair], frame)
+        return Bench(tuple(pieces))
 
 
 def _in_company(row: Any, opposite: Any) -> Any:
@@ -76,18 +116,23 @@ def _merit(before: Array, after: Array, lit: Array) -> Array:
     either = before | after
     holes = sum(np.maximum(count(row & ~(row << 1)) - 1, 0) for row in (before, after, either))
     ragged = count(before ^ after) * (before > 0) * (after > 0)
-    merit = 0.7 * desks + 0.3 * (count(before & lit) + count(after & lit)) - 1.2 - 0.4 * holes - 0.15 * ragged
-    return np.where(desks >= 2, merit - 0.02 * np.arange(len(SETBACKS_M))[:, None], -1)
+    merit = DARK_WORTH * desks + (1 - DARK_WORTH) * (count(before & lit) + count(after & lit))
+    merit -= BENCH_LOSS + HOLE_LOSS * holes + RAGGED_LOSS * ragged
+    return np.where(desks >= 2, merit - SETBACK_LOSS * np.arange(len(SETBACKS_M))[:, None], -1)
 
 
 class Choices:
     """At each step of a field, the best bench with two rows, with a row before its spine, and with one after."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: Field, even: bool) -> None:
         self.field = field
         none, steps = np.zeros_like(field.before), np.arange(field.before.shape[1])
         self._kinds = []
-        for before, after in ((field.before, field.after), (field.before, none), (none, field.after)):
+        kinds = (field.before, field.after), (field.before, none), (none, field.after)
+        if even:
+            both = _in_company(field.before & field.after, 0)
+            kinds = (both, both), (field.before & field.wall_after, none), (none, field.after & field.wall_before)
+        for before, after in kinds:
             before, after = _in_company(before, after), _in_company(after, before)
             merit = _merit(before, after, field.lit)
             setback = merit.argmax(axis=0)
@@ -119,11 +164,15 @@ class Choices:
 
 
 def _slide(bench: TrialBench) -> tuple[int, int]:
-    """The steps between which a bench keeps all its desks."""
+    """The steps between which a bench keeps all its desks, and a single row its wall."""
     field, step = bench.field, int(bench.step)
-    keeps = (field.before[bench.setback] & bench.before == bench.before) & (
-        field.after[bench.setback] & bench.after == bench.after
-    )
+    needs = [(field.before, bench.before), (field.after, bench.after)]
+    for walls, row, other in (
+        (field.wall_after, bench.before, bench.after),
+        (field.wall_before, bench.after, bench.before),
+    ):
+        needs += [] if other else [(walls, row & walls[bench.setback, step])]
+    keeps = np.logical_and.reduce([masks[bench.setback] & mask == mask for masks, mask in needs])
     return next((first, stop - 1) for first, stop in runs_of(keeps) if first <= step < stop)
 
 

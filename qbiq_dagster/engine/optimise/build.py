@@ -10,7 +10,7 @@ import shapely
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import OpenFloor, open_floor
 from qbiq_dagster.engine.optimise.baselines import Baseline, baselines_of
-from qbiq_dagster.engine.optimise.desks import seat
+from qbiq_dagster.engine.optimise.neighbourhoods import seat
 from qbiq_dagster.engine.optimise.spaces import Cut, cut_spaces
 from qbiq_dagster.engine.optimise.walls import refined, unrefined
 from qbiq_dagster.engine.partition.strips import slice_subplans
@@ -55,16 +55,17 @@ def _spaces(cut: Cut) -> Iterator[Space]:
             required.standard.label,
             request,
             space.doors,
-            team=None if request is None else required.team,
+            team=required.team,
             visitors=required.standard.visitors,
         )
 
 
-def _cut(site: Site, programme: Programme, scored: Scored, refine: bool) -> Cut:
-    scheme, candidates = scored.scheme, scored.assembly.candidates
+def _cut(site: Site, programme: Programme, scored: Scored, random: np.random.Generator, refine: bool) -> Cut:
+    scheme, assembly = scored.scheme, scored.assembly
     strips = slice_subplans(site, scheme.subplans)
     failed: set[Placement] = set()
     for repairs_left in range(MOST_REPAIRS, -1, -1):
+        candidates = assembly.candidates
         walls = [[unrefined(strips, candidate)] for candidate in candidates]
         if refine:
             best = refined(site, programme, strips, scheme.subplans, candidates)
@@ -73,7 +74,7 @@ def _cut(site: Site, programme: Programme, scored: Scored, refine: bool) -> Cut:
         if not cut.failures or not repairs_left:
             break
         failed.update(cut.failures)
-        candidates = repaired(site, programme, scheme, candidates, failed)
+        assembly = repaired(site, programme, scheme, assembly, failed, random)
     return cut
 
 
@@ -82,12 +83,12 @@ def build(site: Site, programme: Programme, scored: Scored, random: np.random.Ge
 
     With `refine` off the quadratic programmes are left out, to measure what they add.
     """
-    cut = _cut(site, programme, scored, refine)
+    cut = _cut(site, programme, scored, random, refine)
     joined = grown(shapely.union_all(grown([scored.scheme.corridors, *cut.aisles], JOINT_M)), -JOINT_M)
     corridors, spaces = tuple(polygons_of(joined.simplify(0.001))), tuple(_spaces(cut))
     furniture = {space.id: _clear_of_doors(site, list(its.pieces)) for space, its in zip(spaces, cut.spaces)}
-    floor = open_floor(site, Plan(corridors, spaces, (), furniture), cut.approaches)
-    baselines = baselines_of(site, scored.scheme.subplans, random)
-    seating = seat(site, programme, floor, baselines, refine)
-    benches = tuple(bench.built(seating.spacing) for bench in seating.benches)
-    return Built(Plan(corridors, spaces, benches, furniture), floor, baselines[0])
+    plan = Plan(corridors, spaces, (), furniture)
+    floor, baselines = open_floor(site, plan, cut.approaches), baselines_of(site, scored.scheme.subplans, random)
+    return Built(
+        seat(site, programme, plan, floor, baselines, random, scored.assembly.anchors, refine), floor, baselines[0]
+    )

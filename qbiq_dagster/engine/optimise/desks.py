@@ -1,8 +1,9 @@
-"""Seats the open plan: the widest spacing that holds the brief's desks, with the surplus turned into breaks."""
+"""Lays out every bench that the open floor would hold, at the widest spacing that seats the brief."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -12,23 +13,60 @@ from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import ARM_M, OpenFloor
 from qbiq_dagster.engine.optimise.baselines import Baseline
 from qbiq_dagster.engine.optimise.benches import Choices, TrialBench, spread
-from qbiq_dagster.engine.optimise.fields import Spacing, share_out
+from qbiq_dagster.engine.optimise.fields import Field, Spacing, share_out
 from qbiq_dagster.engine.optimise.pieces import SEATED_M
 from qbiq_dagster.engine.programme import DESK_AISLE_M, Programme
-from qbiq_dagster.geometry.shapes import Box
-from qbiq_dagster.model.layout import Piece, footprints
+from qbiq_dagster.geometry.segments import rectangles_along
+from qbiq_dagster.geometry.shapes import Array, Box
 from qbiq_dagster.model.plan import Bench
-from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M, TEAM_DESKS
+from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M
 
-AISLES_M = (1.5, 1.3, 1.1, DESK_AISLE_M)  # each row's half of the gap between two benches
-MOST_EXTRA_DESKS = 4
-HALO_M = 1.6  # behind a desk, the floor that reads as part of it
+# Each row's half of the gap between two benches, and the desks to spare that it takes, as a share of those asked for.
+AISLES_M = {1.3: 0.15, 1.1: 0.0, DESK_AISLE_M: 0.0}
+TEAMS_SURPLUS = 0.25  # more, for any but the closest: teams need a choice of benches
+USUAL_CLEAR_M = 1.0  # behind a desk, and past the end of a bench
+LEAST_END_AISLE_M = 0.86
+DARK_TOLERANCE = 0.04  # of the desks: what a wider spacing may put in the dark
+HAIR_M = 0.005
+CUTTING_OFF_M = 1.0  # desks this near a pocket that nobody can reach are what shuts it
+
+Rows = list[list[TrialBench]]  # the benches of each field
 
 
 @dataclass(frozen=True)
 class Seating:
     spacing: Spacing
-    benches: list[TrialBench]
+    rows: Rows
+
+    @property
+    def benches(self) -> list[TrialBench]:
+        return [bench for row in self.rows for bench in row]
+
+    @property
+    def desks(self) -> int:
+        return sum(bench.desks for bench in self.benches)
+
+    @property
+    def lit(self) -> int:
+        return sum(bench.lit for bench in self.benches)
+
+
+class _Manner(NamedTuple):
+    close: bool  # with the least clearances
+    order: int  # of the baselines
+    even: bool  # no bench is ragged, and a single row stands against a wall
+    quiet: bool  # no desk is beside the visitors' route, the pantry or the reception
+
+
+# What is given up for the count of desks, in turn.
+_MANNERS = (
+    _Manner(close=False, order=0, even=True, quiet=True),
+    _Manner(close=True, order=0, even=True, quiet=True),
+    _Manner(close=True, order=1, even=True, quiet=True),
+    _Manner(close=True, order=0, even=False, quiet=True),
+    _Manner(close=True, order=0, even=False, quiet=False),
+    _Manner(close=True, order=1, even=False, quiet=False),
+)
 
 
 def outlines(benches: Sequence[Bench], behind: float = 0.0, ends: float = 0.0, before: float = 0.0) -> list[Polygon]:
@@ -41,139 +79,104 @@ def outlines(benches: Sequence[Bench], behind: float = 0.0, ends: float = 0.0, b
     return list(shapely.polygons(np.reshape(corners, (-1, 4, 2))))
 
 
-def _desks(rows: Sequence[Sequence[TrialBench]]) -> int:
-    return sum(bench.desks for row in rows for bench in row)
-
-
-def _usable(site: Site, floor: OpenFloor, rows: list[list[TrialBench]], spacing: Spacing) -> list[list[TrialBench]]:
-    """Less any desk that turns out not to fit, or whose chair cannot be walked to."""
-    benches = [bench for row in rows for bench in row]
-    width, depth, zone = spacing.desk_width_m, spacing.desk_depth_m, spacing.desk_depth_m + LEAST_CHAIR_ZONE_M
-    seats = [(bench, side, slot) for bench in benches for side, slot in bench.seats()]
+def _usable(site: Site, floor: OpenFloor, seating: Seating, even: bool) -> Seating:
+    """Less any desk that turns out not to fit, that shuts floor off, or whose chair cannot be walked to."""
+    benches, spacing = seating.benches, seating.spacing
+    width, depth = spacing.desk_width_m, spacing.desk_depth_m
+    seats = [(number, side, slot) for number, bench in enumerate(benches) for side, slot in bench.seats()]
     if not seats:
-        return []
-    stations = footprints(
-        [
-            Piece(
-                "desk",
-                *bench.frame.point(side * zone / 2, (slot + 0.5) * width),
-                zone - 0.01,
-                width - 0.01,
-                bench.frame.angle,
-            )
-            for bench, side, slot in seats
-        ]
-    )
-    chairs = np.array(
-        [bench.frame.point(side * (depth + SEATED_M), (slot + 0.5) * width) for bench, side, slot in seats]
-    )
+        return seating
+    owner, side, slot = np.array(seats).T
+    x, y, angle = np.array([bench.frame for bench in benches])[owner].T
+    out, along = np.exp(1j * angle) * side, np.exp(1j * angle) * 1j
+
+    def at(out_m: float, along_m: Array) -> Array:
+        return (x + 1j * y + out * out_m + along * along_m).view(float).reshape(-1, 2)
+
+    def boxes(deep_m: float, margin_m: float) -> Array:
+        middle_m = (slot + 0.5) * width
+        across = np.stack([at(margin_m, middle_m), at(deep_m - margin_m, middle_m)], axis=1)
+        return rectangles_along(across, width / 2 - margin_m, width / 2 - margin_m)
+
+    stations = boxes(depth + LEAST_CHAIR_ZONE_M, HAIR_M)
     shapely.prepare(floor.for_furniture)
     good = shapely.contains(floor.for_furniture, stations) & shapely.contains(site.roomy, stations)
     first, second = shapely.STRtree(stations).query(stations, predicate="intersects")
     good[first[first > second]] = False
-    reached, cut_off = floor.walkable(outlines([bench.built(spacing) for bench in benches]))
-    good &= floor.within_walk(reached, chairs)
+    reached, cut_off = floor.walkable([row for bench in benches for row in bench.outlines(spacing)])
+    good &= floor.within_walk(reached, at(depth + SEATED_M, (slot + 0.5) * width))
     for pocket in cut_off.geoms:
         if shapely.dwithin(pocket, shapely.points(floor.doorsteps), ARM_M).any():
-            good &= ~shapely.dwithin(pocket, stations, 1.0)
+            good &= ~shapely.dwithin(pocket, stations, CUTTING_OFF_M)
     lost: dict[int, list[tuple[int, int]]] = {}
-    for index in np.flatnonzero(~good):
-        lost.setdefault(id(seats[index][0]), []).append(seats[index][1:])
-    kept = [[bench.without(lost[id(bench)]) if id(bench) in lost else bench for bench in row] for row in rows]
-    return [[bench for bench in row if bench.desks] for row in kept]
+    for number, *seat in np.array(seats)[~good].tolist():
+        lost.setdefault(id(benches[number]), []).extend([(-1, seat[1]), (1, seat[1])] if even else [(seat[0], seat[1])])
+    kept = [[bench.without(lost[id(bench)]) if id(bench) in lost else bench for bench in row] for row in seating.rows]
+    return Seating(spacing, [[bench for bench in row if bench.desks] for row in kept])
 
 
-def _thinned(rows: list[list[TrialBench]], wanted: int) -> list[TrialBench]:
-    """Squares off ragged benches, then takes out the dark, the small, and those that split the longest team."""
-    teams = [row for row in rows if row]
-    surplus = _desks(teams) - wanted
-    dark = sum(bench.desks - bench.lit for team in teams for bench in team)
-    for team in teams:
-        for order, bench in enumerate(team):
-            paired = bench.before & bench.after
-            odd = bench.desks - 2 * paired.bit_count()
-            if 0 < odd <= min(surplus - dark, 2) and paired & (paired >> 1):
-                team[order] = bench.without([seat for seat in bench.seats() if not paired >> seat[1] & 1])
-                surplus -= odd
-    while surplus > 0:
-        options = []
-        for number, team in enumerate(teams):
-            size, before = sum(bench.desks for bench in team), 0
-            for order, bench in enumerate(team):
-                if bench.desks <= surplus:
-                    split = min(before, size - before - bench.desks, TEAM_DESKS) + size / 4
-                    merit = (
-                        4 * (1 - bench.lit / bench.desks)
-                        + 2 * (bench.desks < 4)
-                        + 1.5 * (not bench.before or not bench.after)
-                        + split / 14
-                    )
-                    options.append((merit, number, order))
-                before += bench.desks
-        if not options:
-            break
-        _, number, order = max(options)
-        surplus -= teams[number][order].desks
-        teams[number : number + 1] = [teams[number][:order], teams[number][order + 1 :]]
-    benches = [bench for team in teams for bench in team]
-    while sum(bench.desks for bench in benches) - wanted > MOST_EXTRA_DESKS:
-        longest = max(
-            range(len(benches)), key=lambda index: (benches[index].desks - benches[index].lit, benches[index].desks)
-        )
-        last = max(slot for _, slot in benches[longest].seats())
-        benches[longest] = benches[longest].without([(-1, last), (1, last)])
-    return [bench for bench in benches if bench.desks]
+def _spacing(programme: Programme, close: bool) -> Spacing:
+    clear_m = (LEAST_CHAIR_ZONE_M, LEAST_END_AISLE_M) if close else (USUAL_CLEAR_M, USUAL_CLEAR_M)
+    return Spacing(*programme.desk_size_m, *clear_m, only_daylit=not close)
 
 
-def _by_preference(programme: Programme, open_m2: float, plans: dict[float, list[list[TrialBench]]]) -> list[float]:
-    """Wide spacing uses up spare floor, but pushes desks into the dark and leaves no breaks. Closest comes last."""
-    wanted, (width, depth) = programme.desks_sought, programme.desk_size_m
-
-    def loss(aisle: float) -> float:
-        lit = sum(bench.lit for row in plans[aisle] for bench in row)
-        dark = max(wanted - lit, 0) / max(wanted, 1)
-        spare = (open_m2 - 1.2 * wanted * width * (depth + min(aisle + 0.15, HALO_M))) / programme.area_m2
-        no_breaks = max(1.08 - _desks(plans[aisle]) / max(wanted, 1), 0)
-        return dark + 3 * max(dark - 0.08, 0) + 0.8 * spare + 2 * max(spare - 0.09, 0) + 0.5 * no_breaks
-
-    enough = [aisle for aisle in plans if _desks(plans[aisle]) >= wanted]
-    best = min(enough, key=loss, default=min(plans))
-    return [aisle for aisle in plans if aisle <= best]
+def _built_cells(site: Site, floor: OpenFloor) -> Array:
+    return ~site.area_grid.inside(site.planned.difference(floor.rooms))
 
 
-def _spacings(programme: Programme) -> Iterator[tuple[Spacing, Sequence[float]]]:
-    if programme.desks is not None:
-        yield Spacing(*programme.desk_size_m, behind_m=1.0, end_aisle_m=1.0, only_daylit=True), AISLES_M
-    yield (
-        Spacing(*programme.desk_size_m, behind_m=LEAST_CHAIR_ZONE_M, end_aisle_m=0.86, only_daylit=False),
-        [LEAST_CHAIR_ZONE_M],
-    )
+def _widest_first(options: dict[float, Seating], programme: Programme) -> list[float]:
+    """The aisles that seat the brief, less any so wide that it pushes desks into the dark or leaves teams no choice."""
+    wanted, closest = programme.desks or 0, min(options)
+    lit = min(max(seating.lit for seating in options.values()), wanted) - DARK_TOLERANCE * wanted
 
+    def needed(aisle: float) -> float:
+        return wanted * (1 if aisle == closest else 1 + AISLES_M[aisle] + TEAMS_SURPLUS * bool(programme.teams))
 
-def seat(
-    site: Site, programme: Programme, floor: OpenFloor, orders: Sequence[Sequence[Baseline]], refine: bool
-) -> Seating:
-    """Tries each spacing with each order of the baselines until the desks fit, or else returns the fullest."""
-    wanted, fullest = programme.desks, []
-    for (spacing, aisles), baselines in product(_spacings(programme), orders):
-        choices = [
-            Choices(field) for field in share_out(site, baselines, floor.for_furniture, floor.corridors, spacing)
-        ]
-        rows_m = {aisle: spacing.desk_depth_m + aisle for aisle in aisles}
-        plans = {aisle: [each.best(row_m) for each in choices] for aisle, row_m in rows_m.items()}
-        for aisle in _by_preference(programme, floor.for_furniture.area, plans):
-            if spacing.only_daylit and _desks(plans[aisle]) < programme.desks_sought:
-                continue
-            rows = _usable(site, floor, spread(plans[aisle], rows_m[aisle]) if refine else plans[aisle], spacing)
-            if wanted is not None and _desks(rows) >= wanted:
-                return Seating(spacing, _thinned(rows, wanted))
-            fullest.append(Seating(spacing, [bench for row in rows for bench in row]))
-    return max(fullest, key=lambda seating: _desks([seating.benches]))
+    return [aisle for aisle, seating in options.items() if seating.desks >= needed(aisle) and seating.lit >= lit]
 
 
 def capacity(site: Site, programme: Programme, floor: OpenFloor, baselines: Sequence[Baseline]) -> Seating:
-    """All that the open floor would hold at the closest spacing that this brief should use."""
-    spacing, aisles = next(_spacings(programme))
+    """All the even benches that the open floor would hold, at the closest usual spacing."""
+    spacing, built = _spacing(programme, close=False), _built_cells(site, floor)
     fields = share_out(site, baselines, floor.for_furniture, floor.corridors, spacing)
-    rows = [Choices(field).best(spacing.desk_depth_m + min(aisles)) for field in fields]
-    return Seating(spacing, [bench for row in _usable(site, floor, rows, spacing) for bench in row])
+    rows = [Choices(each.among(site.area_grid, spacing, built, None), True).best(programme.row_m) for each in fields]
+    return _usable(site, floor, Seating(spacing, rows), True)
+
+
+def seatings(
+    site: Site, programme: Programme, floor: OpenFloor, orders: Sequence[Sequence[Baseline]], loud: Array, refine: bool
+) -> Iterator[Seating]:
+    """Those that hold the brief's desks, best first; or else the fullest. `loud` marks cells of the area grid."""
+    wanted, built = programme.desks, _built_cells(site, floor)
+
+    @cache
+    def fields(close: bool, order: int) -> tuple[Spacing, list[Field]]:
+        spacing = _spacing(programme, close)
+        return spacing, share_out(site, orders[order], floor.for_furniture, floor.corridors, spacing)
+
+    def finished(seating: Seating, aisle: float, even: bool) -> Seating:
+        rows = spread(seating.rows, seating.spacing.desk_depth_m + aisle) if refine else seating.rows
+        return _usable(site, floor, Seating(seating.spacing, rows), even)
+
+    found, short = False, []
+    for manner in _MANNERS if wanted is not None else _MANNERS[-2:]:
+        if found and not manner.even:
+            return
+        spacing, its_fields = fields(manner.close, min(manner.order, len(orders) - 1))
+        choices = [
+            Choices(field.among(site.area_grid, spacing, built, loud if manner.quiet else None), manner.even)
+            for field in its_fields
+        ]
+        options = {
+            aisle: Seating(spacing, [each.best(spacing.desk_depth_m + aisle) for each in choices])
+            for aisle in ([LEAST_CHAIR_ZONE_M] if manner.close else AISLES_M)
+        }
+        for aisle in _widest_first(options, programme) if manner.quiet or wanted is None else options:
+            seating = finished(options[aisle], aisle, manner.even)
+            if wanted is None or seating.desks < wanted:
+                short.append(seating)
+            else:
+                found = True
+                yield seating
+    if not found:
+        yield max(short, key=lambda seating: seating.desks)

@@ -5,7 +5,7 @@ A row is a bit mask: bit k is set if the k-th desk from the baseline fits.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -14,13 +14,14 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.baselines import STEP_M, Baseline
+from qbiq_dagster.geometry.grid import Grid
 from qbiq_dagster.geometry.segments import crossings, edges_of, near, nearest_beyond
 from qbiq_dagster.geometry.shapes import Array, runs_of
-from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
+from qbiq_dagster.model.standards import DAYLIGHT_REACH_M, MOST_BENCH_SLOTS
 
 SETBACKS_M = (0.05, 0.3, 0.72)  # of the first desk from its baseline; the larger clear curves and piers
 PROBE_M = 0.9
-MOST_SLOTS = 6
+TO_WALL_M = 0.2  # a single row this near a wall stands against it
 CORNER_STEPS = 95
 
 
@@ -46,6 +47,24 @@ class Field:
     before: Array  # desks on the side toward the baseline's start
     after: Array
     lit: Array  # by setback and step: the slots that have daylight
+    wall_before: Array  # the slots whose spine is on a wall
+    wall_after: Array
+
+    def among(self, grid: Grid, spacing: Spacing, built: Array, barred: Array | None) -> "Field":
+        """With its walls, and without the desks that would stand on barred cells."""
+        span = slice(self.first, self.first + self.before.shape[1])
+        normals = self.baseline.normals[span, None]
+        out_m = np.array(SETBACKS_M)[:, None, None] + spacing.desk_width_m * (np.arange(MOST_BENCH_SLOTS) + 0.5)
+        spine, along = self.baseline.points[span, None] + out_m[..., None] * normals, normals[..., ::-1] * (1, -1)
+
+        def on(cells: Array, along_m: float) -> Array:
+            return _bits(cells[grid.cells((spine + along_m * along).reshape(-1, 2))].reshape(spine.shape[:-1]))
+
+        walled = replace(self, wall_before=on(built, -TO_WALL_M), wall_after=on(built, TO_WALL_M))
+        if barred is None:
+            return walled
+        before, after = (on(barred, side * spacing.desk_depth_m / 2) for side in (-1, 1))
+        return replace(walled, before=self.before & ~before, after=self.after & ~after)
 
 
 def _view(baseline: Baseline, open_floor: BaseGeometry, edges: Array) -> tuple[Array, Array]:
@@ -73,7 +92,7 @@ def _rows(clear: Array, points: Array, normals: Array, spacing: Spacing) -> tupl
     blocked = np.pad(np.cumsum(~clear, axis=1), ((0, 0), (1, 0), (0, 0)))
     before, after = np.zeros_like(clear), np.zeros_like(clear)
     steps, reach = np.arange(len(points)), spacing.desk_depth_m + spacing.behind_m - 1e-4
-    for slot in range(MOST_SLOTS):
+    for slot in range(MOST_BENCH_SLOTS):
         # On a curve, the lines are closer together at one slot than at another.
         moves = np.diff(points + normals * (slot + 1) * spacing.desk_width_m, axis=0)
         forward = moves[:, 0] * normals[1:, 1] - moves[:, 1] * normals[1:, 0]
@@ -101,7 +120,7 @@ def _limits(baseline: Baseline, end: Array, corridors: BaseGeometry, spacing: Sp
 
 
 def _bits(flags: Array) -> Array:
-    return (flags * (1 << np.arange(MOST_SLOTS))).sum(axis=-1).astype(np.uint8)
+    return (flags * (1 << np.arange(MOST_BENCH_SLOTS))).sum(axis=-1).astype(np.uint8)
 
 
 def _fields_on(
@@ -117,12 +136,12 @@ def _fields_on(
         baseline = baseline.tightened(np.maximum(*_window(length, 8, np.maximum)))
         start, end = _view(baseline, open_floor, edges)
     limit, aisle = _limits(baseline, end, corridors, spacing)
-    near_edges = np.array(SETBACKS_M)[:, None, None] + desk * np.arange(MOST_SLOTS)
+    near_edges = np.array(SETBACKS_M)[:, None, None] + desk * np.arange(MOST_BENCH_SLOTS)
     lit = baseline.glazed[:, None] & (near_edges + desk / 2 < DAYLIGHT_REACH_M - 0.1)
     fits = (near_edges >= start[:, None] - 0.005) & (near_edges + desk <= limit[:, None])
     fits[0] &= not baseline.curved
     if spacing.only_daylit:
-        fits &= np.where(baseline.glazed[:, None], lit, np.arange(MOST_SLOTS) < 5)
+        fits &= np.where(baseline.glazed[:, None], lit, np.arange(MOST_BENCH_SLOTS) < 5)
     ends_on_glass = np.zeros(len(end), dtype=bool)
     ends_on_glass[end > 0] = site.on_glass((baseline.points + baseline.normals * end[:, None])[end > 0], 1.0)
     lit |= ends_on_glass[:, None] & (end[:, None] - near_edges - desk / 2 < DAYLIGHT_REACH_M - 0.1)
@@ -144,7 +163,7 @@ def _fields_on(
         widest = _window(_window(reach, steps, np.minimum)[1], steps, np.maximum)[0]
         taken = np.concatenate([points - 0.3 * normals[span], (points + normals[span] * widest[:, None])[::-1]])
         claim = shapely.make_valid(shapely.Polygon(taken).simplify(0.02), method="structure")
-        yield Field(baseline, first, before, after, _bits(lit[:, span])), claim
+        yield Field(baseline, first, before, after, _bits(lit[:, span]), *[np.zeros_like(before)] * 2), claim
 
 
 def share_out(

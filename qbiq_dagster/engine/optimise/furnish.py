@@ -12,9 +12,9 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import OpenFloor, open_floor
 from qbiq_dagster.engine.optimise.extras import named_extras
+from qbiq_dagster.engine.optimise.infill import use_spare_floor
 from qbiq_dagster.engine.optimise.rooms import JAMB_M, furnish_room, well_shaped
 from qbiq_dagster.engine.optimise.spaces import APPROACH_M
-from qbiq_dagster.engine.optimise.spare import use_spare_floor
 from qbiq_dagster.engine.optimise.zones import Surroundings, furnish_zone
 from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.geometry.segments import edges_of, lengths_of, rectangles_along
@@ -104,13 +104,15 @@ def _with_spaces_furnished(site: Site, programme: Programme, plan: Plan) -> Plan
 def _with_spare_floor_used(site: Site, programme: Programme, plan: Plan, floor: OpenFloor) -> Plan:
     spaces, furniture, loose = list(plan.spaces), dict(plan.furniture), []
     ids = (name for number in count(len(spaces) + 1) if (name := f"S{number}") not in plan.furniture)
-    for spare in use_spare_floor(Surroundings(site, floor.corridors, floor.rooms), floor, plan.benches):
-        if spare.zone:
-            spaces.append(Space(next(ids), LOUNGE, spare.zone, False, spare.label))
-            furniture[spaces[-1].id] = tuple(spare.pieces)
+    infills, spare = use_spare_floor(site, programme, floor, plan)
+    for infill in infills:
+        if infill.zone:
+            spaces.append(Space(next(ids), LOUNGE, infill.zone, False, infill.label))
+            furniture[spaces[-1].id] = tuple(infill.pieces)
         else:
-            loose += spare.pieces
-    return replace(plan, spaces=tuple(named_extras(programme, spaces)), furniture=furniture, loose=tuple(loose))
+            loose += infill.pieces
+    named = tuple(named_extras(programme, spaces))
+    return replace(plan, spaces=named, furniture=furniture, loose=tuple(loose), spare=tuple(spare))
 
 
 def _numbered(plan: Plan) -> Plan:

@@ -228,9 +228,12 @@ def _room(required: Requirement, shell: Shell, doorways: Sequence[Doorway]) -> F
 
 
 def furnish_room(
-    site: Site, required: Requirement, frame: Frame, outline: Polygon, reach: tuple[float, float]
+    site: Site, required: Requirement, frame: Frame, outline: Polygon, reach: tuple[float, float], end: int = 0
 ) -> tuple[tuple[Door, ...], list[Piece]] | None:
-    """The outline is in a frame whose x axis is the doors' wall; `reach` is the part of it that can be walked to."""
+    """The outline is in a frame whose x axis is the doors' wall; `reach` is the part of it that can be walked to.
+
+    An `end` of -1 or 1 puts the door toward the left or the right.
+    """
     x0, _, x1, y1 = outline.bounds
     nearby = site.column_boxes(frame.rectangle(Box(x0, -PULL_SIDE_M, x1, y1)), frame)
     inside = nearby[(nearby[:, 3] > 0) & (nearby[:, 1] < y1) & (nearby[:, 2] > x0) & (nearby[:, 0] < x1)]
@@ -238,7 +241,7 @@ def furnish_room(
     if clear is None:
         return None
     shell = Shell(outline, [Box(*column) for column in nearby.tolist()], clear)
-    doorways = _doorways(site, frame, shell, reach)
+    doorways = sorted(_doorways(site, frame, shell, reach), key=lambda doorway: -end * doorway.from_right)
     furnished = _booth(required, clear, doorways) if required.type == BOOTH else _room(required, shell, doorways)
     if furnished is None:
         return None

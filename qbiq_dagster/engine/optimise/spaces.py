@@ -70,9 +70,8 @@ def _fitted(site: Site, plot: Plot) -> Fitted | None:
         return None
     if not plot.required.standard.enclosed:
         return Fitted(plot, polygon, approach=_approach(site, plot, ()))
-    furnished = furnish_room(
-        site, plot.required, plot.frame, plot.outline, (-np.inf, np.inf) if set_back else plot.frontage
-    )
+    reach = (-np.inf, np.inf) if set_back else plot.frontage
+    furnished = furnish_room(site, plot.required, plot.frame, plot.outline, reach, plot.placement.door_end)
     return furnished and Fitted(plot, polygon, *furnished, _approach(site, plot, furnished[0]))
 
 

@@ -28,6 +28,7 @@ from qbiq_dagster.engine.optimise.pieces import (
     chairs_in,
     long_table,
     moved,
+    placed,
     round_table,
     run_of,
     sofa,
@@ -35,10 +36,10 @@ from qbiq_dagster.engine.optimise.pieces import (
     workstation,
 )
 from qbiq_dagster.engine.programme import CHAIR_PITCH_M, Requirement
-from qbiq_dagster.geometry.shapes import Box
+from qbiq_dagster.geometry.shapes import Box, Frame
 from qbiq_dagster.model.catalogue import SHARED_DESK_TYPES
 from qbiq_dagster.model.layout import Piece
-from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M
+from qbiq_dagster.model.standards import DESK_M, LEAST_CHAIR_ZONE_M, MOST_BENCH_SLOTS
 
 EXECUTIVE_DESK_M, OFFICE_DESK_M = (1.8, 0.9), (1.6, 0.8)
 CHAIR_ZONE_M = LEAST_CHAIR_ZONE_M + OFF_WALL_M
@@ -301,7 +302,28 @@ def _storage(required: Requirement, interior: Interior) -> Arrangements:
     yield pieces
 
 
+def _benches(required: Requirement, interior: Interior) -> Arrangements:
+    """Even benches from the back wall, as few as will do. The shortest is by the door."""
+    (width, depth), pairs = required.desk_m, math.ceil(required.standard.seats / 2)
+    desk, chair = workstation(width, depth)
+    longest = min(int((interior.depth - OFF_WALL_M - PASSAGE_M) / width), MOST_BENCH_SLOTS)
+    for count in range(1, min(int(interior.width / required.bench_m), pairs) + 1):
+        if math.ceil(pairs / count) <= longest:
+            frames = (
+                Frame(
+                    (bench + 0.5) * interior.width / count + side * depth / 2,
+                    interior.depth - OFF_WALL_M - (slot + 0.5) * width,
+                    facing,
+                )
+                for bench in range(count)
+                for slot in range((pairs + bench) // count)
+                for side, facing in ((-1, EAST), (1, WEST))
+            )
+            yield [piece for frame in frames for piece in placed([desk._replace(team=required.team), chair], frame)]
+
+
 _TEMPLATES: dict[str, Template] = {
+    "benches": _benches,
     "meeting": _meeting,
     "training": _training,
     "office": _office,

@@ -6,9 +6,8 @@ import numpy as np
 import shapely
 
 from qbiq_dagster.engine.optimise.baselines import baselines_of
-from qbiq_dagster.engine.optimise.desks import seat
+from qbiq_dagster.engine.optimise.neighbourhoods import seat
 from qbiq_dagster.engine.reuse.adding import landings_of
-from qbiq_dagster.engine.reuse.built import numbered
 from qbiq_dagster.engine.revise.draft import DESK_IDS, Draft, highest_numbers
 from qbiq_dagster.engine.revise.paths import Paths
 from qbiq_dagster.engine.revise.seating import seated
@@ -86,9 +85,9 @@ def _with_more(draft: Draft, wanted: int) -> Draft:
 
 def _afresh(draft: Draft, random: np.random.Generator) -> Draft:
     bare = replace(draft, plan=replace(draft.plan, benches=()))
-    seating = seat(draft.site, draft.programme, Paths(bare).floor, baselines_of(draft.site, (), random)[:1], False)
-    plan = replace(bare.plan, benches=tuple(bench.built(seating.spacing) for bench in seating.benches))
-    plan = numbered(plan, draft.issued.get(DESK_IDS, 0))
+    plan = seat(
+        draft.site, draft.programme, bare.plan, Paths(bare).floor, baselines_of(draft.site, (), random)[:1], random
+    )
     return replace(bare, plan=plan, issued=highest_numbers(plan, draft.issued))
 
 

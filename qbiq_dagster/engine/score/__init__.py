@@ -7,9 +7,11 @@ import numpy as np
 
 from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.partition import Scheme
+from qbiq_dagster.engine.partition.blocks import first_anchors
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score.assembly_features import assembly_features
+from qbiq_dagster.engine.score.board import Board
 from qbiq_dagster.engine.score.frontage import Frontage
 from qbiq_dagster.engine.score.local_search import Assembly, LocalSearch
 from qbiq_dagster.engine.score.model import Predictor, Subject
@@ -41,13 +43,13 @@ def screened(search: Search, partitioned: Sequence[SchemeSummary], model: Predic
 
 
 def score(search: Search, scheme: Scheme, model: Predictor, trials: int | None = None) -> Scored:
-    site, programme = site_of(search.floor), programme_of(search)
-    improving = LocalSearch(site, Frontage(site, scheme), programme, model, search.random(STAGE, scheme.summary.scheme))
-    improving.start()
-    for _ in range(search.trials if trials is None else trials):
-        improving.trial()
-    loss = float(scheme.corridor_loss + improving.loss / programme.area_m2)
-    features = [loss, *assembly_features(improving.arrangement, improving.assembly), *scheme.summary.features]
+    site, programme, random = site_of(search.floor), programme_of(search), search.random(STAGE, scheme.summary.scheme)
+    frontage = Frontage(site, scheme)
+    board = Board(site, frontage, programme, first_anchors(frontage.stations, programme, random), random)
+    improving = LocalSearch(board, model)
+    assembly = improving.run(search.trials if trials is None else trials)
+    loss = float(scheme.corridor_loss + assembly.loss / programme.area_m2)
+    features = [loss, *assembly_features(board, assembly), *scheme.summary.features]
     (loss,) = _losses(search, model, "assembly", [features])
     summary = replace(scheme.summary, loss=loss, candidates=len(improving.scored), features=[])
-    return Scored(summary, scheme, improving.assembly, features)
+    return Scored(summary, scheme, assembly, features)

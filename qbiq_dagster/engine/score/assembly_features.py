@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from qbiq_dagster.engine.score.arrangement import Arrangement
+from qbiq_dagster.engine.score.board import Board
 from qbiq_dagster.engine.score.local_search import Assembly
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.model.catalogue import OFFICE_TYPES, PANTRY, RECEPTION
 
 
-def assembly_features(arrangement: Arrangement, assembly: Assembly) -> list[float]:
-    programme, frontage = arrangement.programme, arrangement.frontage
+def assembly_features(board: Board, assembly: Assembly) -> list[float]:
+    programme, frontage = board.programme, board.frontage
     desks, rooms = max(programme.desks_sought, 10), max(programme.rooms, 8)
     lit, dark, idle_m2, flaws, unbroken = assembly.outcomes.sum(axis=0).tolist()
     losses: Counter[str] = Counter()
@@ -32,13 +32,13 @@ def assembly_features(arrangement: Arrangement, assembly: Assembly) -> list[floa
         idle_m2 / programme.area_m2,
         flaws / rooms,
         unbroken / desks,
-        min(arrangement.missing / rooms, 0.2),
-        float(arrangement.missing > 0),
+        min(board.missing / rooms, 0.2),
+        float(board.missing > 0),
         blind_offices / max(offices, 1),
         forms[Form.FRONT] / rooms,
         forms[Form.REAR] / rooms,
         losses.total() / programme.area_m2,
-        (arrangement.loss - losses.total()) / programme.area_m2,  # how well they sit together
+        (assembly.losses.siting - losses.total()) / programme.area_m2,  # how well they sit together
         min(losses[RECEPTION] / 80, 1),
         losses[PANTRY] / programme.area_m2,
     ]

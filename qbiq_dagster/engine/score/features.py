@@ -4,8 +4,8 @@ import numpy as np
 
 from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.frontage import Frontage, running
-from qbiq_dagster.engine.score.placement import Candidate, Form
-from qbiq_dagster.engine.score.seams import DESK_GAP_M, SEAMS, Seams
+from qbiq_dagster.engine.score.placement import DESK_GAP_M, Candidate, Form
+from qbiq_dagster.engine.score.seams import SEAMS, Seams
 from qbiq_dagster.geometry.shapes import Array
 
 # Summed over the gaps that are wide enough for desks.

@@ -8,6 +8,7 @@ import shapely
 
 from qbiq_dagster.assess.site import SAMPLE_M, Site
 from qbiq_dagster.engine.partition import Scheme
+from qbiq_dagster.engine.partition.stations import Stations
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips, slice_subplans
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.geometry.shapes import Array
@@ -84,6 +85,20 @@ class Frontage:
         self.ends_at_wall = site.on_edge(past_ends[:, -2]).reshape(-1, 2)
         self._usual_high = np.array([np.median(part) for part in np.split(strips.high, strips.first[1:-1])])
         self._rows: dict[tuple[Form, float], Band] = {}
+        self.stations = Stations(site, scheme.corridors)
+        self.from_entrance_m = self.stations.from_entrance_m(strips.front)
+        self.opens_on = self._opens_on(scheme)
+
+    def _opens_on(self, scheme: Scheme) -> Array:
+        """For each slice in a corner, the slice of another subplan that lies before it, or -1."""
+        strips, found = self.strips, np.full(len(self.begin), -1)
+        corner = np.flatnonzero(~strips.fronted)
+        probes = strips.front[corner] - SLICE_M * strips.axes[corner, 1]
+        for subplan, first, stop in zip(scheme.subplans, strips.first, strips.first[1:]):
+            local = subplan.frame.to_local(probes)
+            inside = shapely.contains_xy(subplan.outline, local)
+            found[corner[inside]] = first + np.searchsorted(strips.x[first + 1 : stop], local[inside, 0])
+        return found
 
     def _solid_slices(self) -> Array:
         """Each subplan's slices, less the ragged one or two where it ends on a slight slant."""
@@ -143,7 +158,7 @@ class Frontage:
                 near = self._usual_high[strips.subplan] - depth_m
                 barred = (near - strips.low < LEAST_FORECOURT_M) | ~strips.walled
             depth = np.maximum(np.minimum(strips.high, far) - np.maximum(strips.low, near), 0)
-            stranded = np.clip(near - strips.low, 0, 4.0)
+            stranded = np.clip(near - strips.low, 0, 4.0) + np.clip(strips.high - far, 0, 4.0) * ~strips.glazed
             area, lit, stranded = (running(each * strips.width) for each in (depth, lit, stranded))
             self._rows[form, depth_m] = Band(form, near, far, depth, area, lit, stranded, running(barred))
         return self._rows[form, depth_m]

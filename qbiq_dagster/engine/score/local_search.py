@@ -1,27 +1,30 @@
-"""Makes candidates for a scheme's subplans: place the whole brief, then clear and refill a few subplans at a time."""
+"""Makes candidates for a scheme's subplans: the block plan first, then the formula's search, then the model's."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from qbiq_dagster.assess.site import Site
-from qbiq_dagster.engine.programme import Programme
-from qbiq_dagster.engine.score.arrangement import Arrangement
+from qbiq_dagster.engine.partition.blocks import Anchors
+from qbiq_dagster.engine.score.annealing import ALL, FIRST, NOTHING, Phase
+from qbiq_dagster.engine.score.board import Board
 from qbiq_dagster.engine.score.features import Features
-from qbiq_dagster.engine.score.frontage import Frontage
-from qbiq_dagster.engine.score.losses import SPARE_STORE_LOSS
 from qbiq_dagster.engine.score.model import Predictor
-from qbiq_dagster.engine.score.options import Options
-from qbiq_dagster.engine.score.outcomes import FLAW_M2, MISSING_SPACE_LOSS, outcome_loss
-from qbiq_dagster.engine.score.placement import Candidate, Placement
+from qbiq_dagster.engine.score.outcomes import FLAW_M2, IDLE_LOSS, desk_loss
+from qbiq_dagster.engine.score.placement import Candidate
+from qbiq_dagster.engine.score.tables import Losses
 from qbiq_dagster.geometry.shapes import Array
 
-ONE_LIT_DESK = np.array([1, 0, 0, 0, 0])
-STATED_WINDOW_HARDNESS = 8  # so that those who asked for the glass get it first
-MOST_CLEARED = 7
-SUBPLANS_A_TRIAL = 4
-SWAY_SLICES = 11  # noise is constant over this many slices, so that it moves rooms without prising runs apart
+# The slack falls from the loss of a missed target to that of a sliver. Before the rooms stand, a team claims floor for
+# them too.
+BLOCKS = Phase(FIRST, slack=120.0, team_moves=0.4, fullness=1.5)
+ROUGH = Phase(ALL, slack=60.0, team_moves=0.2)
+FINE = Phase(ALL, slack=40.0)
+PROPOSAL = Phase(NOTHING, slack=28.0, most_changes=1)
+BLOCKS_SHARE, ROUGH_SHARE, FINE_SHARE = 0.35, 0.25, 0.4  # of the trials
+FRONT_OF_HOUSE_TRIALS = 60  # with no teams, there is little else to the block plan
+BLOCK_MOVES = 150  # for each team
+PROPOSAL_TRIALS = 12  # the most that are tried to find a change for the model to judge
+PROPOSALS_A_TRIAL = 0.03
 
 
 @dataclass(frozen=True)
@@ -29,108 +32,62 @@ class Assembly:
     """One candidate for each subplan, with the outcomes predicted for each."""
 
     candidates: tuple[Candidate, ...]
+    anchors: Anchors
     outcomes: Array
+    losses: Losses
     loss: float
 
 
 class LocalSearch:
-    def __init__(
-        self, site: Site, frontage: Frontage, programme: Programme, model: Predictor, random: np.random.Generator
-    ) -> None:
-        self.programme, self.model, self.random = programme, model, random
-        self.arrangement, self.features = Arrangement(frontage, programme), Features(frontage, programme)
-        self.options = [Options(site, frontage, programme, required) for required in range(len(programme.requirements))]
-        self.subplan_of = frontage.strips.subplan
-        self.subplans = len(self.arrangement.rows)
-        self.sizes = np.diff(frontage.strips.first)
+    def __init__(self, board: Board, model: Predictor) -> None:
+        self.board, self.model = board, model
+        self.features = Features(board.frontage, board.programme)
         self.scored: dict[tuple[int, Candidate], Array] = {}
-        self.outcomes = np.empty(0)
-        self.loss = np.inf
-        self.desk_price = 0.0  # what one more daylit desk would be worth
 
-    def _hardest_first(self, requirements: Sequence[int]) -> list[int]:
-        def hardness(number: int) -> float:
-            required = self.programme.requirements[number]
-            for_window = (
-                (STATED_WINDOW_HARDNESS if required.window_stated else 2) if required.standard.window == "window" else 1
-            )
-            return required.standard.area_m2 * required.standard.siting.precedence * for_window
-
-        return sorted(requirements, key=lambda required: -hardness(required) * self.random.uniform(0.6, 1.4))
-
-    def _fill(self, subplans: Sequence[int], sway: float) -> list[Placement]:
-        """Places what the brief still wants in these subplans."""
-        arrangement, added = self.arrangement, []
-        lit_price = self.random.uniform(0.2, 1.1) * max(self.desk_price / 4, 1)
-        wanted = [required for required in range(len(self.options) - 1) if arrangement.wanting(required) > 0]
-        for required in [*self._hardest_first(wanted), self.programme.store]:
-            options = self.options[required]
-            among = arrangement.within_gaps(options, subplans)
-            if not len(among):
-                continue
-            noise = np.repeat(self.random.normal(0, sway, len(self.subplan_of) // SWAY_SLICES + 1), SWAY_SLICES)
-            while arrangement.wanting(required) > 0 or required == self.programme.store:
-                if (placement := arrangement.best(options, among, lit_price, noise)) is None:
-                    break
-                arrangement.add(placement)
-                added.append(placement)
-        return added
-
-    def _predict(self, subplans: Sequence[int]) -> Array:
-        keys = [(subplan, self.arrangement.candidate(subplan)) for subplan in subplans]
+    def _predict(self, subplans: list[int]) -> Array:
+        keys = [(subplan, self.board.candidate(subplan)) for subplan in subplans]
         if new := [key for key in keys if key not in self.scored]:
             predicted = self.model.predict("candidate", np.array([self.features.of(*key) for key in new]))
-            unbroken = [[self.arrangement.unbroken_desks(subplan)] for subplan, _ in new]
+            unbroken = [[self.board.unbroken_desks(*key)] for key in new]
             self.scored.update(zip(new, np.hstack([predicted, unbroken])))
         return np.array([self.scored[key] for key in keys])
 
-    def _loss(self, outcomes: Array) -> float:
-        arrangement = self.arrangement
-        loss = (
-            arrangement.loss
-            + MISSING_SPACE_LOSS * arrangement.missing
-            + outcome_loss(self.programme, outcomes.sum(axis=0))
-        )
-        return loss + SPARE_STORE_LOSS / 2 * max(-arrangement.wanting(self.programme.store), 0)
+    def _loss(self, losses: Losses, outcomes: Array) -> float:
+        """With the model's predictions in place of the formula's."""
+        tables, (lit, dark, idle, flaws, unbroken) = self.board.tables, outcomes.sum(axis=0).tolist()
+        craft = (IDLE_LOSS * idle + FLAW_M2 * flaws) / (2 if tables.as_many_as_fit else 1)
+        desks = desk_loss(tables.desks, tables.as_many_as_fit, lit, dark, unbroken)
+        return losses.siting + losses.blocks + losses.sealed + craft + desks
 
-    def start(self) -> None:
-        self._fill(range(self.subplans), 1.0)
-        self.outcomes = self._predict(range(self.subplans))
-        self.loss = self._loss(self.outcomes)
+    def _predict_all(self) -> Array:
+        return self._predict(list(range(len(self.board.tables.walled_ends))))
 
-    def trial(self) -> None:
-        """Clears some spaces and places them afresh; keeps the change if the model thinks it better."""
-        arrangement, random = self.arrangement, self.random
-        totals = self.outcomes.sum(axis=0)
-        self.desk_price = outcome_loss(self.programme, totals) - outcome_loss(self.programme, totals + ONE_LIT_DESK)
-        trouble = np.array([sum(each.loss + 3 for each in row) for row in arrangement.rows], dtype=float)
-        trouble += FLAW_M2 / 2 * self.outcomes[:, 3] + 0.5 * self.outcomes[:, 2] + 1e-3
-        worst = np.argsort(random.exponential(size=self.subplans) / trouble)[:2].tolist()
-        others = np.argsort(random.exponential(size=self.subplans) / self.sizes)[: SUBPLANS_A_TRIAL - 1].tolist()
-        subplans = list(dict.fromkeys(worst + others))
-        cleared: list[Placement] = []
-        for subplan in subplans[: random.integers(1, 4)]:
-            row = arrangement.rows[subplan]
-            count = int(random.integers(1, 5))
-            first = int(random.integers(1 - count, max(len(row), 1)))
-            cleared += row[max(first, 0) : first + count]
-        cleared = cleared[:MOST_CLEARED]
-        for placement in cleared:
-            arrangement.remove(placement)
-        added = self._fill(subplans, random.choice([0.3, 2.0]))
-        changed = sorted({int(self.subplan_of[each.start]) for each in {*cleared} ^ {*added}})
-        if not changed:
-            return
-        outcomes = self.outcomes.copy()
-        outcomes[changed] = self._predict(changed)
-        if (loss := self._loss(outcomes)) < self.loss:
-            self.outcomes, self.loss = outcomes, loss
-            return
-        for placement in added:
-            arrangement.remove(placement)
-        for placement in cleared:
-            arrangement.add(placement)
+    def _by_formula(self, trials: int) -> Losses:
+        """The front of house and the hub, then the teams, then the other spaces, and then all of them together."""
+        board, moves = self.board, BLOCK_MOVES * len(self.board.programme.teams)
+        board.anneal(BLOCKS)
+        board.settle(BLOCKS.fullness, moves)
+        board.anneal(BLOCKS, round(BLOCKS_SHARE * trials) if moves else FRONT_OF_HOUSE_TRIALS)
+        board.anneal(ROUGH, round(ROUGH_SHARE * trials))
+        board.calibrate(self._predict_all()[:, :2].sum(axis=1))
+        board.settle(FINE.fullness, moves)
+        return board.anneal(FINE, round(FINE_SHARE * trials))
 
-    @property
-    def assembly(self) -> Assembly:
-        return Assembly(tuple(map(self.arrangement.candidate, range(self.subplans))), self.outcomes, self.loss)
+    def run(self, trials: int) -> Assembly:
+        """The formula proposes changes that it finds about as good, and each stands if the model thinks it better."""
+        board, losses = self.board, self._by_formula(trials)
+        outcomes = self._predict_all()
+        least = self._loss(losses, outcomes)
+        for _ in range(round(PROPOSALS_A_TRIAL * trials)):
+            before = [part.copy() for part in board.changeable]
+            proposed = board.anneal(PROPOSAL, PROPOSAL_TRIALS)
+            changed = np.unique(board.frontage.strips.subplan[board.arrangement.option != before[0]]).tolist()
+            predicted = outcomes.copy()
+            if changed:
+                predicted[changed] = self._predict(changed)
+            if (loss := self._loss(proposed, predicted)) < least:
+                losses, outcomes, least = proposed, predicted, loss
+                continue
+            for part, was in zip(board.changeable, before):
+                part[:] = was
+        return Assembly(board.candidates, board.anchors, outcomes, losses, least)

@@ -9,7 +9,7 @@ from qbiq_dagster.engine.score.frontage import Frontage
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.score.table import FAR, FORM, NEAR, START, STOP
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.catalogue import RECEPTION
+from qbiq_dagster.model.catalogue import PANTRY, RECEPTION
 
 NO_WINDOW_LOSS = 48.0
 STATED_WINDOW_LOSS = 150.0  # more than any matter of taste, and less than leaving the room out
@@ -17,16 +17,22 @@ OFF_SIZE_LOSS = 16.0
 SPARE_STORE_LOSS = 5.0
 OUT_OF_LINE_LOSS = 14.0
 FORM_LOSS = {Form.THROUGH: 0.0, Form.FRONT: 17.0, Form.REAR: 15.0}  # a neighbour in the same row wins most of it back
-# Loss for each metre from the entrance.
-RECEPTION_LOSS, VISITOR_LOSS = 3.0, 0.25
-RECEPTION_REACH_M = 2.7
+MISS_LOSS = 80.0  # for a space that alone makes the plan miss a target
+RECEPTION_LOSS, RECEPTION_REACH_M = 3.0, 2.7  # for each metre from the entrance, and the most
+PANTRY_REACH_M = 6.9  # the least: it is not the first thing seen
+VISITOR_LOSS, VISITOR_WALK_M = 0.4, 14.2
+FAR_VISITOR_LOSS, FAR_VISITOR_M = 3.0, 15.0  # for each metre past that walk, until it is so far that more hardly tells
+GRADE_TOLERANCE = 0.075  # of an office's size: what moving its walls by under a slice can make up
+OFF_GRADE_LOSS = 25.0
 
 
 def size_loss(required: Requirement, area: Array) -> Array:
     error = np.abs(area / required.standard.area_m2 - 1)
     if (per_m2 := required.standard.siting.size_loss) is not None:
         return error * required.standard.area_m2 * per_m2
-    return 25 * (area / required.aim_m2 - 1) ** 2 + OFF_SIZE_LOSS * (error > ON_SIZE)
+    off_aim = np.abs(area / required.aim_m2 - 1)
+    off_grade = OFF_GRADE_LOSS * np.clip(off_aim / GRADE_TOLERANCE - 1, 0, 2) * required.in_runs
+    return 25 * off_aim**2 + off_grade + OFF_SIZE_LOSS * (error > ON_SIZE)
 
 
 def no_window_loss(required: Requirement) -> float:
@@ -56,15 +62,14 @@ def corner_loss(frontage: Frontage, programme: Programme, table: Array) -> Array
     return loss * weight * (table[FORM] != Form.FRONT)
 
 
-def distance_loss(site: Site, frontage: Frontage, required: Requirement, table: Array) -> Array:
-    """Loss for standing far from the entrance, or a pantry's from the core's plumbing."""
+def visitor_loss(walk_m: Array) -> Array:
+    excess_m = np.clip(walk_m - VISITOR_WALK_M, 0, FAR_VISITOR_M)
+    return VISITOR_LOSS * walk_m + MISS_LOSS / 2 * (excess_m > 0) + FAR_VISITOR_LOSS * excess_m
+
+
+def _from_entrances_m(frontage: Frontage, table: Array, entrances: Array) -> Array:
+    """The straight line to the nearest part of each option."""
     strips, start, last = frontage.strips, table[START].astype(int), table[STOP].astype(int) - 1
-    if (core_loss := required.standard.siting.core_loss) and site.floor.cores:
-        to_core = shapely.distance(shapely.points(strips.front[::4]), shapely.multipolygons(site.floor.cores))
-        return core_loss * to_core[(start + last) // 8]
-    if required.type != RECEPTION and not required.standard.visitors:
-        return np.zeros(len(start))
-    entrances = shapely.get_coordinates(site.floor.entrances)[: required.count if required.type == RECEPTION else None]
     probes = np.stack([start, (2 * start + last) // 3, (start + 2 * last) // 3, last])
     reach = np.full(len(start), np.inf)
     for entrance in entrances:
@@ -74,8 +79,18 @@ def distance_loss(site: Site, frontage: Frontage, required: Requirement, table: 
             out[probes], np.maximum(table[NEAR], strips.low[probes]), np.minimum(table[FAR], strips.high[probes])
         )
         reach = np.minimum(reach, np.hypot(along[probes], out[probes] - nearest).min(axis=0))
-    return (
-        RECEPTION_LOSS * reach + 80 * (reach > RECEPTION_REACH_M)
-        if required.type == RECEPTION
-        else VISITOR_LOSS * reach
-    )
+    return reach
+
+
+def distance_loss(site: Site, frontage: Frontage, required: Requirement, table: Array) -> Array:
+    """Loss for a reception far from the entrance, and for a pantry near it or far from the core's plumbing."""
+    loss, entrances = np.zeros(table.shape[1]), frontage.stations.points[: frontage.stations.entrances]
+    if (core_loss := required.standard.siting.core_loss) and site.floor.cores:
+        to_core = shapely.distance(shapely.points(frontage.strips.front[::4]), shapely.multipolygons(site.floor.cores))
+        loss += core_loss * to_core[(table[START] + table[STOP] - 1).astype(int) // 8]
+    if required.type == RECEPTION:
+        reach = _from_entrances_m(frontage, table, entrances[: required.count])
+        loss += RECEPTION_LOSS * reach + 2 * MISS_LOSS * (reach > RECEPTION_REACH_M)
+    if required.type == PANTRY:
+        loss += MISS_LOSS * (_from_entrances_m(frontage, table, entrances) < PANTRY_REACH_M)
+    return loss

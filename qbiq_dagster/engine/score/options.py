@@ -1,53 +1,78 @@
-"""Every place where each line of the brief could stand in a scheme, and what would be amiss with it there."""
+"""Every place where a line of the brief could stand in a scheme, and what would be amiss with it there."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.programme import Programme, Requirement
 from qbiq_dagster.engine.score.frontage import Frontage
-from qbiq_dagster.engine.score.losses import OUT_OF_LINE_LOSS, corner_loss, distance_loss
+from qbiq_dagster.engine.score.losses import OUT_OF_LINE_LOSS, corner_loss, distance_loss, visitor_loss
 from qbiq_dagster.engine.score.placement import Form, Placement
 from qbiq_dagster.engine.score.singles import singles
 from qbiq_dagster.engine.score.stacks import stacks
-from qbiq_dagster.engine.score.table import FORM, LIT, LOSS, ROOMS, START, STOP
+from qbiq_dagster.engine.score.table import FIELDS, LOSS, START
+from qbiq_dagster.engine.score.tables import OPTION
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.catalogue import STORE
 
 ROW_DEPTHS_M = (1.5, 3.0, 4.2, 5.4, 7.8, 10.5)  # far enough apart that two rows never make a small step
+DEEPEST_ROW_M = 5.4  # a room that needs no more is made longer instead
+IN_FRONT_ROW_M = (2, 5)  # the depths that the shared front row suits
+LARGEST_STACKED_M2 = 13
+DOOR_SLICES = 2  # from a corner to the middle of a door
 
 
 def rear_depth(required: Requirement) -> float:
-    side = min(1.06 * required.standard.area_m2**0.5, 5.4)
+    """The row that is nearest to making it square, of those that hold it."""
+    side = min(1.06 * required.standard.area_m2**0.5, DEEPEST_ROW_M)
     short = max(required.standard.least_width_m, required.furnishable_m[0] + 0.1)
     short = max(short, required.standard.enclosed * (required.standard.area_m2 / 2.2) ** 0.5)
-    return min(ROW_DEPTHS_M, key=lambda depth: abs(depth - side) + 9 * (depth < short))
+    return min(ROW_DEPTHS_M, key=lambda depth: (depth < short, abs(depth - side)))
 
 
-class Options:
-    """One requirement's options, in order of their first slice."""
+def _with_doors(frontage: Frontage, options: Array, for_visitors: bool) -> Array:
+    """A room for visitors has its door at the end that is nearer the entrance."""
+    start, stop = options["start"], options["stop"]
+    options["door"] = (start + stop) // 2
+    if for_visitors:
+        left, right = np.minimum(start + DOOR_SLICES, stop - 1), np.maximum(stop - 1 - DOOR_SLICES, start)
+        is_left = frontage.from_entrance_m[left] < frontage.from_entrance_m[right]
+        options["door"], options["door_end"] = np.where(is_left, left, right), np.where(is_left, -1, 1)
+    return options
 
-    def __init__(self, site: Site, frontage: Frontage, programme: Programme, number: int) -> None:
-        required = programme.requirements[number]
-        rows = [frontage.row(Form.THROUGH), frontage.row(Form.FRONT), frontage.row(Form.REAR, rear_depth(required))]
-        tables = [singles(frontage, required, row) for row in rows]
-        if not 2 < rear_depth(required) < 5:
-            # Too small or too large for the shared front row, so it may break the line.
-            tables.append(singles(frontage, required, frontage.row(Form.FRONT, rear_depth(required))))
-            tables[-1][LOSS] += OUT_OF_LINE_LOSS
-        if required.standard.enclosed and required.standard.area_m2 < 13 and required.type != STORE:
-            tables += (table for row in rows[:2] for table in stacks(frontage, required, row))
-        table = np.concatenate(tables, axis=1)
-        table[LOSS] += distance_loss(site, frontage, required, table) + corner_loss(frontage, programme, table)
-        self.required = number
-        self.table = table[:, np.argsort(table[START], kind="stable")]
-        self.start, self.stop, self.form, self.rooms = self.table[[START, STOP, FORM, ROOMS]].astype(int)
-        self.shortest = int((self.stop - self.start).min(initial=len(frontage.begin)))
-        self.loss, self.lit = self.table[LOSS], self.table[LIT]
-        self.first = np.searchsorted(
-            self.start, np.arange(len(frontage.begin) + 1)
-        ).tolist()  # of those from each slice on
 
-    def placement(self, index: int) -> Placement:
-        start, stop, form, near, far, rooms, store, side, aisle, loss, _ = self.table[:, index].tolist()
-        return Placement(
-            self.required, int(start), int(stop), int(form), near, far, int(rooms), store, int(side), aisle, loss
+def options_for(site: Site, frontage: Frontage, programme: Programme, required: Requirement) -> Array:
+    """In order of their first slice."""
+    standard, depth = required.standard, rear_depth(required)
+    rows = [frontage.row(Form.THROUGH), frontage.row(Form.FRONT), frontage.row(Form.REAR, depth)]
+    tables = [singles(frontage, required, row) for row in rows]
+    if not IN_FRONT_ROW_M[0] < depth < IN_FRONT_ROW_M[1]:
+        tables.append(singles(frontage, required, frontage.row(Form.FRONT, depth)))
+        tables[-1][LOSS] += OUT_OF_LINE_LOSS
+    if standard.enclosed and standard.area_m2 < LARGEST_STACKED_M2 and required.type != STORE:
+        tables += (table for row in rows[:2] for table in stacks(frontage, required, row))
+    table = np.concatenate(tables, axis=1)
+    table[LOSS] += distance_loss(site, frontage, required, table) + corner_loss(frontage, programme, table)
+    options = np.zeros(table.shape[1], OPTION)
+    for name, row in zip(FIELDS, table[:, np.argsort(table[START], kind="stable")]):
+        options[name] = row
+    options = _with_doors(frontage, options, standard.visitors)
+    if standard.visitors:
+        options["loss"] += options["rooms"] * visitor_loss(
+            frontage.from_entrance_m[options["door"]] + options["near_m"]
         )
+    return options
+
+
+def as_options(placements: Sequence[Placement]) -> Array:
+    options = np.zeros(len(placements), OPTION)
+    for name in Placement._fields[1:]:
+        options[name] = [getattr(each, name) for each in placements]
+    options["door"] = (options["start"] + options["stop"]) // 2
+    return options
+
+
+def as_placement(option: np.void, required: int) -> Placement:
+    fields = dict(zip(OPTION.names or (), option.item()))
+    return Placement(required, *(fields[name] for name in Placement._fields[1:]))

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 AISLE_M = 1.3  # of the side aisle that serves a stack
+DESK_GAP_M = 2.6  # a narrower gap holds no desks, and stage 3 tries to shut it
 
 
 class Form(IntEnum):
@@ -24,6 +25,7 @@ class Placement(NamedTuple):
     side: int  # 0, or for a stack of small rooms one behind another, the side of their doors: -1 left, 1 right
     aisle_m: float  # 0 where a stack opens on a cross corridor
     loss: float  # what is amiss with it, in m² of floor thrown away
+    door_end: int = 0  # -1 or 1 where its door should be at its left or right end
 
 
 Candidate = tuple[Placement, ...]  # one layout of one subplan, from left to right

@@ -7,7 +7,7 @@ import numpy as np
 
 from qbiq_dagster.engine.programme import Programme
 from qbiq_dagster.engine.score.frontage import Frontage, running
-from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
+from qbiq_dagster.engine.score.placement import DESK_GAP_M, Candidate, Form, Placement
 
 SEAMS = (
     "closing_gaps",
@@ -33,7 +33,6 @@ SEAMS = (
     "lone_rooms",
     "lone_unbacked_rooms",
 )
-DESK_GAP_M = 2.6  # a narrower gap holds no desks, and stage 3 tries to shut it
 SLIVER_M = 1.2
 
 

@@ -13,8 +13,11 @@ from qbiq_dagster.model.catalogue import PANTRY, Siting
 from qbiq_dagster.model.escape import DEFAULT_RULES, DOORS_APART
 from qbiq_dagster.model.standards import LEAST_ROOM_FILL, MOST_ROOM_ASPECT
 
-DOORWAY_M = 1.25
+DOORWAY_M = 1.45  # a door, and the floor beside its latch
+WAY_IN_M = 1.25  # of a space with no door
 LARGE_M2 = 19
+# Of an office's aim: the whole numbers of slices on either side of it, and a last resort where frontage is short.
+GRADE_SIZES = (1.04, 0.96, 0.8)
 ROOM_FOR_TABLES_M = 3.2
 
 
@@ -30,6 +33,11 @@ def _spans(frontage: Frontage, required: Requirement, row: Band) -> tuple[Array,
     stride = 1 if standard.area_m2 < 24 else 2
     start = np.flatnonzero(possible & ((np.arange(len(possible)) - frontage.begin) % stride == 0))
     areas = np.array(sizes) * min(required.aim_m2, standard.area_m2)
+    areas = (
+        np.array(GRADE_SIZES[: None if row.form == Form.THROUGH else 2])[::-1] * required.aim_m2
+        if required.in_runs
+        else areas
+    )
     wanted = np.maximum(areas, standard.least_m2 + row.depth[start, None] * SLICE_M * 0.6)
     stop = np.searchsorted(row.area, (row.area[start] - row.depth[start] * SLICE_M / 2)[:, None] + wanted)
     narrowest = np.searchsorted(frontage.along, frontage.along[start] + standard.least_width_m + 0.01)
@@ -48,7 +56,7 @@ def _furnishable(
     frontage: Frontage, required: Requirement, row: Band, start: Array, stop: Array
 ) -> tuple[Array, Array]:
     """Which runs hold the space's furniture and its door, and how deep a column cuts into each."""
-    standard, (short, long) = required.standard, required.furnishable_m
+    standard, short = required.standard, required.furnishable_m[0]
     inner_start, inner_stop = frontage.inner(start, stop)
     near, far = row.near[start], row.far[start]
     fits, cut = np.zeros(len(start), dtype=bool), np.zeros(len(start))
@@ -66,11 +74,13 @@ def _furnishable(
         breadth = np.minimum(frontage.along[last] - frontage.along[first], high - low)
         uneven = np.minimum(frontage.most_high.over(first, last), far[rows]) - high > 0.01
         across, deep = (side - 0.1 * (uneven | (span < stop[rows] - start[rows])) for side in (across, deep))
-        fits[rows] = (np.minimum(across, deep) >= short) & (np.maximum(across, deep) >= long)
+        fits[rows] = required.fits(across, deep)
         fits[rows] &= breadth >= standard.least_width_m + 0.03 * uneven
         if row.form != Form.REAR:
             fronted = frontage.fronted[last] - frontage.fronted[first]
-            fits[rows] &= fronted >= np.minimum(DOORWAY_M + cut[rows], breadth - 0.01)
+            fits[rows] &= fronted >= np.minimum(
+                (DOORWAY_M if standard.enclosed else WAY_IN_M) + cut[rows], breadth - 0.01
+            )
     return fits, cut
 
 

@@ -1,4 +1,4 @@
-"""Options are kept as one array, with a column for each."""
+"""While they are worked out, options are kept as one array, with a column for each."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from qbiq_dagster.geometry.shapes import Array
 
-# Its rows: a placement's fields from `start` on, then the daylit floor that it takes.
-START, STOP, FORM, NEAR, FAR, ROOMS, STORE_M, SIDE, AISLE, LOSS, LIT = range(11)
+FIELDS = ("start", "stop", "form", "near_m", "far_m", "rooms", "store_m", "side", "aisle_m", "loss", "lit")  # its rows
+START, STOP, FORM, NEAR, FAR, ROOMS, STORE_M, SIDE, AISLE, LOSS, LIT = range(len(FIELDS))
 
 
 def table_of(keep: Array, *fields: Any) -> Array:

@@ -1,0 +1,64 @@
+"""Marks the loops that numba compiles. They take and give only numbers, arrays and tuples of those.
+
+numba is imported at the first call, so that a process which plans nothing does not wait for it.
+"""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+log = logging.getLogger(__name__)
+_unregistered: list[Callable[..., Any]] = []
+
+
+def compilable(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Compiled code may call it. Python still calls it as it is written."""
+    _unregistered.append(function)
+    return function
+
+
+@cache
+def _digest() -> str:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    return hashlib.sha256(b"".join(each for each in sources if b"\n@compilable\n" in each)).hexdigest()[:12]
+
+
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    while _unregistered:
+        register_jitable(error_model="numpy")(_unregistered.pop())
+    # numba notices a change only to the function's own file, and names what it keeps after the function.
+    function.__qualname__ = f"{function.__name__}_{_digest()}"
+    return numba.njit(cache=True, error_model="numpy")(function)
+
+
+def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Python calls its compiled form, which is kept on disk. One process compiles it while the others wait."""
+    ready: list[Callable[..., Result]] = []
+
+    @wraps(function)
+    def call(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        if ready:
+            return ready[0](*arguments, **named)
+        from filelock import FileLock
+
+        dispatcher = _dispatcher(function)
+        folder = Path(dispatcher.stats.cache_path)
+        if any(folder.glob(f"*{function.__qualname__}*.nbc")):
+            ready.append(dispatcher)
+            return dispatcher(*arguments, **named)
+        with FileLock(folder / "compiling.lock"):
+            if not any(folder.glob(f"*{function.__qualname__}*.nbc")):
+                log.warning("Compiling a part of the search. This is done once, and takes under 20 seconds in all.")
+            ready.append(dispatcher)
+            return dispatcher(*arguments, **named)
+
+    return call
