@@ -6,6 +6,7 @@ import shapely
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.catalogue import OPEN_OFFICE
+from qbiq_dagster.model.fitout import solids
 from qbiq_dagster.model.floor import WINDOW_REACH_M
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M
 
@@ -14,12 +15,14 @@ def daylit_desks(scene: Scene) -> Array:
     """Which pieces are open-plan desks within reach of a window, and in sight of it past no room, core or wall."""
     panes, rooms = scene.site.panes, shapely.STRtree(scene.spaces[scene.enclosed & ~scene.spaces_of(OPEN_OFFICE)])
     pane_points = shapely.get_coordinates(panes.geometries)
+    screens = shapely.STRtree(solids([wall for wall in scene.layout.screens if not wall.glazed]))
     lit = np.zeros(len(scene.pieces), dtype=bool)
 
     def look(desk: Array, pane: Array) -> None:
         sights = shapely.linestrings(np.stack([scene.pieces.centre[desk], pane_points[pane]], axis=1))
         seen = ~shapely.intersects(scene.site.opaque, sights)
         seen[rooms.query(sights, predicate="intersects")[0]] = False
+        seen[screens.query(sights, predicate="intersects")[0]] = False
         lit[desk[seen]] = True
 
     desks = np.flatnonzero(scene.is_open_desk)

@@ -48,8 +48,14 @@ class Terms:
         brand = read_brand(Path(its["brand"]).expanduser()) if its["brand"] else Brand()
         return cls(Weights(**weights), prices, RULE_SETS[its["escape_rules"]], its["units"], brand)
 
-    def finish(self, search: Search, contenders: Sequence[Contender], lost: Sequence[Finding] = ()) -> FinishedJob:
+    def check(self, search: Search) -> None:
+        """Raises InputError, before any search, if its layouts could not be priced."""
         search.brief.check_currency(self.prices.currency)
+        if search.floor.fit_out:
+            self.prices.for_alterations()
+
+    def finish(self, search: Search, contenders: Sequence[Contender], lost: Sequence[Finding] = ()) -> FinishedJob:
+        self.check(search)
         results = assess.rank(
             search.floor,
             search.brief,
@@ -89,7 +95,7 @@ def plan(
     given = settled(PlanOptions, options)
     terms = Terms.of(given)
     search = search_for(floor, brief, given)
-    search.brief.check_currency(terms.prices.currency)
+    terms.check(search)
     assess.check_plannable(search.floor)
     settings = read_settings(stack=given["stack"])
     solution = solve(search, given["backend"] or settings.backend, given["workers"], settings.stack, progress)

@@ -130,15 +130,15 @@ def _reading(path: Path, corrections: Corrections) -> "Reading":
         return read_sheet(open_sheet(path, corrections.page), corrections, path.stem)
     from qbiq_dagster.readers.cad.interpret import interpret
 
-    return interpret(_linework(path, corrections.storey), corrections, path.stem)
+    return interpret(_linework(path, corrections.storey, corrections.reads_fit_out), corrections, path.stem)
 
 
-def _linework(path: Path, storey: str | None) -> "Linework":
+def _linework(path: Path, storey: str | None, furnished: bool = False) -> "Linework":
     # Each format's library takes a good part of a second to import.
     if path.suffix.lower() == ".ifc":
         from qbiq_dagster.readers.cad.ifc import read_ifc
 
-        return read_ifc(path, storey)
+        return read_ifc(path, storey, furnished)
     if path.suffix.lower() == ".dwg":
         from qbiq_dagster.readers.cad.dwg import read_dwg
 

@@ -7,6 +7,7 @@ for name in (
     "speed",
     "floors",
     "revise",
+    "reuse",
     "model",
     "odd_floors",
     "imports",

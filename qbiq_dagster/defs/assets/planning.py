@@ -45,8 +45,8 @@ def uploaded_plan(
     with stating_failure(context, storage, source.upload):
         terms = delivery.find_terms(_delivery_config(context), settings)  # refused now, if bad, not after the search
         search = source.read()
-        floor, brief = search.floor, search.brief
-        brief.check_currency(terms.prices.currency)
+        floor = search.floor
+        terms.check(search)
         job = compute.submit(context.partition_key, search)
         refusal = checks.refusal(floor, source.name)
         plan = PlanInputs(

@@ -1,7 +1,7 @@
 """Builds the spaces that the fit-out does not give."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from qbiq_dagster.engine.revise.placing import belonging, placings, size_range
 from qbiq_dagster.engine.revise.plots import Wanted
 from qbiq_dagster.geometry.arrays import clashes, shapes
 from qbiq_dagster.geometry.segments import rectangles_along
-from qbiq_dagster.geometry.shapes import grown
+from qbiq_dagster.geometry.shapes import Array, grown
 from qbiq_dagster.geometry.walks import Walkways
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, PANTRY, RECEPTION, SPACES
 from qbiq_dagster.model.floor import WINDOW_REACH_M
@@ -35,12 +35,14 @@ MOST_LOST_M2 = 2.5  # of floor that a new space puts out of reach
 AS_BEFORE_LOSS_M = 0.8  # for each metre from the built space that it takes over from
 # Losses, where one desk in the way is 1.
 WALL_LOSS_M, OFF_CORRIDOR_LOSS, WINDOW_LOSS, LATER_LOSS, AT_DOORS_LOSS = 0.8, 3.0, 5.0, 0.7, 6.0
-DESK_LOSS = 1.5
+DESK_LOSS, WALK_LOSS_M = 1.5, 1.0
 
 
 class _Access(NamedTuple):
     doors: int  # that are not within a walk of a corridor
     lost_m2: float  # the same, of open floor
+    ways: Walkways
+    to_corridor_m: Array
 
 
 def _access(draft: Draft) -> _Access:
@@ -50,16 +52,16 @@ def _access(draft: Draft) -> _Access:
     walk_m = ways.distance(ways.nodes(floor.grid.inside(floor.corridors)))
     is_near = ways.snap(floor.doorsteps).walks(walk_m) < most_m
     is_near &= shapely.dwithin(reached, shapely.points(floor.doorsteps), ARM_M)
-    return _Access(int(np.sum(~is_near)), cut_off.area + np.sum(walk_m > most_m) * floor.grid.cell_m**2)
+    return _Access(int(np.sum(~is_near)), cut_off.area + np.sum(walk_m > most_m) * floor.grid.cell_m**2, ways, walk_m)
 
 
 def _missing(draft: Draft) -> list[Requirement]:
     """Those that have one right place come first, then the rooms from the largest."""
-    placed = Counter(space.request for space in draft.plan.spaces)
+    placed = Counter((space.request, space.team) for space in draft.plan.spaces)
     wanted = []
     for required in draft.programme.requirements:
-        had = min(placed[required.request], required.count)
-        placed[required.request] -= had
+        had = min(placed[required.request, required.team], required.count)
+        placed[required.request, required.team] -= had
         wanted += [required] * (required.count - had)
     order = {RECEPTION: 0, PANTRY: 1}
     return sorted(wanted, key=lambda each: (order.get(each.type, 3 - each.standard.enclosed), -each.aim_m2))
@@ -107,7 +109,7 @@ class Adding:
         space = Space(f"S{number}", required.type, Polygon(), its.enclosed, its.label, required.request)
         space = replace(space, team=required.team, visitors=its.visitors)
         wanted = self._wanted(space, required)
-        near = vacancies(self.draft, required, wanted, self.random)
+        near = vacancies(self.draft, required, wanted, self._walks(required), self.random)
         rounds = [[replace(wanted, on=vacancy) for vacancy in islice(near, COMPARED)] for _ in range(ROUNDS)]
         anywhere = replace(wanted, range_m2=size_range(self.draft, space), areas_m2=_at_a_pinch(wanted, its.least_m2))
         for wishes in (*rounds, [anywhere]):
@@ -119,6 +121,13 @@ class Adding:
                     self.draft, self.access = _settled(way, space.id), after
                     return True
         return False
+
+    def _walks(self, required: Requirement) -> Callable[[Array], Array]:
+        """How far points are on foot from a corridor, or for a reception from the entrance."""
+        ways, walk_m = self.access.ways, self.access.to_corridor_m
+        if required.type == RECEPTION:
+            walk_m = walk_m + ways.towards(ways.snap(shapely.get_coordinates(self.draft.floor.entrances)))[0]
+        return lambda points: np.minimum(ways.snap(points, 2).walks(walk_m), 10 * MOST_WALK_TO_CORRIDOR_M)
 
     def _ways(self, space: Space, wanted: Wanted) -> Iterator[Draft]:
         """Those that no built wall juts into, or stands before the door of."""
@@ -136,6 +145,9 @@ class Adding:
         new, site = _space(way, name), way.site
         loss = DESK_LOSS * shapely.intersects(_ground(way, new), way.stations).sum()
         loss += wanted.distance_loss * new.polygon.centroid.distance(wanted.near) if wanted.near else 0
+        loss += (
+            WALK_LOSS_M * self._walks(required)(shapely.get_coordinates(new.polygon.centroid))[0] * (not new.enclosed)
+        )
         if required.standard.window == "window":
             loss += WINDOW_LOSS * (not site.glass.dwithin(new.polygon, WINDOW_REACH_M))
         loss += AT_DOORS_LOSS * (new.type != RECEPTION and shapely.dwithin(site.doors, new.polygon, AT_DOORS_M).any())

@@ -24,6 +24,7 @@ FLOOR_M2 = RATE["finishes"] + RATE["services"]
 OFF_SIZE = 3000  # for each unit of the logarithm of its area over the aim
 NO_WINDOW, WASTED_WINDOW = 4000, 600
 NEW_PURPOSE = 2000  # for furniture that cannot be used again
+NEW_TEAM = 500
 FROM_ENTRANCE_M = 60  # for each metre, of a room for visitors
 WALLED_IN = 0.6  # of the floor's price, for an open space in a room: any room is a better use of it
 MOST_RECEPTION_M = 6.0  # from the entrance
@@ -44,10 +45,11 @@ def savings(site: Site, plots: Sequence[Plot], lines: Sequence[Requirement], flo
     """
     saved = np.full((len(plots), len(lines)), np.nan)
     entrances = shapely.multipoints(site.floor.entrances)
-    for row, (space, is_whole, new_wall_m) in enumerate(plots):
+    for row, (space, is_whole, new_wall_m, is_furnished) in enumerate(plots):
         area, has_window = space.polygon.area, site.glass.dwithin(space.polygon, WINDOW_REACH_M - 0.001)
         corners = shapely.get_coordinates(space.polygon.oriented_envelope)[:3]
         short, long = sorted(np.hypot(*np.diff(corners, axis=0).T))
+        at_entrance = entrances.dwithin(space.doors[0].opening if space.doors else space.polygon, MOST_RECEPTION_M)
         for column, required in enumerate(lines):
             its = required.standard
             wrong_light = its.window != "any" and has_window != (its.window == "window")
@@ -62,11 +64,8 @@ def savings(site: Site, plots: Sequence[Plot], lines: Sequence[Requirement], flo
                 or short < its.least_width_m - 0.01
                 or (long > MOST_ROOM_ASPECT * short + 0.01 if space.enclosed else its.enclosed)
                 or (wrong_light and required.window_stated)
-                or (
-                    required.type == RECEPTION
-                    and space.type != RECEPTION
-                    and (space.enclosed or entrances.distance(space.polygon) > MOST_RECEPTION_M)
-                )
+                or (required.type == RECEPTION != space.type and not at_entrance)
+                or not (is_whole or its.enclosed)
             ):
                 continue
             work = 0.0
@@ -78,10 +77,13 @@ def savings(site: Site, plots: Sequence[Plot], lines: Sequence[Requirement], flo
                     + RATE["room_services"]
                 )
             elif space.type != required.type:
-                work = RATE["finishes"] * area + NEW_PURPOSE * (SPACES[space.type].purpose != its.purpose)
-                work += WALLED_IN * FLOOR_M2 * required.aim_m2 * (not its.enclosed)
+                work = RATE["finishes"] * area + NEW_PURPOSE * is_furnished * (
+                    SPACES[space.type].purpose != its.purpose
+                )
+                work += WALLED_IN * FLOOR_M2 * required.aim_m2 * (not its.enclosed and required.type != RECEPTION)
             loss = OFF_SIZE * abs(np.log(area / required.aim_m2)) + floor_m2 * max(area - required.aim_m2, 0)
             loss += wrong_light * (NO_WINDOW if its.window == "window" else WASTED_WINDOW)
+            loss += NEW_TEAM * (space.team != required.team)
             loss += FROM_ENTRANCE_M * its.visitors * entrances.distance(space.polygon)
             saved[row, column] = new_cost(required) - work - loss
     # The largest built lounge is the social hub, so with no pantry built, a new one takes its place.

@@ -82,13 +82,12 @@ def numbered(plan: Plan, last: int) -> Plan:
 
 @lru_cache(maxsize=2)
 def built_on(floor: Floor) -> Built:
-    """It answers no line of the new brief yet, and belongs to no team."""
+    """It answers no line of the new brief yet."""
     fit_out = floor.fit_out
     assert fit_out
     layout = replace(
         fit_out.layout,
-        spaces=tuple(replace(space, request=None, team=None) for space in fit_out.layout.spaces),
-        pieces=tuple(piece._replace(team=None) for piece in fit_out.layout.pieces),
+        spaces=tuple(replace(space, request=None) for space in fit_out.layout.spaces),
         pins=frozenset(),
     )
     return Built(Plan.of(layout), built_walls(floor), fit_out.doorways, fit_out.fixed)

@@ -20,10 +20,12 @@ from qbiq_dagster.model.floor import Floor
 # Prices, in metres of plain corridor.
 TURN, DESK, DOOR, WALL, ROOM = 4.0, 2.5, 8.0, 14.0, 6.0  # the last three for each metre that does so
 NARROW, GLASS, ASKEW, ZONE = 0.5, 0.7, 2.5, 2.0
+BY_ROOMS = 0.4  # off the price, since that floor is walked on anyway
 MOST_SPUR = 45.0  # floor that costs more than this to reach is left to its aisles
 AT_DOOR_M = 0.83  # from a corridor's middle to a door that it serves
 LEAST_SERVED_M2 = 12.0  # beyond reach, for a spur to be worth it
 LONGEST_DEAD_END_M = 11.0  # a longer spur is carried on round, if it can be
+MOST_CUT_M = 9.0  # off a spur; more would leave floor out of reach
 LOOP_APART_M = 4.0
 MOST_SPURS = 14
 
@@ -35,6 +37,7 @@ class Bias(NamedTuple):
     desks: float = 1.0  # times their price
     walls: float = 1.0
     noise: float = 0.0
+    dead_end_m: float = np.inf  # where a spur that cannot be carried round is cut off
 
 
 class Corridors(NamedTuple):
@@ -52,12 +55,13 @@ class _Network:
         waves = np.sin(ends.mean(axis=1) @ random.normal(0, 0.15, (2, 3)) + random.uniform(0, 7, 3)).mean(axis=1)
         rate = np.exp(bias.noise * waves) + NARROW * (passages.half_m == NARROW_M) + GLASS * passages.on_glass
         rate += bias.walls * (WALL * passages.breaks_wall + ROOM * (passages.rooms.sum(axis=1) > 0))
-        rate += ASKEW * passages.askew
+        rate += ASKEW * passages.askew - BY_ROOMS * passages.by_rooms
         rate += ZONE * passages.in_zone + DOOR * passages.widens_door * (1 + 3 * self.built.fixed)
         self.length_m = lengths_of(ends)
         self.price = rate * self.length_m + bias.desks * DESK * passages.desks + 1e-6
         if self.built.fixed:
             self.price[passages.breaks_wall] = np.inf
+        self.depth_m, self.dead_end_m = np.zeros(len(passages.points)), bias.dead_end_m  # along spurs
         self.vertices = np.zeros(len(passages.points), dtype=bool)
 
     def _search(self, sources: Array, price: Array) -> tuple[Array, Array]:
@@ -116,13 +120,23 @@ class _Network:
     def _add_spur(self, path: Array, price: float) -> None:
         points, before = self.passages.points, self.vertices.copy()
         self.vertices[path] = True
-        if len(path) < 2 or (line := shapely.LineString(points[path])).length < LONGEST_DEAD_END_M:
+        if len(path) < 2 or len(self.site.ways_out) < 2:  # with one way out, all of it is a dead end
             return
+        line = shapely.LineString(points[path])
         beside = line.buffer(LOOP_APART_M).difference(shapely.Point(points[path[0]]).buffer(1.5 * LOOP_APART_M))
         is_beside = shapely.contains_xy(beside, points[self.passages.stretches].mean(axis=1))
         back, onward = self._search(np.flatnonzero(before), np.where(is_beside, np.inf, self.price))
-        if back[path[0]] < 2 * price + MOST_SPUR / 2:
+        if self.depth_m[path[-1]] + line.length > LONGEST_DEAD_END_M and back[path[0]] < 2 * price + MOST_SPUR / 2:
             self.vertices[route(onward, path[0])] = True
+            return
+        inward = path[::-1]
+        depth_m = (
+            self.depth_m[inward[0]]
+            + np.r_[0, lengths_of(np.stack([points[inward[:-1]], points[inward[1:]]], 1)).cumsum()]
+        )
+        self.depth_m[inward] = depth_m
+        if depth_m[-1] < self.dead_end_m + MOST_CUT_M:
+            self.vertices[inward[depth_m > self.dead_end_m]] = False
 
     def corridors(self) -> Corridors:
         used, passages = self.used, self.passages

@@ -16,6 +16,7 @@ from qbiq_dagster.engine.reuse.keeping import Keeping
 from qbiq_dagster.engine.reuse.partition import CLEARINGS
 from qbiq_dagster.engine.reuse.score import Scored
 from qbiq_dagster.engine.reuse.seating import usable, with_desks, with_desks_in_mind
+from qbiq_dagster.engine.reuse.teams import with_teams
 from qbiq_dagster.engine.revise.draft import Draft, highest_numbers
 from qbiq_dagster.engine.revise.paths import Paths
 from qbiq_dagster.geometry.segments import rectangles_along
@@ -25,7 +26,7 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.fitout import along_rooms, doorways_in, solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout, Space, Wall
-from qbiq_dagster.model.plan import Plan
+from qbiq_dagster.model.plan import Bench, Plan
 
 STAGE = 3
 LANDING_M = 1.1  # kept clear on each side of a doorway
@@ -53,14 +54,21 @@ def _landings(search: Search, plan: Plan) -> list[Space]:
 def _draft(search: Search, scored: Scored) -> Draft:
     built, plan = built_on(search.floor).plan, Keeping(search, scored).plan()
     floor, landings = _with_screens_built(search.floor, plan, scored.scheme.walls), _landings(search, plan)
+    names = {team.name for team in search.brief.teams if not team.enclosed}
     held = frozenset(space.id for space in plan.spaces if space.enclosed or space.request is not None)
     plan = replace(
         plan,
         spaces=(*plan.spaces, *landings),
         furniture={**plan.furniture, **{landing.id: () for landing in landings}},
-        benches=built.benches,
+        benches=tuple(
+            Bench(tuple(p if p.team in names else p._replace(team=None) for p in b.pieces)) for b in built.benches
+        ),
     )
     return usable(Draft(floor, search.brief, plan, highest_numbers(plan, highest_numbers(built, {})), held=held))
+
+
+def _where(plan: Plan) -> set[tuple[float, float]]:
+    return {(desk.x, desk.y) for bench in plan.benches for desk in bench.desks}
 
 
 def _finished(search: Search, draft: Draft, is_untouched: bool) -> Layout:
@@ -69,10 +77,10 @@ def _finished(search: Search, draft: Draft, is_untouched: bool) -> Layout:
     if is_untouched:
         draft = replace(draft, plan=replace(draft.plan, loose=built.loose))
     extras = {space.id for space in draft.plan.spaces if not space.enclosed and draft.is_extra(space)}
-    was = {space.polygon for space in built.spaces} | {piece for bench in built.benches for piece in bench.desks}
+    was = {space.polygon for space in built.spaces} | _where(built)
     new = [
         *(grown(space.polygon, 0.05) for space in draft.plan.spaces if space.polygon not in was),
-        *(station for desk, station in zip(draft.desks, draft.stations) if desk not in was),
+        *(station for desk, station in zip(draft.desks, draft.stations) if desk[1:3] not in was),
     ]
     if is_untouched or extras:
         draft = Paths(draft).uncluttered(draft, shapely.union_all([shapely.Polygon(), *new]))
@@ -107,9 +115,9 @@ def _optimise(search: Search, scored: Scored) -> Contender | None:
     random, draft = search.random(STAGE, number), _draft(search, scored)
     wanders = random if number >= len(CLEARINGS) else None
     draft = Adding(with_desks_in_mind(draft, random), scheme.spaces, 1 - SMALLER * scheme.clearing, wanders).completed()
-    draft = with_desks(draft, random)
-    stood = {desk for bench in built.plan.benches for desk in bench.desks}
-    is_untouched = bool(built.plan.corridors) and 2 * len(stood.intersection(draft.desks)) >= len(stood)
+    draft = with_teams(with_desks(draft, random), random)
+    stood = _where(built.plan)
+    is_untouched = bool(built.plan.corridors) and 2 * len(stood & _where(draft.plan)) >= len(stood)
     layout = _finished(search, draft, is_untouched)
     for _ in range(MOST_MENDS):
         if not (found := faults(search.floor, search.brief, layout)):

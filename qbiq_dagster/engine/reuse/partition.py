@@ -14,15 +14,19 @@ from qbiq_dagster.assess.work import built_scene
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.reuse.built import THICK_M, built_on, cut_by
 from qbiq_dagster.engine.reuse.corridors import Bias, between, lay_corridors
+from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.fitout import along_rooms, solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Space, Wall
+from qbiq_dagster.model.standards import LEAST_CORRIDOR_M
 
 STAGE = 1
 # What a scheme gives up to make room for desks. Each takes in those before it.
 NOTHING, SPARE_ROOMS, SCREENS, LARGE_ROOMS = range(4)
 CLEARINGS = (NOTHING, SPARE_ROOMS, SCREENS, SPARE_ROOMS, LARGE_ROOMS, NOTHING, SCREENS)  # by scheme, round and round
 REACH_M = (7.0, 11.0)
+MOST_DEAD_END_M = 14.0  # a little under the escape rule's, for the corridor's end
+LONG_SPURS = 3  # one scheme in so many may pass that, to reach rooms that are otherwise too far
 USUAL_WIDTH_M = 1.5
 
 
@@ -49,7 +53,14 @@ def _scheme(search: Search, number: int) -> Scheme | None:
     corridors, spaces, walls = built.plan.corridors, built.plan.spaces, built.walls
     if not _has_sound_corridors(search.floor):
         bias = Bias(random.uniform(*REACH_M), random.uniform(0.4, 1.5), 1 / (1 + clearing), min(0.15 * number, 0.6))
+        bias = bias if number % LONG_SPURS == LONG_SPURS - 1 else bias._replace(dead_end_m=MOST_DEAD_END_M)
         if not (laid := lay_corridors(search.floor, bias, random)):
+            if built.fixed:  # no price is then high enough to matter, so no other scheme would do better
+                sentence = (
+                    f"{search.floor.name}: with every wall kept, no corridor of {LEAST_CORRIDOR_M} m can join its "
+                    "entrance to all its exits and core doors. Reuse the fit-out instead, which may take down a wall."
+                )
+                raise question("walls_in_the_way", sentence, "reuse")
             return None
         spaces = tuple(space for space in spaces if not space.enclosed or not laid.clear.intersects(space.polygon))
         walls = tuple(cut_by(walls, laid.clear, 0.51))

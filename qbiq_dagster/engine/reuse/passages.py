@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.reuse.built import Built, built_on
-from qbiq_dagster.geometry.arrays import shapes
+from qbiq_dagster.geometry.arrays import prepared, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import (
     angles_of,
@@ -51,6 +51,7 @@ class Passages:
     turns: Array  # the same
     half_m: Array  # the rest are for each stretch
     askew: Array  # to the nearest long wall
+    by_rooms: Array
     on_glass: Array
     in_zone: Array  # through a built pantry or lounge
     widens_door: Array
@@ -181,6 +182,7 @@ def _with_obstacles(
         turns,
         half_m,
         askew=_is_askew(floor, built, points[stretches]),
+        by_rooms=shapely.dwithin(prepared(shapely.union_all(rooms)), shapely.centroid(lines), WIDE_M + 0.05),
         on_glass=near(np.array([site_of(floor).glass]), GLASS_M).sum(axis=1) > 0,
         in_zone=near(shapes(zones), 0.01).sum(axis=1) > 0,
         widens_door=near(solids(built.walls), CLEAR_M).sum(axis=1) > 0,

@@ -10,9 +10,11 @@ import shapely
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.engine.reuse.built import Built
 from qbiq_dagster.geometry.segments import edges_of
 from qbiq_dagster.geometry.shapes import Box, Frame, grown, largest_part, opened
 from qbiq_dagster.model.catalogue import RECEPTION, SPACES
+from qbiq_dagster.model.fitout import solids
 from qbiq_dagster.model.layout import Door, Space
 from qbiq_dagster.model.standards import DOOR_M, PARTITION_M
 
@@ -27,6 +29,7 @@ class Plot(NamedTuple):
     space: Space  # with the doors that it has already
     is_whole: bool = True
     new_wall_m: float = 0.0
+    is_furnished: bool = False
 
 
 def _side_of(polygon: Polygon, door: Door) -> tuple[Frame, float]:
@@ -66,14 +69,15 @@ def _joined(one: Space, other: Space) -> Iterator[Plot]:
         yield Plot(replace(one, id=f"{one.id}+{other.id}", tag="", polygon=both, doors=doors[:1]), False)
 
 
-def plots_of(spaces: Sequence[Space], corridors: BaseGeometry, screens: BaseGeometry, fixed: bool) -> list[Plot]:
+def plots_of(spaces: Sequence[Space], corridors: BaseGeometry, built: Built) -> list[Plot]:
     """An open space is cut back from the screens and the corridors, but a corridor may pass through a reception."""
     rooms = [
         replace(space, doors=tuple(widened(space.polygon, door) for door in space.doors))
         for space in spaces
         if space.enclosed
     ]
-    plots = [Plot(room) for room in rooms]
+    plots = [Plot(room, is_furnished=bool(built.plan.furniture[room.id])) for room in rooms]
+    screens = shapely.union_all(grown(solids(built.plan.screens), 0.001))
     for zone in (space for space in spaces if not space.enclosed):
         taken = screens if zone.type == RECEPTION else screens.union(corridors)
         if taken.intersects(grown(zone.polygon, -TOUCH_M / 2)):
@@ -84,7 +88,7 @@ def plots_of(spaces: Sequence[Space], corridors: BaseGeometry, screens: BaseGeom
                 polygon=left.simplify(TOUCH_M / 4) if left.area > LEAST_ZONE_LEFT * zone.polygon.area else Polygon(),
             )
         plots += [Plot(zone)] if zone.polygon else []
-    if not fixed:
+    if not built.fixed:
         plots += [part for room in rooms for part in _parts(room)]
         beside = (pair for pair in combinations(rooms, 2) if pair[0].polygon.dwithin(pair[1].polygon, TOUCH_M))
         plots += [plot for pair in beside for plot in _joined(*pair)]

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import shapely
-
 from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
@@ -12,8 +10,7 @@ from qbiq_dagster.engine.reuse.assignment import assign, new_cost, savings
 from qbiq_dagster.engine.reuse.built import built_on
 from qbiq_dagster.engine.reuse.partition import CLEARINGS, LARGE_ROOMS, Scheme
 from qbiq_dagster.engine.reuse.plots import Plot, plots_of
-from qbiq_dagster.geometry.shapes import Array, grown
-from qbiq_dagster.model.fitout import solids
+from qbiq_dagster.geometry.shapes import Array
 
 STAGE = 2
 SPARE_FLOOR_M2 = 5000  # its worth, in a scheme that gives up large rooms for desks
@@ -32,8 +29,7 @@ class Scored:
 def score(search: Search, scheme: Scheme, model: Any = None) -> Scored:
     """The loss is the share of the brief's rooms, by cost, that is left to build. The trained model plays no part."""
     built, lines, number = built_on(search.floor), programme_of(search).requirements, scheme.summary.scheme
-    screens = shapely.union_all(grown(solids(built.plan.screens), 0.001))
-    plots = plots_of(scheme.spaces, scheme.corridors, screens, built.fixed)
+    plots = plots_of(scheme.spaces, scheme.corridors, built)
     floor_m2 = SPARE_FLOOR_M2 if scheme.clearing == LARGE_ROOMS and not built.fixed else 0
     saved = savings(site_of(search.floor), plots, lines, floor_m2)
     saved *= search.random(STAGE, number).lognormal(0, NOISE * (number >= len(CLEARINGS)), saved.shape)

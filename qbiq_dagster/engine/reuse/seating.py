@@ -97,7 +97,7 @@ def with_desks_in_mind(draft: Draft, random: np.random.Generator) -> Draft:
 
 
 def with_desks(draft: Draft, random: np.random.Generator) -> Draft:
-    wanted = draft.brief.desks if draft.brief.desks is not None else 2 * draft.programme.desks_sought
+    wanted = draft.programme.desks if draft.programme.desks is not None else 2 * draft.programme.desks_sought
     draft = usable(draft)
     staying = _topped_up(draft, wanted)
     if len(staying.desks) >= wanted:

@@ -1,6 +1,6 @@
 """The parts of a floor where a new space is likeliest to fit. Looking only there is ten times as quick."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import shapely
@@ -25,7 +25,11 @@ BUNCHED_M, BOOTHS_TOGETHER = 8.0, 3
 
 
 def vacancies(
-    draft: Draft, required: Requirement, wanted: Wanted, random: np.random.Generator | None
+    draft: Draft,
+    required: Requirement,
+    wanted: Wanted,
+    walks_m: Callable[[Array], Array],
+    random: np.random.Generator | None,
 ) -> Iterator[shapely.Polygon]:
     """Best first, and each apart from those before it."""
     site, spaces, side_m = draft.site, draft.plan.spaces, wanted.areas_m2[0] ** 0.5
@@ -40,7 +44,7 @@ def vacancies(
     vacant = floor & ~corridors & ~grid.inside(shapes(space.polygon for space in spaces))
     worth = vacant * np.where(grid.inside(draft.stations), UNDER_DESKS, 1.0)
     merit = ndimage.uniform_filter(worth.reshape(shape), max(round(side_m / CELL_M), 2)).ravel()
-    merit -= FROM_CORRIDOR_M * beyond_m(corridors)
+    merit[vacant] -= FROM_CORRIDOR_M * np.maximum(walks_m(centres[vacant]) - 0.6 * side_m, 0)
     merit -= FROM_WALL_M * beyond_m(~floor | grid.inside(shapes(space.polygon for space in spaces if space.enclosed)))
     if (window := required.standard.window) != "any":
         merit[vacant] -= WRONG_LIGHT * (site.on_glass(centres[vacant], 0.8 * side_m) != (window == "window"))

@@ -41,7 +41,7 @@ _SEEN_FROM_ABOVE = ("IfcDoor", "IfcWindow", "IfcStair", "IfcStairFlight", "IfcTr
 _TELLING = ("IfcWall", "IfcColumn", "IfcPlate", "IfcDoor", "IfcWindow", "IfcSpace", "IfcStair")
 
 
-def read_ifc(path: Path, wanted: str | None) -> Linework:
+def read_ifc(path: Path, wanted: str | None, furnished: bool = False) -> Linework:
     model = _load(path)
     scale = calculate_unit_scale(model)
     storeys = sorted(model.by_type("IfcBuildingStorey"), key=_level)
@@ -54,6 +54,7 @@ def read_ifc(path: Path, wanted: str | None) -> Linework:
     is_guess = not wanted and len(names) > 1
     which = f"The storey is {names[chosen]!r}" + f", the typical floor among {choices}" * is_guess + "."
     marks, labels, unread = _section(model, contents, chosen, _level(storeys[chosen]) * scale)
+    marks += _furniture(model, contents[chosen]) if furnished else []
     if not marks:
         cause = f"storey {names[chosen]!r} has no walls, columns or slabs. The storeys are: {choices}."
         raise question("storey_empty", cause, "storey", names)
@@ -179,6 +180,14 @@ def _section(
     built = {whole for part, _ in cut_meshes + seen_meshes for whole in (part, (cut.get(part) or seen[part]))}
     unread = {each for each in contents[chosen] if each.Representation and each not in built}
     return marks, labels, {each for each in unread if layer_role(each.Name or "") not in ("furniture", "ignore")}
+
+
+def _furniture(model: Any, contents: list[Any]) -> list[Mark]:
+    """The outline of each piece from above. It is slow to mesh, so it is read only for a fit-out."""
+    pieces = _bodies(each for each in contents if each.is_a("IfcFurnishingElement"))
+    meshes = _meshes(model, list(pieces), openings=False)
+    around = (shapely.oriented_envelope(shapely.multipoints(mesh[..., :2].reshape(-1, 2))) for _, mesh in meshes)
+    return [Mark(shapely.get_coordinates(box), "furniture") for box in around if box.area]
 
 
 def _bodies(products: Iterable[Any]) -> dict[Any, Any]:

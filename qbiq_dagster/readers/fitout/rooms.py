@@ -1,5 +1,6 @@
 """The rooms that a fit-out's walls enclose, each with its doors."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,14 @@ import shapely
 from shapely import LineString, Polygon
 
 from qbiq_dagster.geometry.boxes import Boxes
-from qbiq_dagster.geometry.segments import edges_of
-from qbiq_dagster.geometry.shapes import Array, Frame, largest_part, polygons_of
+from qbiq_dagster.geometry.segments import edges_of, lengths_of
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, largest_part, polygons_of
 from qbiq_dagster.model.catalogue import SPACES
-from qbiq_dagster.model.fitout import ends_of
+from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.model.fitout import ends_of, parted
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Door
-from qbiq_dagster.model.standards import PARTITION_M
+from qbiq_dagster.model.standards import DOOR_M, PARTITION_M
 from qbiq_dagster.readers.cad.doorways import thresholds
 from qbiq_dagster.readers.cad.shapes import grown, opened
 from qbiq_dagster.readers.cad.sketch import Sketch
@@ -24,6 +26,7 @@ HAIR_M = 0.02  # half the width that a centre line is given, so that those which
 THIN_M = 0.17  # rooms share the centre line of a wall up to this thick
 NOOK_M = 0.7  # no part of a room is narrower
 AT_DOOR_M = 0.3  # from a doorway to the rooms that it joins
+LEAST_SIDE_M = 1.8  # of a room with no door drawn; less is a duct
 WIDEST_LEAF_M = 1.0
 LEAST_M2 = min(each.least_m2 for each in SPACES.values() if each.least_m2)
 MOST_M2 = 150  # more than this is open plan, even behind a door
@@ -57,6 +60,29 @@ def find_cells(built: Built, sketch: Sketch, floor: Floor) -> list[Cell]:
         doors = (_door(shape, line, leaves, sketch) for line in sorted(own, key=lambda line: -line.length))
         cells.append(Cell(shape, tuple(filter(None, doors))))
     return cells
+
+
+def with_doors_assumed(built: Built, floor: Floor) -> tuple[Built, list[Finding]]:
+    """Some drawings show no doors. A room that is walled all round gets one, by a corner, toward the open floor."""
+    shapes, found = _cells(built, floor), []
+    doorways = shapely.MultiLineString(built.doorways)
+    is_open = [shape.area > MOST_M2 or shapely.dwithin(shape, floor.entrances, AT_DOOR_M).any() for shape in shapes]
+    open_floor = shapely.union_all(list(compress(shapes, is_open))).difference(shapely.union_all(floor.columns))
+    for shape, its_open in zip(shapes, is_open):
+        if its_open or shape.dwithin(doorways, AT_DOOR_M) or shape.buffer(-LEAST_SIDE_M / 2).is_empty:
+            continue
+        sides = edges_of(shape)
+        for start, end in sides[np.argsort(-lengths_of(sides), kind="stable")]:
+            frame, first = Frame.along(start, end), AT_DOOR_M
+            if open_floor.contains(frame.rectangle(Box(first, -1.5, first + DOOR_M, -AT_DOOR_M))):
+                found.append(LineString([frame.point(first, 0), frame.point(first + DOOR_M, 0)]))
+                break
+    if not found:
+        return built, []
+    walls = parted(built.walls, shapely.union_all(shapely.buffer(found, AT_DOOR_M, cap_style="flat")))[1]
+    sentence = f"No door is drawn for {len(found)} of the built rooms, so one is assumed by a corner of each."
+    place = found[0].centroid.coords[0]
+    return Built(walls, (*built.doorways, *found)), [Finding("assumption", "room_door_assumed", sentence, place=place)]
 
 
 def _reached(starts: set[int], links: list[set[int]]) -> set[int]:
@@ -102,7 +128,11 @@ def _door(room: Polygon, doorway: LineString, leaves: Array, sketch: Sketch) -> 
     from_first, swing_out = first < side_m - last, False
     if len(near := leaves[shapely.dwithin(doorway, shapely.centroid(leaves), AT_DOOR_M)]):
         hinge = shapely.get_coordinates(near[shapely.length(near).argmax()])[0]
-        from_first = frame.to_local(hinge)[0] < (first + last) / 2
+        from_first, spare_m = (at := frame.to_local(hinge)[0]) < (first + last) / 2, max(last - first - DOOR_M, 0)
+        # The gap may take in a nib of wall that is too short to be read.
+        first, last = (
+            (np.clip(at, first, first + spare_m), last) if from_first else (first, np.clip(at, last - spare_m, last))
+        )
         tips = frame.to_local(sketch.swings.tips[np.hypot(*(sketch.swings.hinges - hinge).T).argmin()])
         swing_out = tips[:, 1].sum() < 0
     width = min(last - first, WIDEST_LEAF_M)
