@@ -29,6 +29,7 @@ from qbiq_dagster.readers.files import check_file, naming
 from qbiq_dagster.readers.fitout import with_fit_out
 from qbiq_dagster.readers.gis import read_geojson
 from qbiq_dagster.readers.indoor import DOORS, cues_of_map
+from qbiq_dagster.readers.parsed import kept_if_asked
 from qbiq_dagster.readers.passages import with_passages
 from qbiq_dagster.readers.scraps import without_scraps
 from qbiq_dagster.readers.sheets import SHEET_SUFFIXES
@@ -133,6 +134,7 @@ def _reading(path: Path, corrections: Corrections) -> "Reading":
     return interpret(_linework(path, corrections.storey, corrections.reads_fit_out), corrections, path.stem)
 
 
+@kept_if_asked
 def _linework(path: Path, storey: str | None, furnished: bool = False) -> "Linework":
     # Each format's library takes a good part of a second to import.
     if path.suffix.lower() == ".ifc":

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from qbiq_dagster.model.apart import running_apart
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers import limits
+from qbiq_dagster.readers.parsed import kept_if_asked
 
 if TYPE_CHECKING:
     from qbiq_dagster.readers.sheets.sheet import Sheet
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 
+@kept_if_asked
 def open_sheet(path: Path, page: int | None) -> "Sheet":
     return apart(partial(_loaded, path, page))
 
