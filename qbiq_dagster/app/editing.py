@@ -6,8 +6,8 @@ from typing import Any
 from qbiq_dagster.app.jobs import Job, Jobs, Step
 from qbiq_dagster.app.layouts import layout_keyed
 from qbiq_dagster.app.shelf import Conflict
-from qbiq_dagster.jobs.finished import FinishedJob
-from qbiq_dagster.jobs.revising import revise
+from qbiq_dagster.jobs.finished import FinishedJob, load
+from qbiq_dagster.jobs.revising import revise, revised_since
 
 MOST_STEPS = 200  # that can be undone; the layout that it began from is always kept
 _OVERTAKEN = "This version was changed in another tab. It is now shown as it stands."
@@ -24,7 +24,14 @@ def changed(jobs: Jobs, job: Job, key: str, changes: list[dict[str, Any]]) -> Jo
         alone = replace(layouts.results, entries=(replace(layout.entry, number=1),), asked=1, notes=())
         title = layout.entry.name or f"Alternative {layout.number}"
         edit = Job(
-            kind="edit", title=title, state="done", project=job.project, source=job.id, steps=[Step(), step], at=1
+            kind="edit",
+            title=title,
+            state="done",
+            project=job.project,
+            source=job.id,
+            number=layout.number,
+            steps=[Step(), step],
+            at=1,
         )
         jobs.keep_layouts(edit, edit.steps[0].id, FinishedJob(alone, layouts.job.units))
         jobs.keep_layouts(edit, step.id, made)
@@ -39,6 +46,12 @@ def changed(jobs: Jobs, job: Job, key: str, changes: list[dict[str, Any]]) -> Jo
     for gone in (each for each in before if each not in edit.steps):
         jobs.drop_layouts(edit, gone.id)
     return edit
+
+
+def as_one_revision(jobs: Jobs, edit: Job, now: FinishedJob) -> FinishedJob:
+    """For its documents: a client has seen the layout that it began from, and none of the steps between."""
+    start = load(jobs.folder(edit.id) / edit.steps[0].id).layouts[0]
+    return revised_since(start, edit.number, now, [step.words for step in edit.steps[1 : edit.at + 1]])
 
 
 def check_current(job: Job, step: str | None) -> None:

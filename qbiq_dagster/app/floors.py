@@ -19,6 +19,7 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.original import Original
+from qbiq_dagster.readers.parsed import parsing_once
 from qbiq_dagster.readers.sheets import SHEET_SUFFIXES
 from qbiq_dagster.readers.sheets.preview import SheetPicture
 from qbiq_dagster.writers.units import Units
@@ -26,6 +27,7 @@ from qbiq_dagster.writers.view import floor_view
 
 MOST_LINES = 60_000  # of an original that are shown, the longest first; a page with more is slow to pan
 _reading = Lock()  # two tabs that ask at once wait for one reading
+_parsed: dict[Any, Any] = {}
 
 
 def told(finding: Finding, units: Units, file: Path | None = None) -> dict[str, Any]:
@@ -43,7 +45,8 @@ def original_of(path: Path, drawing: dict[str, Any]) -> Original:
 @lru_cache(maxsize=16)
 def _read(path: Path, drawing: bytes) -> bytes:
     try:
-        original = read_original(path, **orjson.loads(drawing))
+        with parsing_once(_parsed):
+            original = read_original(path, **orjson.loads(drawing))
     except InputError as error:  # a correction that makes no sense
         original = Original(shapely.MultiLineString(), (), None, error.finding)
     if original.floor:
@@ -75,7 +78,9 @@ def reading_of(path: Path, drawing: dict[str, Any], units: Units) -> dict[str, A
     return {
         "floor": floor and _floor(floor, units),
         "question": question and told(question, units, path),
-        "findings": [told(each, units, path) for each in (floor.findings if floor else ())],
+        "findings": [
+            told(each, units, path) | {"isDoubt": each.is_doubt} for each in (floor.findings if floor else ())
+        ],
         "storeys": original.storeys,
         "sheet": sheet,
         "lines": [] if sheet else _lines(original.lines),
@@ -96,6 +101,7 @@ def _floor(floor: Floor, units: Units) -> dict[str, Any]:
         },
         "entrances": doors(floor.entrances),
         "exits": doors(floor.exits),
+        "doors": doors(floor.core_doors),
         "edges": _lines(floor.free.boundary),
         "units": floor.source.units,
     }

@@ -35,6 +35,7 @@ class Job(Kept):
     problem: str | None = None
     # An edit has a record for each step, of which the first is the layout that it began from.
     source: str | None = None  # the job that this layout is from
+    number: int = 1  # its rank there
     steps: list[Step] = Field(default_factory=list)
     at: int = 0
 

@@ -1,6 +1,7 @@
 """A record's layouts as the pages show them, in the report's own words and tables."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +15,8 @@ from qbiq_dagster.jobs.finished import RankedLayout, load, load_layout
 from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.writers import statements
 from qbiq_dagster.writers.advice import advice
+from qbiq_dagster.writers.as_built import as_built_words, drawing_of
+from qbiq_dagster.writers.changes import change_notes
 from qbiq_dagster.writers.deliver import RECORD
 from qbiq_dagster.writers.drawing.margin import Margin
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_entry, overview
@@ -21,6 +24,7 @@ from qbiq_dagster.writers.figures import figures_of
 from qbiq_dagster.writers.report import SORTS, card_of, details_of
 from qbiq_dagster.writers.svg import svg_element
 from qbiq_dagster.writers.units import Units
+from qbiq_dagster.writers.view import layout_view
 
 
 def thumbnail(drawing: Drawing) -> str:
@@ -51,7 +55,9 @@ class Layouts:
                     card_of(results, each.entry, figures, units) | {"key": key} for key, each in self.by_key.items()
                 ],
                 "sorts": {name: {"label": figures[name].name(units), "better": figures[name].better} for name in SORTS},
-                "notes": statements.notes(results, units),
+                "notes": statements.notes(replace(results, changes=None), units),
+                "changed": change_notes(results, units)[-1:],
+                "asBuilt": as_built_words(results, results.entries[:1], units),
                 "assumptions": statements.assumptions(results, units) + statements.unused(results, units),
                 "units": units.system,
                 "currency": units.sign,
@@ -68,6 +74,14 @@ class Layouts:
                 "benches": {f"desk-{desk.desk}": bench.id for bench in layout.plan.benches for desk in bench.desks},
                 "teamNames": [team.name for team in entry.brief.teams],
             }
+
+    def as_built(self) -> dict[str, Any]:
+        """The view of the fit-out that its layouts reuse."""
+        if not (built := self.results.as_built):
+            raise Missing("These layouts reuse no fit-out.")
+        entry = replace(self.results.entries[0], alternative=built.alternative)
+        with self.lock:
+            return layout_view(self.results, entry, self.units, drawing_of(self.results, built, self.units))
 
     def thumbnail(self, layout: RankedLayout) -> str:
         with self.lock:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from xlsxwriter.utility import xl_col_to_name
 
 from qbiq_dagster.app.shelf import Missing
+from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.readers import limits
@@ -38,13 +39,17 @@ def _read_as(line: Line, units: Units) -> str:
     return ", ".join([f"{request.count:,} × {SPACES[request.type].label}", *filter(None, stated)]) + team  # type: ignore[list-item]
 
 
-def sheets_of(path: Path, document: BriefDocument | None, findings: Iterable[Finding], units: Units) -> list[Any]:
+def sheets_of(
+    path: Path, document: BriefDocument | None, brief: Brief | None, findings: Iterable[Finding], units: Units
+) -> list[Any]:
     """A cell that no finding names was used, if the brief could be read at all."""
     about = {ref: finding for finding in findings for ref in finding.ids}
     lines = defaultdict(list)
     for line in document.lines if document else ():
         if line.kind == DESKS or line.kind in SPACES:
             lines[line.source].append(_read_as(line, units))
+    for wish in brief.wishes if brief else ():
+        lines[wish.source].append(brief.wording(wish))  # type: ignore[union-attr]
 
     def shown(cell: Cell) -> dict[str, Any]:
         if finding := about.get(cell.ref):

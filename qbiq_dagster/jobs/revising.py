@@ -83,6 +83,14 @@ def revise(
     return replace(source.job, results=replace(results, notes=(*made.findings, *new.notes, *notes), **issue))
 
 
+def revised_since(start: RankedLayout, number: int, job: FinishedJob, asked: Sequence[str]) -> FinishedJob:
+    """The last of a run of revisions, told as a single one of the layout that they began from, which had this rank."""
+    assert job.results.changes
+    moved = {each.number: tuple(differences(start.plan, each.plan)) for each in job.layouts}
+    revision = Revision(number, tuple(asked), start.entry.totals, moved, job.results.changes.issued)
+    return replace(job, results=replace(job.results, changes=revision, revision=start.job.results.revision + 1))
+
+
 def revise_into(out: Path, folder: Path, changes: AnyChanges, **options: Any) -> tuple[FinishedJob, list[str]]:
     """Writes the revision of one folder's job in another, and gives it with any notices. A refusal writes nothing."""
     if out.resolve() in (folder.resolve() / part for part in (".", LAYOUTS, DOCUMENTS)):

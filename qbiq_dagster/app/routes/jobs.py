@@ -98,14 +98,21 @@ def details(workspace: Workspace, id: str, key: str) -> Any:
     return layouts.details(layout)
 
 
+def as_built(workspace: Workspace, id: str, key: str) -> Any:
+    return layout_keyed(key, _records(workspace, id))[0].as_built()
+
+
 def thumbnail(workspace: Workspace, id: str, key: str) -> Response:
     layouts, layout = layout_keyed(key, _records(workspace, id))
     return Response(layouts.thumbnail(layout), headers=LASTING, media_type="image/svg+xml")
 
 
 def document(workspace: Workspace, id: str, key: str, format: str) -> Response:
-    layouts, layout = layout_keyed(key, _records(workspace, id))
+    job = workspace.jobs.find(id)
+    layouts, layout = layout_keyed(key, workspace.jobs.records(job))
     with layouts.lock:
+        if job.kind == "edit" and layouts.results.changes:
+            layout = editing.as_one_revision(workspace.jobs, job, layouts.job).layouts[0]
         return Response(layout.document(format), media_type="application/octet-stream")
 
 
@@ -158,6 +165,7 @@ ROUTES = [
     route("GET", "/api/jobs/{id}/layouts/{key}/thumbnail.svg", thumbnail),
     route("GET", "/api/jobs/{id}/layouts/{key}/documents/{format}", document),
     route("POST", "/api/jobs/{id}/layouts/{key}/changes", change),
+    route("GET", "/api/jobs/{id}/layouts/{key}/as-built", as_built),
     route("POST", "/api/comparison", comparison),
     route("GET", "/jobs/{id}/files/{name:path}", delivered),
 ]

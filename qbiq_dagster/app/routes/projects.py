@@ -79,7 +79,7 @@ def sheet(workspace: Workspace, id: str, page: int | None = None) -> Response:
 def brief(workspace: Workspace, id: str) -> Any:
     """As much as can be said: a brief can be filled in before its floor is read."""
     inputs, answer = workspace.inputs(id), dict[str, Any]()
-    units, file, document = inputs.units, inputs.spreadsheet, None
+    units, file, document, asked = inputs.units, inputs.spreadsheet, None, None
     findings: tuple[Finding, ...] = ()
     read = floors.original_of(inputs.floor_file, inputs.project.drawing).floor
     try:
@@ -92,7 +92,7 @@ def brief(workspace: Workspace, id: str) -> Any:
         answer["problem"] = floors.told(error.finding, units, file)
     if file:
         with suppress(InputError):  # the problem says why
-            answer["sheets"] = sheets_of(file, document, findings, units)
+            answer["sheets"] = sheets_of(file, document, asked, findings, units)
     return answer
 
 

@@ -23,7 +23,12 @@ function measure(project, { outcome, problem, error }, lastOutcome) {
   if (trouble) return [h("p.notice.bad", { role: "alert" }, trouble), lastOutcome && h("div.faded", {}, gauge(lastOutcome))];
   if (outcome === undefined) return h("p.row.help", {}, spinner(), "Measuring the floor");
   if (!outcome) return [h("p.notice.doubt", {}, "The floor has a question that must be answered before it can be measured."), link("Go to the floor", `${project.path}/floor`)];
-  return [gauge(outcome), h("ul.notes", {}, outcome.findings.map(({ kind, sentence }) => h("li", { class: kind }, sentence)))];
+  const line = ([label, count, readAs]) => h("tr", {}, h("th", { scope: "row" }, label, readAs && h("div.help", {}, readAs)), h("td", {}, count));
+  return [
+    gauge(outcome),
+    h("ul.notes", {}, outcome.findings.map(({ kind, sentence }) => h("li", { class: kind }, sentence))),
+    h("details", {}, h("summary", {}, "The brief as understood"), h("table", {}, h("tbody", {}, outcome.understood.map(line)))),
+  ];
 }
 
 export function briefScreen(root, project, signal) {

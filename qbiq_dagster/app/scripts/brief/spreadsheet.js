@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { tellLeftOut } from "../files.js";
 import { send } from "../server.js";
 
-const FATES = { used: "Used", assumption: "Read on an assumption", unused: "Not used", question: "In doubt" };
+const FATES = { used: "Used", assumption: "Read on an assumption", unused: "Not used, or only in part", question: "In doubt" };
 const MOST_ROWS = 300; // that are shown of a sheet
 const CELL_LETTERS = [4, 30];
 

@@ -1,6 +1,6 @@
 // Beside the floor: what was read, what is in doubt, and what has been corrected.
 
-import { button, facts, field, iconButton, input, link, select, tick } from "../controls.js";
+import { button, facts, field, iconButton, input, link, select } from "../controls.js";
 import { h } from "../dom.js";
 import { ANSWERS, corrections, POINTED } from "./tools.js";
 
@@ -8,29 +8,39 @@ const UNITS = { mm: "Millimetres", cm: "Centimetres", dm: "Decimetres", m: "Metr
 const UNPOINTED = Object.fromEntries(POINTED.map((key) => [key, null])); // places mean nothing on another plan
 const DOORS = new Set(["entrances", "exits"]);
 
-// Those that have a place come first, and are numbered as on the plan.
+const WORTH_A_LOOK = new Set(["scale", "distance", "units", "storey", "page", "outline", "windows"]);
+
+// What the user should look at. Those that have a place come first, and are numbered as on the plan.
 export function doubtsOf({ question, findings }) {
-  const rest = findings.toSorted((one, other) => Boolean(other.place) - Boolean(one.place) || Boolean(other.setting) - Boolean(one.setting));
+  const rest = findings.filter(({ place, setting, kind }) => place || WORTH_A_LOOK.has(setting) || kind === "unused")
+    .toSorted((one, other) => other.isDoubt - one.isDoubt || Boolean(other.place) - Boolean(one.place));
   let count = 0;
   return [question, ...rest].filter(Boolean).map((finding) => ({ ...finding, number: finding.place && ++count }));
 }
 
-function answers({ kind, code, setting, guess }, { floor, sheet }, act) {
+function answers({ kind, code, setting, guess, place, isDoubt }, { floor, sheet }, drawing, act) {
   const [tool, label] = ANSWERS[setting === "layers" && code === "no_outline" ? "outline" : setting] ?? [];
   const doors = (DOORS.has(setting) && floor?.[setting]) || [];
-  const confirm = () => act.correct({ [setting]: doors.map((door) => door.at) });
+  const right = (text, values) => button(text, () => act.correct(values), { class: "small", icon: "check" });
   return [
     tool && (tool !== "scale" || sheet) && button(label, () => act.use(tool), { class: kind === "question" ? "small primary" : "small" }),
-    doors.some((door) => door.assumed) && button(doors.length > 1 ? `All ${doors.length} are right` : "It is right", confirm, { class: "small", icon: "check" }),
-    guess && button("Use the best guess", () => act.correct({ [setting]: guess }), { class: "small" }),
+    isDoubt ? right("It is right", { confirm: [...(drawing.confirm ?? []), place] })
+      : doors.some((door) => door.assumed) && right(doors.length > 1 ? `All ${doors.length} are right` : "It is right", { [setting]: doors.map((door) => door.at) }),
+    guess && right("Take the best guess", { [setting]: setting === "page" ? Number(guess) : guess }),
   ];
 }
 
-function doubt(finding, reading, act) {
-  const { kind, number, sentence, place } = finding;
+// Its number on the plan says where, better than coordinates do.
+function worded({ sentence, place }) {
+  const text = place ? sentence.replace(/ (?:at|(near)) \(-?[\d.]+, -?[\d.]+\)/, (_, near) => (near ? " near here" : " here")) : sentence;
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+function doubt(finding, reading, drawing, act) {
+  const { kind, number, place } = finding;
   return h("li", { class: [kind, place && "placed"], onpointerenter: () => act.highlight(place && [place]), onpointerleave: () => act.highlight(null) },
     h("span.number", { "aria-hidden": "true" }, number ?? (kind === "question" ? "?" : "i")),
-    h("div", {}, h("p", {}, sentence[0].toUpperCase() + sentence.slice(1)), h("div.row", {}, answers(finding, reading, act))));
+    h("div", {}, h("p", {}, worded(finding)), h("div.row", {}, answers(finding, reading, drawing, act))));
 }
 
 function source({ floor, sheet, storeys }, drawing, act) {
@@ -62,19 +72,22 @@ function made(drawing, act) {
       iconButton("close", `Take back: ${label}`, () => act.correct(without))))));
 }
 
-// `act` has correct(values), use(tool), highlight(points) and frame(isWhole).
-export function panel(project, reading, isWhole, act) {
+// `act` has correct(values), use(tool) and highlight(points).
+export function panel(project, reading, act) {
   const drawing = project.part("drawing");
   const doubts = doubtsOf(reading);
+  const others = reading.findings.filter(({ sentence }) => !doubts.some((each) => each.sentence === sentence));
+  const questions = h("section", {}, h("h3", {}, reading.question ? "To answer" : "To check"),
+    doubts.length ? h("ul.doubts", {}, doubts.map((each) => doubt(each, reading, drawing, act))) : h("p.help", {}, "Nothing is in doubt. If something looks wrong, correct it with the tools."));
   return [
     h("div.scroll", {},
-      h("section", {}, h("h2", {}, reading.floor ? "The floor as read" : "The floor needs your help"), h("p.help", {}, project.fileName("floor")),
+      h("section", {}, h("h2", {}, reading.floor ? "The floor as read" : "No floor has been read yet"), h("p.help", {}, project.fileName("floor")),
         reading.floor && facts(Object.entries(reading.floor.facts))),
-      h("section", {}, h("h3", {}, reading.question ? "To answer" : "To check"),
-        doubts.length ? h("ul.doubts", {}, doubts.map((each) => doubt(each, reading, act))) : h("p.help", {}, "Nothing had to be assumed. If something looks wrong, correct it with the tools on the left.")),
+      reading.question && questions,
+      h("section", {}, source(reading, drawing, act), reading.floor && built(drawing, act)),
+      !reading.question && questions,
       made(drawing, act),
-      h("section", {}, h("h3", {}, "The drawing"), source(reading, drawing, act), built(drawing, act),
-        reading.floor && tick("Show all of the original", isWhole, act.frame))),
+      others.length > 0 && h("details", {}, h("summary", {}, "What else was assumed"), h("ul.notes", {}, others.map((each) => h("li", {}, worded(each)))))),
     h("footer", {}, link("Next: the brief", `${project.path}/brief`, { class: reading.question ? "wide" : "wide primary" })),
   ];
 }

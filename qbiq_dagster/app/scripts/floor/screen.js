@@ -3,7 +3,7 @@
 import { PlanViewer } from "../../../writers/scripts/viewer.js";
 import { query, withQuery } from "../address.js";
 import { hint, zoomButtons } from "../canvas.js";
-import { iconButton, segments, spinner, state, waiting } from "../controls.js";
+import { iconButton, segments, spinner, state, tick, waiting } from "../controls.js";
 import { fill, followKeys, h } from "../dom.js";
 import { apart, pointsOf, ringOf } from "../geometry.js";
 import { icon } from "../icons.js";
@@ -21,6 +21,9 @@ function markOf(points, isArea, name) {
   if (points.length === 1) return { point: points[0], r: 7, class: name };
   return { [isArea ? "polygon" : "line"]: isArea ? ringOf(points) : points, class: name };
 }
+
+const KEY = { free: "Free floor", core: "Core", entrances: "Entrance", exits: "Exit", assumed: "Assumed" };
+const key = () => h("ul.key.tip", {}, Object.entries(KEY).map(([name, text]) => h("li", {}, h("i.dot", { class: name }), text)));
 
 class FloorScreen {
   #reading = null;
@@ -58,7 +61,7 @@ class FloorScreen {
 
   #take(reading) {
     if (reading.error) return fill(this.#over, state("The floor cannot be shown", reading.error.message));
-    const isSamePlan = this.#reading?.floor && reading.floor && ["page", "storey", "units"].every((key) => this.#read[key] === this.#project.kept.drawing[key]);
+    const isSamePlan = this.#reading?.floor && reading.floor && this.#reading.sheet?.scale === reading.sheet?.scale && ["page", "storey", "units"].every((key) => this.#read[key] === this.#project.kept.drawing[key]);
     [this.#reading, this.#read] = [reading, this.#project.kept.drawing];
     this.#pointing.snaps = [...reading.lines, ...(reading.floor?.edges ?? [])].flatMap(pointsOf);
     this.#show(isSamePlan);
@@ -124,7 +127,10 @@ class FloorScreen {
 
   #drawMarks() {
     if (!this.#reading) return;
+    const doors = ["doors", "exits", "entrances"].flatMap((kind) =>
+      (this.#reading.floor?.[kind] ?? []).map(({ at, assumed }) => ({ point: at, r: 5, class: `door ${kind}${assumed ? " assumed" : ""}` })));
     this.#viewer.overlay([
+      ...doors,
       ...corrections(this.#drawing).map(({ key, points, isArea }) => markOf(points, isArea, `given ${key}`)),
       ...doubtsOf(this.#reading).filter(({ place }) => place).flatMap(({ place, number, kind }) =>
         [{ point: place, r: 10, class: `marker ${kind}` }, { point: place, text: String(number), class: "marker-number" }]),
@@ -146,12 +152,13 @@ class FloorScreen {
     const isStale = JSON.stringify(this.#read) !== JSON.stringify(this.#drawing);
     return [
       !reading.floor && !hasOriginal(reading) && state("Nothing can be drawn yet", "Answer the question beside this, or drop another file."),
-      h("div.top", {}, isStale ? hint(spinner(), "Reading it again") : this.#tool && hint(TOOLS[this.#tool].hint)),
+      h("div.top", {}, isStale ? hint(spinner(), "Reading it again") : this.#tool ? hint(TOOLS[this.#tool].hint) : reading.floor && key()),
       h("div.bottom", {},
         h("div.island", {},
           iconButton("undo", "Undo", () => this.#step("undo", "redo"), { disabled: !this.#undone.undo.length }),
           iconButton("redo", "Redo", () => this.#step("redo", "undo"), { disabled: !this.#undone.redo.length })),
         reading.floor && hasOriginal(reading) && h("div.island", {}, segments("Show", SHOWS, query().get("show"), (show) => this.#look({ show }))),
+        reading.floor && hasOriginal(reading) && h("div.island.padded", {}, tick("Whole sheet", query().has("whole"), (isOn) => this.#look({ whole: isOn && "yes" }))),
         zoomButtons(() => this.#viewer)),
     ];
   }
@@ -160,10 +167,9 @@ class FloorScreen {
     this.#frame.dataset.show = this.#reading?.floor ? (query().get("show") ?? "both") : "original";
     fill(this.#tools, this.#toolButton(null, "Look", "v"), Object.entries(TOOLS).map(([name, { label, key }]) => this.#toolButton(name, label, key)));
     fill(this.#over, this.#overlays());
-    fill(this.#panel, this.#reading && panel(this.#project, this.#reading, query().has("whole"), {
+    fill(this.#panel, this.#reading && panel(this.#project, this.#reading, {
       correct: (values) => this.#correct(values),
       use: (name) => this.#use(name),
-      frame: (isWhole) => this.#look({ whole: isWhole && "yes" }),
       highlight: (points) => {
         this.#highlight = points;
         this.#drawMarks();

@@ -67,7 +67,7 @@ export const ANSWERS = {
   distance: ["scale", "Measure two points"],
 };
 
-const DOORS = { entrances: "Entrance", exits: "Exit", core_doors: "Door", remove: "Erased" };
+const DOORS = { entrances: "Entrance", exits: "Exit", core_doors: "Door", remove: "Erased", confirm: "Confirmed" };
 const SHAPES = { cores: "Core", voids: "Void", floor_areas: "Free floor", columns: "Column", windows: "Window" };
 const WHOLE = { outline: "Outline", region: "Region to plan" };
 export const POINTED = Object.keys({ ...DOORS, ...SHAPES, ...WHOLE });

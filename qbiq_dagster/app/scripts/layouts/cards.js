@@ -41,8 +41,8 @@ function railCard(job, card, isShown) {
     compareTick(String(card.number), card.title));
 }
 
-function editCard(edit, isShown) {
-  return h("li.mini", { "data-key": edit.id },
+function editCard(edit, isShown, look = "mini") {
+  return h("li", { class: look, "data-key": edit.id },
     h("a", { href: withQuery({}, `/jobs/${edit.id}`), "aria-current": isShown && "true" },
       h("div.cover", {}, cover(`/api/jobs/${edit.id}/cover.svg?step=${edit.steps[edit.at].id}`)),
       h("strong", {}, h("span.rank", {}, icon("edit")), edit.title), h("span.help", {}, `Your version · ${counted(edit.at, "change")}`)),
@@ -79,6 +79,5 @@ export function gallery(job, edits) {
   return h("div.page.gallery", {},
     h("header.row", {}, link("Back to the plan", withQuery({}, `/jobs/${job.id}`), { icon: "back", class: "bare" }),
       h("h1.grow", {}, counted(job.cards.length, "layout")), h("div", {}, sorter(job)), compareLink(job)),
-    edits.length > 0 && h("ul.edits", {}, edits.map((edit) => editCard(edit, false))),
-    h("ul.tiles", {}, inOrder(job).map(tile)));
+    h("ul.tiles", {}, edits.map((edit) => editCard(edit, false, "tile")), inOrder(job).map(tile)));
 }

@@ -16,10 +16,13 @@ async function chosen(job, edits, name) {
   return { id: its.id, card, title, path, details: await get(`/jobs/${its.id}/layouts/${card.key}`) };
 }
 
-function column({ card, title, path, details }) {
+// Each plan defines its own furniture, by ids that the others use too.
+const apartFromOthers = (view, at) => ({ ...view, svg: view.svg.replaceAll(/(id="|href="#|url\(#)piece-/g, `$1piece${at}-`) });
+
+function column({ card, title, path, details }, at) {
   const frame = h("div.frame", { role: "img", "aria-label": `The plan of ${title}` });
   const viewer = new PlanViewer(frame);
-  viewer.show(details.view);
+  viewer.show(apartFromOthers(details.view, at));
   viewer.showLayers(Object.keys(details.view.legends).filter((name) => name === "teams"));
   return h("li", {}, frame, h("a", { href: withQuery({}, path) }, h("strong", {}, title)), badges(card.badges));
 }

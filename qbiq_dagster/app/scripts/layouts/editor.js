@@ -38,6 +38,9 @@ export class Editor {
     this.#pointing = new Pointing(viewer, frame, () => this.#drawMarks());
     this.#anchor = { handles: anchored(this.handles, viewer, frame), refusal: anchored(this.refusal, viewer, frame) };
     viewer.addEventListener("pick", ({ detail }) => this.select(detail.item?.kind === "spare" ? null : detail.id));
+    for (const type of ["pick", "point"]) {
+      viewer.addEventListener(type, ({ detail }) => frame.classList.toggle("on-selection", detail.id === this.#selected));
+    }
     viewer.addEventListener("grab", (told) => this.#isDraggable(told.detail) && told.preventDefault());
     viewer.addEventListener("drag", ({ detail }) => this.#tool || this.#dragged(detail));
     viewer.addEventListener("drop", ({ detail }) => this.#drag.length && this.#dropped(detail));

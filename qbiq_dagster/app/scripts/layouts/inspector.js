@@ -25,10 +25,12 @@ function summary({ job, source, card, details, layers }, act) {
   const was = ([label, text]) => [label, text, before.has(label) && before.get(label) !== text && h("small", {}, `was ${before.get(label)}`)];
   return [
     h("section", {}, facts(card.headlines.map(was)), job.gain && h("p.help", {}, job.gain),
+      job.changed.length > 0 && notes(job.changed),
       job.kind !== "edit" && h("ul.notes", {}, details.advice.reasons.map(([text, tone]) => h("li", { class: tone }, text))),
       job.state === "done" && notes(job.notes)),
     job.kind === "edit" && history(job, act.goToStep),
     h("section", {}, h("h3", {}, "Key"), legend(details.view, layers)),
+    job.asBuilt && h("details", {}, h("summary", {}, "The floor as built"), table({ ...job.asBuilt.table, title: "" }), notes(job.asBuilt.faults)),
     h("details", {}, h("summary", {}, "All figures"), table({ ...details.figures, title: "" })),
     h("details", {}, h("summary", {}, "What was assumed"), notes(job.assumptions)),
     h("section.row", {},

@@ -1,6 +1,6 @@
 // A job's layouts as they are found: one open, all in a gallery, or some side by side.
 
-import { go, withQuery } from "../address.js";
+import { go, query, withQuery } from "../address.js";
 import { showBar } from "../bar.js";
 import { fill, followKeys, h } from "../dom.js";
 import { openProject } from "../project.js";
@@ -100,11 +100,12 @@ class LayoutsScreen {
     const [job, source, part] = [this.#job, this.#source, this.#part];
     const card = part === "all" || part === "compare" ? null : (job.cards[part - 1] ?? job.cards[0]);
     const details = card && (await this.#detailsOf(job, card));
+    const asBuilt = card && job.asBuilt && query().get("view") === "built" ? await get(`/jobs/${job.id}/layouts/${card.key}/as-built`) : null;
     const page = part === "compare" && job.cards.length && (await comparison(source, job.edits));
     if (!this.#isOn(turn)) return;
     const isSame = isChange || card?.key === this.#shown?.card.key;
     const name = `${this.#project?.name ?? source.title} - ${job.source ? job.title : `alternative ${card?.number}`}`;
-    this.#shown = card && { job, source, card, details, name };
+    this.#shown = card && { job, source, card, details, asBuilt, name };
     [this.#bench.hidden, this.#page.hidden] = [!card, Boolean(card)];
     fill(this.#banner, source.cards.length > 0 && banner(source, this.#project));
     if (page) this.#page.replaceChildren(page);

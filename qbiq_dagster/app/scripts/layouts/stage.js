@@ -49,20 +49,21 @@ export class Stage {
 
   // `isChange` says that it is the same layout, a step on or back.
   show(shown, isChange) {
-    const { view } = shown.details;
+    const view = shown.asBuilt ?? shown.details.view;
     const isSolid = query().get("view") === "3d";
+    const isEdited = !isSolid && !shown.asBuilt;
     [this.#frame.hidden, this.#solid.hidden] = [isSolid, !isSolid];
     if (this.#plan.view !== view) this.#plan.show(view, { keepZoom: isChange });
     if (isSolid) this.#showModel(view);
     this.#plan.showLayers(this.layers);
-    this.editor.show(isSolid ? null : shown, isChange);
+    this.editor.show(isEdited ? shown : null, isChange);
     const { hint: words, isBusy } = this.editor;
     this.node.setAttribute("aria-busy", String(isBusy));
     fill(this.#over,
-      h("div.top", {}, !isSolid && this.editor.tools,
-        words ? hint(isBusy && spinner(), words) : h("p.tip", {}, isSolid ? "Drag to turn it." : "Click a room to change it, or drag it to move or swap it.")),
+      h("div.top", {}, isEdited && this.editor.tools,
+        words ? hint(isBusy && spinner(), words) : h("p.tip", {}, isEdited ? "Click a room to change it, or drag it to move or swap it." : isSolid ? "Drag to turn it." : "The floor as it stands today.")),
       h("div.bottom", {},
-        h("div.island", {}, segments("View", VIEWS, query().get("view"), (now) => go(withQuery({ view: now })))),
+        h("div.island", {}, segments("View", shown.job.asBuilt ? [...VIEWS, ["built", "As built"]] : VIEWS, query().get("view"), (now) => go(withQuery({ view: now })))),
         !isSolid && h("div.island", {}, this.#layerButtons()),
         zoomButtons(() => (isSolid ? this.#model : this.#plan))));
   }
