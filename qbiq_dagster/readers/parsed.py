@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-Choice, Parsed = TypeVar("Choice"), TypeVar("Parsed")
+Given, Parsed = ParamSpec("Given"), TypeVar("Parsed")
 
 _last: ContextVar[dict[Any, Any]] = ContextVar("last")
 
@@ -22,14 +21,12 @@ def parsing_once(last: dict[Any, Any]) -> Iterator[None]:
         _last.reset(token)
 
 
-def kept_if_asked(parse: Callable[[Path, Choice], Parsed]) -> Callable[[Path, Choice], Parsed]:
-    """For a parser of a file and a choice of its page or storey."""
-
+def kept_if_asked(parse: Callable[Given, Parsed]) -> Callable[Given, Parsed]:
     @wraps(parse)
-    def parsed(path: Path, choice: Choice) -> Parsed:
-        if (path, choice) not in (last := _last.get({})):
+    def parsed(*given: Given.args, **named: Given.kwargs) -> Parsed:
+        if (key := (given, *named.items())) not in (last := _last.get({})):
             last.clear()
-            last[path, choice] = parse(path, choice)
-        return last[path, choice]
+            last[key] = parse(*given, **named)
+        return last[key]
 
     return parsed
