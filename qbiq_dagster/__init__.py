@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from qbiq_dagster.jobs.inputs import read_plan as read_plan
     from qbiq_dagster.jobs.inputs import read_prices as read_prices
     from qbiq_dagster.jobs.inputs import read_sheet_picture as read_sheet_picture
+    from qbiq_dagster.jobs.leasing.comparing import compare as compare
+    from qbiq_dagster.jobs.leasing.finished import LeasingJob as LeasingJob
+    from qbiq_dagster.jobs.leasing.splitting import split as split
+    from qbiq_dagster.jobs.leasing.stacking import stack as stack
     from qbiq_dagster.jobs.planning import plan as plan
     from qbiq_dagster.jobs.revising import revise as revise
     from qbiq_dagster.model.errors import InputError as InputError
@@ -40,6 +44,10 @@ _NAMES = {
         "read_prices",
         "read_sheet_picture",
     ),
+    "jobs.leasing.comparing": ("compare",),
+    "jobs.leasing.finished": ("LeasingJob",),
+    "jobs.leasing.splitting": ("split",),
+    "jobs.leasing.stacking": ("stack",),
     "jobs.planning": ("plan",),
     "jobs.revising": ("revise",),
     "model.errors": ("InputError",),

@@ -7,3 +7,7 @@ class ComputeError(Exception):
 
 class StaleError(ComputeError):
     """A stage's stored output is gone, or comes from another release or back end. Running that stage again mends it."""
+
+
+class NoLayoutError(ComputeError):
+    """The back end ran, and every task of one search was lost. Another search may yet succeed."""

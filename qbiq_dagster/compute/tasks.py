@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from qbiq_dagster.compute.errors import ComputeError
+from qbiq_dagster.compute.errors import ComputeError, NoLayoutError
 from qbiq_dagster.compute.messages import STAGE_BEFORE, STAGES, JobFolders
 from qbiq_dagster.compute.objects import load, output_key, save, search_key
 from qbiq_dagster.compute.store import open_store, probe_store
@@ -87,7 +87,7 @@ class Tally:
             if errors
         )
         if lost and not any_left:
-            raise ComputeError(f"No layout could be made. {' '.join(lost)}")
+            raise NoLayoutError(f"No layout could be made. {' '.join(lost)}")
         return lost
 
 

@@ -57,6 +57,18 @@ def replace_results(
             shutil.rmtree(staging, ignore_errors=True)
 
 
+def remove_results(folder: Path) -> None:
+    """Remove a job's files, but for any that were changed since, and the folders that this leaves empty."""
+    for name, digest in _ours(folder).items():
+        if not _differs(folder / name, digest):
+            (folder / name).unlink(missing_ok=True)
+    for name in (RECORD, LOCK):
+        (folder / name).unlink(missing_ok=True)
+    for each in (folder / LAYOUTS, folder / DOCUMENTS, folder):
+        if each.is_dir() and not any(each.iterdir()):
+            each.rmdir()
+
+
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Hold back Ctrl-C and a request to stop until the block is over. Only the main thread can."""

@@ -157,6 +157,16 @@ class ReviseOptions(ReplanOptions, total=False):
     alternatives: Annotated[int, Option("How many different layouts a replan looks for.", int, 1, (1, 50))]
 
 
+class LeasingOptions(DeliveryOptions, ComputeOptions, total=False):
+    alternatives: Annotated[int, Option("How many different layouts to look for in each plan.", int, 3, (1, 500))]
+    seed: Annotated[int, Option("The same seed gives the same layouts.", int, 0, (0, None))]
+    drawing: Annotated[DrawingOptions, Option("Corrections to how every drawing is read.", DrawingOptions)]
+
+
+class CompareOptions(LeasingOptions, total=False):
+    rents: Annotated[AnyPath | Mapping[str, Any], Option("Each floor's rentable area, rent and term.", PathLike)]
+
+
 @cache
 def declared(group: type) -> dict[str, Option]:
     return {name: get_args(hint)[1] for name, hint in get_type_hints(group, include_extras=True).items()}

@@ -94,7 +94,11 @@ def plan(
     """
     given = settled(PlanOptions, options)
     terms = Terms.of(given)
-    search = search_for(floor, brief, given)
+    return planned(search_for(floor, brief, given), terms, given, progress)
+
+
+def planned(search: Search, terms: Terms, given: Mapping[str, Any], progress: OnProgress | None) -> FinishedJob:
+    """On the back end that the settled ComputeOptions name."""
     terms.check(search)
     assess.check_plannable(search.floor)
     settings = read_settings(stack=given["stack"])

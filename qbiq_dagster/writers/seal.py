@@ -42,6 +42,7 @@ _COMMENTS: dict[str, Callable[[bytes, bytes], bytes]] = {
     "dxf": lambda content, seal: b"999\n" + seal + b"\n" + content,
     "geojson": lambda content, seal: _before_last(content, b"}", b', "seal": "' + seal + b'"'),
     "glb": _glb,
+    "html": lambda content, seal: _before_last(content, b"</html>", b"<!-- " + seal + b" -->"),
     "ifc": lambda content, seal: _before_last(content, b"ENDSEC;", b"/* " + seal + b" */\n"),
     "pdf": lambda content, seal: _before_last(content, b"startxref", b"% " + seal + b"\n"),
     "png": _png,
