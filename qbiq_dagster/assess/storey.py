@@ -14,7 +14,7 @@ from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.verdict import judge
 from qbiq_dagster.geometry.walks import CELL_M, route
 from qbiq_dagster.model.brief import Brief
-from qbiq_dagster.model.escape import RuleSet, Verdict
+from qbiq_dagster.model.escape import IBC_UNSPRINKLERED, RuleSet, Verdict
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.model.leasing import Cut
@@ -26,6 +26,7 @@ WALK_RULES = ("longest_walk", "common_path")
 
 class StoreyEscape(NamedTuple):
     verdict: Verdict
+    unsprinklered: Verdict
     routes: tuple[LineString | None, ...]  # each suite's longest
     walks_m: tuple[float | None, ...]
 
@@ -39,18 +40,21 @@ def storey_escape(walled: Floor, cut: Cut, entries: Sequence[Entry | None], rule
     scene = Scene(walled, *_together(cut, [entry for entry in entries if entry]))
     escape = measure_escape(scene, Circulation(scene))
     storeys = tuple(replace(each, on_common_corridor=False) for each in escape.suites)
-    verdict = judge(replace(escape, suites=storeys), rules)
     walks = [
         _longest_walk(scene, suite.polygon) if entry and walled.ways_out else (None, None)
         for suite, entry in zip(cut.suites, entries)
     ]
-    if any(line is None for line, _ in walks):
-        doubted = (
-            replace(check, doubt=UNWALKED) if check.rule in WALK_RULES and check.passed else check
+    routes, walks_m = zip(*walks)
+
+    def judged(by: RuleSet) -> Verdict:
+        verdict = judge(replace(escape, suites=storeys), by)
+        checks = (
+            replace(check, doubt=UNWALKED) if None in walks_m and check.rule in WALK_RULES and check.passed else check
             for check in verdict.checks
         )
-        verdict = replace(verdict, checks=tuple(doubted))
-    return StoreyEscape(verdict, tuple(line for line, _ in walks), tuple(metres for _, metres in walks))
+        return replace(verdict, checks=tuple(checks))
+
+    return StoreyEscape(judged(rules), judged(IBC_UNSPRINKLERED), routes, walks_m)
 
 
 def _together(cut: Cut, entries: Sequence[Entry]) -> tuple[Brief, Layout]:
@@ -58,7 +62,9 @@ def _together(cut: Cut, entries: Sequence[Entry]) -> tuple[Brief, Layout]:
     lines, spaces, pieces = [], [], []  # type: ignore[var-annotated]
     for entry in entries:
         layout, desks = entry.alternative.layout, 1 + max((piece.desk or 0 for piece in pieces), default=0)
-        spaces += [each if each.request is None else replace(each, request=each.request + len(lines)) for each in layout.spaces]
+        spaces += [
+            each if each.request is None else replace(each, request=each.request + len(lines)) for each in layout.spaces
+        ]
         pieces += [each if each.desk is None else each._replace(desk=each.desk + desks) for each in layout.pieces]
         lines += entry.brief.spaces
     return Brief(None, tuple(lines)), Layout((cut.corridor,), tuple(spaces), tuple(pieces))

@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from qbiq_dagster.compute.errors import ComputeError, NoLayoutError
+from qbiq_dagster.compute.errors import NoLayoutError
 from qbiq_dagster.compute.messages import STAGE_BEFORE, STAGES, JobFolders
 from qbiq_dagster.compute.objects import load, output_key, save, search_key
 from qbiq_dagster.compute.store import open_store, probe_store

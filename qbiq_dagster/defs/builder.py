@@ -6,6 +6,7 @@ import dagster as dg
 
 from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.defs.assets.planning import ASSETS, PLAN_JOB
+from qbiq_dagster.defs.leasing import LEASING_JOBS
 from qbiq_dagster.defs.resources.compute import Compute
 from qbiq_dagster.defs.resources.io_manager import Records
 from qbiq_dagster.defs.resources.progress import Watcher
@@ -39,5 +40,9 @@ def build_definitions(settings: ComputeSettings, watcher: Watcher | None = None)
     }
     # A process for each step would cost seconds. The fan-out is inside the compute resource.
     return dg.Definitions(
-        ASSETS, jobs=[PLAN_JOB, revise_layout], sensors=sensors, resources=resources, executor=dg.in_process_executor
+        ASSETS,
+        jobs=[PLAN_JOB, revise_layout, *LEASING_JOBS],
+        sensors=sensors,
+        resources=resources,
+        executor=dg.in_process_executor,
     )

@@ -8,7 +8,7 @@ from typing import Literal
 from shapely import LineString, Point, Polygon
 
 from qbiq_dagster.model.brief import Brief, Wish
-from qbiq_dagster.model.escape import Verdict
+from qbiq_dagster.model.escape import Outcome, Verdict
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.results import WISH_KINDS, BriefLine, Entry, Results
@@ -133,6 +133,7 @@ class Split:
     cut: Cut
     asked: tuple[float, ...]  # shares, which add up to 1
     escape: Verdict  # of the whole floor, from its seats to its stairs
+    unsprinklered: Verdict
     routes: tuple[LineString | None, ...]  # each suite's longest walk to a stair
     walks_m: tuple[float | None, ...]
     findings: tuple[Finding, ...]
@@ -140,6 +141,16 @@ class Split:
     @property
     def let_share(self) -> float:
         return self.cut.let_m2 / self.floor.free.area
+
+    @property
+    def shares_met(self) -> bool:
+        return all(abs(share - asked) <= SHARE_TOLERANCE for share, asked in zip(self.cut.shares, self.asked))
+
+    @property
+    def escape_outcome(self) -> Outcome:
+        """The worst of the whole floor's and each suite's own."""
+        outcomes = {self.escape.outcome, *(each.best.escape.outcome for each in self.premises if each.best)}
+        return "fails" if "fails" in outcomes else "passes" if outcomes == {"passes"} else "unverified"
 
 
 Study = Comparison | Stacking | Split

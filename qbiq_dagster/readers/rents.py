@@ -105,7 +105,9 @@ def _loaded(path: Path) -> Any:
     for row in rows[1:]:
         if first not in row or row[first].text in by_floor:
             raise InputError(f"{next(iter(row.values())).ref}: each row needs a floor of its own in the first column")
-        cells = [(headings[at].text if at in headings else cell.ref, cell.text) for at, cell in row.items() if at != first]
+        cells = [
+            (headings[at].text if at in headings else cell.ref, cell.text) for at, cell in row.items() if at != first
+        ]
         by_floor[row[first].text] = dict(_under(*cell) for cell in cells)
         if len(by_floor[row[first].text]) < len(cells):
             raise InputError("two of its headings mean the same")

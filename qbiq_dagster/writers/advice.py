@@ -34,7 +34,7 @@ def title_of(entry: Entry) -> str:
     return f"Alternative {entry.number}" + f": {legible(entry.name)}" * bool(entry.name)
 
 
-def _listed(parts: Sequence[str]) -> str:
+def listed(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
@@ -76,11 +76,11 @@ def advice(results: Results, entry: Entry, units: Units) -> Advice:
         lead = "Nearest to the brief"
     else:
         lead = "The best that was found" if is_at_fault else "Recommended"
-    reasons = [_fit(entry, units), *map(Cell, _merits(results, entry, units)), _escape(entry, units)]
+    reasons = [fit_reason(entry, units), *map(Cell, _merits(results, entry, units)), escape_reason(entry, units)]
     return Advice(lead, title_of(entry), reasons)
 
 
-def _fit(entry: Entry, units: Units) -> Cell:
+def fit_reason(entry: Entry, units: Units) -> Cell:
     figures = entry.alternative.figures
     holds = [
         counted(figures.seats, "workplace"),
@@ -88,13 +88,13 @@ def _fit(entry: Entry, units: Units) -> Cell:
     ]
     if entry.brief_outcome == "missed":
         return Cell(
-            f"It holds {_listed(holds)}, which is not all of the brief: {'; '.join(lacks(entry, units))}.", "bad"
+            f"It holds {listed(holds)}, which is not all of the brief: {'; '.join(lacks(entry, units))}.", "bad"
         )
     if doubts := dict.fromkeys(line.doubt for line in entry.brief_lines if line.doubt):
         return Cell(
-            f"It holds {_listed(holds)}. Whether it meets the brief is unverified: {'; '.join(doubts)}.", "doubt"
+            f"It holds {listed(holds)}. Whether it meets the brief is unverified: {'; '.join(doubts)}.", "doubt"
         )
-    return Cell(f"It holds all of the brief, with {_listed(holds)}.")
+    return Cell(f"It holds all of the brief, with {listed(holds)}.")
 
 
 def _merits(results: Results, entry: Entry, units: Units) -> Iterator[str]:
@@ -103,7 +103,7 @@ def _merits(results: Results, entry: Entry, units: Units) -> Iterator[str]:
         among = f"Of the {('two', 'three')[len(rivals) - 1]} best, it has"
         leads = [words for name, words in _LEADS.items() if _leads(name, entry, rivals, units)][:MOST_LEADS]
         ranked = f"Of {len(results.entries)} alternatives, it ranks first when all the criteria are weighed together."
-        yield f"{among} {_listed(leads)}." if leads else ranked
+        yield f"{among} {listed(leads)}." if leads else ranked
     figures, organisation = entry.alternative.figures, entry.alternative.organisation
     teams = [line for line in entry.brief_lines if line.team]
     wishes = [line for line in entry.brief_lines if line.kind in WISH_KINDS]
@@ -137,7 +137,7 @@ def _leads(name: str, entry: Entry, rivals: Sequence[Entry], units: Units) -> bo
     )
 
 
-def _escape(entry: Entry, units: Units) -> Cell:
+def escape_reason(entry: Entry, units: Units) -> Cell:
     judged, tone = entry.escape, verdict(entry.escape).tone
     if judged.passed:
         return Cell(f"It passes the escape checks of {judged.rules.name}.")

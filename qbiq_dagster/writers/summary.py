@@ -37,11 +37,11 @@ def summary_json(
         "notes": [finding.sentence for finding in results.notes],
         "assumptions": [finding.sentence for finding in results.assumptions],
         "findings": [asdict(finding) for finding in (*results.assumptions, *results.notes)],
-        **_rounded(revision_data(results)),
-        **_rounded(as_built_data(results)),
+        **rounded(revision_data(results)),
+        **rounded(as_built_data(results)),
         "files": files,
         "layouts": [
-            _rounded(_entry(entry, file, figures) | change_data(results, entry))
+            rounded(_entry(entry, file, figures) | change_data(results, entry))
             for entry, file in zip(results.entries, layout_files)
         ],
     }
@@ -66,8 +66,8 @@ def _entry(entry: Entry, file: str, figures: Mapping[str, Figure]) -> dict[str, 
         "scores": dict(entry.scores),
         "pareto": entry.pareto,
         "brief": [vars(line) for line in entry.brief_lines],
-        "escape": _verdict(entry.escape),
-        "escape_unsprinklered": _verdict(entry.unsprinklered),
+        "escape": verdict_data(entry.escape),
+        "escape_unsprinklered": verdict_data(entry.unsprinklered),
         "quantities": dict(entry.alternative.quantities),
         "phases": [vars(phase) for phase in entry.build_time.phases],
         "design": vars(its.design),
@@ -77,7 +77,7 @@ def _entry(entry: Entry, file: str, figures: Mapping[str, Figure]) -> dict[str, 
     }
 
 
-def _verdict(verdict: Verdict) -> dict[str, Any]:
+def verdict_data(verdict: Verdict) -> dict[str, Any]:
     return {
         "verdict": verdict.outcome,
         "passed": verdict.passed,
@@ -87,9 +87,9 @@ def _verdict(verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def _rounded(value: Any) -> Any:
+def rounded(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _rounded(each) for key, each in value.items()}
+        return {key: rounded(each) for key, each in value.items()}
     if isinstance(value, list):
-        return [_rounded(each) for each in value]
+        return [rounded(each) for each in value]
     return round(float(value), 4) if isinstance(value, float) else value

@@ -39,7 +39,7 @@ class Table:
     note: str = ""
 
 
-def _row(*cells: str | Cell, role: str = "") -> Row:
+def row_of(*cells: str | Cell, role: str = "") -> Row:
     return Row([Cell(cell) if isinstance(cell, str) else cell for cell in cells], role)
 
 
@@ -50,13 +50,13 @@ def _columns(entries: Sequence[Entry], alone: str) -> list[str]:
 def figures_table(results: Results, entries: Sequence[Entry], units: Units) -> Table:
     rows = []
     for group, figures in groups_of(results).items():
-        rows.append(_row(group, role="group"))
-        rows += [_row(figure.name(units), *_marked(figure, entries, units)) for figure in figures.values()]
+        rows.append(row_of(group, role="group"))
+        rows += [row_of(figure.name(units), *_marked(figure, entries, units)) for figure in figures.values()]
     rows += [
-        _row("Checks", role="group"),
-        _row("Brief", *(statements.BRIEF_OUTCOMES[entry.brief_outcome] for entry in entries)),
-        _row("Escape", *(statements.verdict(entry.escape) for entry in entries)),
-        _row("Escape without sprinklers", *(statements.verdict(entry.unsprinklered) for entry in entries)),
+        row_of("Checks", role="group"),
+        row_of("Brief", *(statements.BRIEF_OUTCOMES[entry.brief_outcome] for entry in entries)),
+        row_of("Escape", *(statements.verdict(entry.escape) for entry in entries)),
+        row_of("Escape without sprinklers", *(statements.verdict(entry.unsprinklered) for entry in entries)),
     ]
     return Table("Figures", ["", *_columns(entries, "")], rows)
 
@@ -74,7 +74,7 @@ def understood_table(results: Results, units: Units) -> Table:
     """With no column for sources where there are none."""
     rows = brief_as_understood(results.brief, units)
     columns = len(HEADER) - (not any(row[-1] for row in rows))
-    return Table("The brief as understood", ["", *HEADER[1:columns]], [_row(*row[:columns]) for row in rows])
+    return Table("The brief as understood", ["", *HEADER[1:columns]], [row_of(*row[:columns]) for row in rows])
 
 
 def _asked(line: BriefLine, units: Units) -> str:
@@ -106,7 +106,7 @@ def brief_table(entries: Sequence[Entry], units: Units) -> Table:
             if line:
                 of = "" if is_same else f" of {units.text(line.unit, line.asked)}"
                 placed[at] = _placed(line, units, of)
-        rows.append(_row(legible(first.label), _asked(first, units) if is_same else "Varies", *placed))
+        rows.append(row_of(legible(first.label), _asked(first, units) if is_same else "Varies", *placed))
     return Table("Asked against placed", ["", "Asked", *_columns(entries, "Placed")], rows)
 
 
@@ -141,7 +141,7 @@ def teams_table(entry: Entry, looks: Mapping[str, TeamLook]) -> Table:
 
 def wishes_table(entry: Entry, units: Units) -> Table:
     lines = (line for line in entry.brief_lines if line.kind in WISH_KINDS)
-    rows = [_row(legible(line.label), _asked(line, units), _placed(line, units)) for line in lines]
+    rows = [row_of(legible(line.label), _asked(line, units), _placed(line, units)) for line in lines]
     return Table("Wishes", ["", "Asked", "Walk"], rows)
 
 
@@ -163,7 +163,7 @@ def escape_table(entry: Entry, units: Units) -> Table:
         for its in (ours.get(rule), theirs.get(rule)):
             result = its and statements.check_result(its)
             cells.append(Cell(f"{limit(its)}\n{result.text}", result.tone) if its and result else NOTHING)
-        rows.append(_row(*cells))
+        rows.append(row_of(*cells))
     return Table("Escape", ["", "Measured", "Limit", "No sprinklers"], rows, statements.escape_note(entry, units))
 
 
@@ -177,17 +177,17 @@ def cost_table(results: Results, entries: Sequence[Entry], units: Units) -> Tabl
     gap = [""] * alone
     rows = []
     for by_layout, group in ((True, "Depends on the layout"), (False, "The same for any layout")):
-        rows.append(_row(group, role="group"))
+        rows.append(row_of(group, role="group"))
         for lines in zip(*(cost.lines for cost in costs)):
             item = ITEMS[lines[0].item]
             if item.by_layout == by_layout and any(line.quantity for line in lines):
                 quantity = [units.text(item.unit, lines[0].quantity, int(item.unit != "each"))] * alone
-                rows.append(_row(item.label, *quantity, *(amount(line.amount.likely) for line in lines)))
-    rows.append(_row("Subtotal", *gap, *(amount(cost.subtotal.likely) for cost in costs), role="total"))
+                rows.append(row_of(item.label, *quantity, *(amount(line.amount.likely) for line in lines)))
+    rows.append(row_of("Subtotal", *gap, *(amount(cost.subtotal.likely) for cost in costs), role="total"))
     for name, share in results.prices.markups.items():
         amounts = (amount(cost.markups[name].likely) for cost in costs)
-        rows.append(_row(f"{legible(name).capitalize()}, {100 * share:g}%", *gap, *amounts))
-    rows.append(_row("Total", *gap, *(units.estimate("money", cost.total.likely) for cost in costs), role="total"))
+        rows.append(row_of(f"{legible(name).capitalize()}, {100 * share:g}%", *gap, *amounts))
+    rows.append(row_of("Total", *gap, *(units.estimate("money", cost.total.likely) for cost in costs), role="total"))
     head = ["", *["Quantity"] * alone, *_columns(entries, "Amount")]
     return Table("Cost", head, rows, f"Amounts are rounded, so they may not add up. {statements.rates_note(results)}")
 
@@ -204,10 +204,10 @@ def schedule_table(entry: Entry, units: Units) -> Table:
             units.text("m2_fine", space.polygon.area),
             str(seats),
         )
-        rows.append(_row(name.full, *[legible(space.team or "")] * has_teams, name.tag, *figures))
+        rows.append(row_of(name.full, *[legible(space.team or "")] * has_teams, name.tag, *figures))
     for spare in layout.spare:
         label = f"Spare floor, for {counted(spare.desks, 'desk')}"
-        rows.append(_row(label, *[""] * has_teams, "", NOTHING, units.text("m2_fine", spare.polygon.area), NOTHING))
+        rows.append(row_of(label, *[""] * has_teams, "", NOTHING, units.text("m2_fine", spare.polygon.area), NOTHING))
     return Table("Room schedule", ["", *["Team"] * has_teams, "Tag", "Size", "Area", "Seats"], rows)
 
 
@@ -220,7 +220,7 @@ def summed_schedule(entry: Entry, units: Units) -> Table:
     for label, rooms in alike.items():
         areas, seated = zip(*rooms)
         each = " to ".join(dict.fromkeys(units.text("m2_fine", end(areas)) for end in (min, max)))
-        rows.append(_row(label, f"{len(rooms):,}", each, units.area(sum(areas)), f"{sum(seated):,}"))
+        rows.append(row_of(label, f"{len(rooms):,}", each, units.area(sum(areas)), f"{sum(seated):,}"))
     return Table("Room schedule", ["", "Count", "Each", "In all", "Seats"], rows, "The workbook lists every room.")
 
 
@@ -234,14 +234,14 @@ def uses_table(floor: Floor, entry: Entry, units: Units) -> Table:
     areas[style.SPARE] = sum(spare.polygon.area for spare in layout.spare)
     areas[style.OPEN_PLAN] = floor.free.area - sum(areas.values())
     rows = [
-        _row(look.key, units.area(area), units.text("share", area / floor.free.area))._replace(colour=look.fill or "")
+        row_of(look.key, units.area(area), units.text("share", area / floor.free.area))._replace(colour=look.fill or "")
         for look, area in sorted(areas.items(), key=lambda each: -each[1])
         if area >= 1
     ]
     return Table(
         "How the floor is used",
         ["", "Area", "Share"],
-        [*rows, _row("Free area", units.area(floor.free.area), "", role="total")],
+        [*rows, row_of("Free area", units.area(floor.free.area), "", role="total")],
     )
 
 

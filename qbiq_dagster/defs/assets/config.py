@@ -70,7 +70,7 @@ def config_of(title: str, options: Mapping[str, Option]) -> Any:
     return create_model(title, __base__=dg.Config, **fields)
 
 
-def _as_options(config: dg.Config, group: type) -> dict[str, Any]:
+def as_options(config: dg.Config, group: type) -> dict[str, Any]:
     stated = config.model_dump(exclude_none=True)
     return {name: stated[key] for name, option in declared(group).items() if (key := _key(name, option)) in stated}
 
@@ -100,7 +100,7 @@ class PlanConfig(_InputConfig):  # type: ignore[misc, valid-type]
 
     def options(self) -> dict[str, Any]:
         """As the API takes them. Raises InputError."""
-        return those_of(InputOptions, {"alternatives": usual_alternatives()} | _as_options(self, InputOptions))
+        return those_of(InputOptions, {"alternatives": usual_alternatives()} | as_options(self, InputOptions))
 
     def check(self) -> None:
         """Refuse a slip before it is kept."""
@@ -121,7 +121,7 @@ class DeliveryConfig(_TermsConfig):  # type: ignore[misc, valid-type]
 
     def options(self) -> dict[str, Any]:
         """As the API takes them."""
-        return _as_options(self, DeliveryOptions)
+        return as_options(self, DeliveryOptions)
 
 
 def stated_in_full(

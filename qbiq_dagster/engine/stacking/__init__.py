@@ -107,7 +107,9 @@ class Stack:
         shares, exact = assigned(list(map(Group, areas, least)), room_m2, self.storeys, *self._wishes(homes))
         staff = people @ shares / people.sum()
         seated = np.array([in_proportion(count, its) for count, its in zip(desks, shares)])
-        by_line: dict[Any, Array] = {number: staff if home is None else shares[home] for number, home in enumerate(homes)}
+        by_line: dict[Any, Array] = {
+            number: staff if home is None else shares[home] for number, home in enumerate(homes)
+        }
         by_line |= {team.name: its for team, its in zip(teams, shares[SHARED + 1 :])}
         filling_m2 = shares[SHARED] * own_m2[SHARED] * (brief.desks is None)
         counts = dealt(brief, by_line, seated.sum(axis=0) * self.desk_m2 + filling_m2, capacities_m2, staff > 0)
@@ -136,7 +138,9 @@ class Stack:
             return its.pop() if len(its) == 1 and SHARED not in its else None
 
         ends = [(wish.kind, group(wish.one), group(wish.other)) for wish in self.brief.wishes]
-        pairs = [(kind, one, other) for kind, one, other in ends if one is not None and other is not None and one != other]
+        pairs = [
+            (kind, one, other) for kind, one, other in ends if one is not None and other is not None and one != other
+        ]
         return [[(one, other) for its, one, other in pairs if its == kind] for kind in ("near", "apart")]
 
     def _floor_brief(self, number: int, desks: Array, counts: Array) -> Brief:
@@ -158,7 +162,9 @@ class Stack:
             findings=(),
             rentable_m2=brief.rentable_m2 and float(brief.rentable_m2 * self.free_m2[number] / self.free_m2.sum()),
         )
-        return replace(its, wishes=tuple(w for w in brief.wishes if self.holds(its, w.one) and self.holds(its, w.other)))
+        return replace(
+            its, wishes=tuple(w for w in brief.wishes if self.holds(its, w.one) and self.holds(its, w.other))
+        )
 
     def holds(self, brief: Brief, name: str) -> bool:
         """Whether a floor's brief has this end of a wish. The entrance is on the floor with reception."""

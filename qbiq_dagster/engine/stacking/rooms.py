@@ -37,7 +37,9 @@ def dealt(brief: Brief, shares: Mapping[int, Array], load_m2: Array, capacities_
             held = counts[its].sum(axis=0)
             spare = np.argwhere((counts > 0) & movable[:, None] & (held > 1)).tolist()
             if spare:
-                number, giver = min(spare, key=lambda at: (brief.spaces[at[0]].standard.visitors, -held[at[1]], areas[at[0]]))
+                number, giver = min(
+                    spare, key=lambda at: (brief.spaces[at[0]].standard.visitors, -held[at[1]], areas[at[0]])
+                )
                 counts[number, [giver, floor]] += (-1, 1)
     return counts
 

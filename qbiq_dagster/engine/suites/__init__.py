@@ -9,6 +9,7 @@ import shapely
 from shapely import Polygon
 
 from qbiq_dagster.assess.site import site_of
+from qbiq_dagster.assess.storey import dead_end_m
 from qbiq_dagster.engine.suites import dividing
 from qbiq_dagster.engine.suites.corridors import Corridor, corridors
 from qbiq_dagster.engine.suites.dividing import Division, Setting, Wanted
@@ -19,7 +20,6 @@ from qbiq_dagster.geometry.shapes import grown, largest_part, narrow_parts, open
 from qbiq_dagster.model.escape import RuleSet
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.leasing import SHARE_TOLERANCE, Cut, Demise
-from qbiq_dagster.assess.storey import dead_end_m
 
 MOST_SUITES = 8
 LATITUDES = (0.95 * SHARE_TOLERANCE, 0.12, 1.0)  # each is tried only if the one before gave no cut
@@ -73,7 +73,10 @@ def cut(floor: Floor, wanted: Sequence[Wanted], rules: RuleSet) -> Cut | None:
 def _scheme(floor: Floor, part: Polygon, corridor: Corridor, rules: RuleSet) -> _Scheme:
     rest = part.difference(grown(corridor.polygon, 1e-6))
     wide = shapely.make_valid(opened(rest, USABLE_M), method="structure")
-    odd = [*polygons_of(rest.difference(grown(wide, 1e-4)), 0.01), *(each for each in polygons_of(wide) if each.area < NOOK_M2)]
+    odd = [
+        *polygons_of(rest.difference(grown(wide, 1e-4)), 0.01),
+        *(each for each in polygons_of(wide) if each.area < NOOK_M2),
+    ]
     joined = [corridor.polygon, *(each for each in odd if each.dwithin(corridor.polygon, 0.01))]
     band = grown(shapely.union_all(grown(joined, 1e-3)), -0.9e-3).simplify(1e-4)
     polygon = prepared(largest_part(band.intersection(part)))
@@ -96,7 +99,9 @@ def _deals(scheme: _Scheme, wanted: Sequence[Wanted], latitude: float) -> Iterat
     errors = np.where(counts > 0, np.abs(areas / let_m2[:, None] - asked) / counts.clip(1), 0)
     losses = scheme.loss + sum(piece.area for piece in scheme.pieces) - let_m2
     losses += let_m2 * dividing.SHARE_LOSS * (counts * errors**2).sum(axis=1)
-    possible = np.flatnonzero((errors <= latitude).all(axis=1) & (counts * dividing.LEAST_SUITE_M2 <= areas).all(axis=1))
+    possible = np.flatnonzero(
+        (errors <= latitude).all(axis=1) & (counts * dividing.LEAST_SUITE_M2 <= areas).all(axis=1)
+    )
     _, distinct = np.unique(np.c_[asked.round(6), counts][possible], axis=0, return_index=True)
     for deal in sorted(possible[distinct], key=lambda deal: losses[deal])[:DEALS]:
         yield float(losses[deal]), tuple(deals[deal].tolist())

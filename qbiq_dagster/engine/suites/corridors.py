@@ -64,7 +64,9 @@ class _Network:
         at_doors = np.concatenate([np.c_[nodes[:-1], nodes[1:]] for nodes in lines.doors])
         pairs = np.r_[lines.steps, lines.turns, at_doors]
         costs = np.r_[
-            per_metre * lengths_of(lines.points[lines.steps]), np.full(len(lines.turns), TURN_M), np.zeros(len(at_doors))
+            per_metre * lengths_of(lines.points[lines.steps]),
+            np.full(len(lines.turns), TURN_M),
+            np.zeros(len(at_doors)),
         ]
         self.pairs, self.costs = np.r_[pairs, pairs[:, ::-1]], np.tile(costs + NOTHING, 2)
 
@@ -99,7 +101,9 @@ class _Network:
 
         for group in range(1, 1 << len(doors)):
             if group not in best:
-                best[group] = self.spread(np.min([best[half][0] + best[group ^ half][0] for half in halves(group)], axis=0))
+                best[group] = self.spread(
+                    np.min([best[half][0] + best[group ^ half][0] for half in halves(group)], axis=0)
+                )
         tree = paths((1 << len(doors)) - 1, root) if doors else [[root]]
         while others:
             cost, before = self.spread_from(np.concatenate(tree).tolist())

@@ -49,10 +49,14 @@ class Setting:
         error = np.abs(parts.m2 / self.let_m2 - wanted.share)
         lacking = self.doors_apart * parts.diagonal_m + 2 * DOOR_INSET_M - 0.97 * parts.frontage_span_m
         too_close = wanted.two_doors * (lacking > 0) * (1 + lacking / parts.diagonal_m.clip(1))
-        shares = SHARE_LOSS * error**2 + MISSED_SHARE_LOSS * (error > 0.95 * SHARE_TOLERANCE) + CLOSE_DOORS_LOSS * too_close
+        shares = (
+            SHARE_LOSS * error**2 + MISSED_SHARE_LOSS * (error > 0.95 * SHARE_TOLERANCE) + CLOSE_DOORS_LOSS * too_close
+        )
         loss = self.let_m2 * shares + SPRAWL_LOSS * (parts.edge_m**2 / 16 - parts.m2)
         loss += DARK_LOSS * (GLASS_M_PER_M2 * parts.m2 - parts.glass_m).clip(0)
-        is_suite = (parts.m2 >= LEAST_SUITE_M2) & (parts.frontage_m >= LEAST_FRONTAGE_M) & (parts.glass_m >= LEAST_GLASS_M)
+        is_suite = (
+            (parts.m2 >= LEAST_SUITE_M2) & (parts.frontage_m >= LEAST_FRONTAGE_M) & (parts.glass_m >= LEAST_GLASS_M)
+        )
         return np.where(is_suite & (error <= self.latitude), loss, np.inf)
 
 
@@ -72,7 +76,9 @@ def divided(piece: Polygon, wanted: Sequence[Wanted], setting: Setting) -> Divis
     for ends, loss, ring in _openings(piece, walls):
         line = shapely.LineString(ends)
         slit = largest_part(piece.difference(line.buffer(SLIT_M, cap_style="square")))
-        usable = np.isin(walls.rings, (0, ring)).all(axis=1) & ~shapely.dwithin(line, shapely.linestrings(walls.ends), 0.5)
+        usable = np.isin(walls.rings, (0, ring)).all(axis=1) & ~shapely.dwithin(
+            line, shapely.linestrings(walls.ends), 0.5
+        )
         rest = _in_a_row(slit, walls.those(usable), wanted, setting)
         ways.append(rest._replace(loss=rest.loss + loss))
     return min(ways, key=lambda way: way.loss)
@@ -139,7 +145,9 @@ def _in_a_row(piece: Polygon, walls: Walls, wanted: Sequence[Wanted], setting: S
                 np.minimum.at(best[group], outer, behind(group - {number})[inner] + loss + wall_loss[outer])
         return best[group]
 
-    endings = {number: behind(everyone - {number}) + losses[wanted[number]][reverse] for number in _distinct(everyone, wanted)}
+    endings = {
+        number: behind(everyone - {number}) + losses[wanted[number]][reverse] for number in _distinct(everyone, wanted)
+    }
     number = min(endings, key=lambda number: endings[number].min())
     wall = int(endings[number].argmin())
     if not np.isfinite(total := endings[number][wall]):

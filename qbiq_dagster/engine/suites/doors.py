@@ -25,7 +25,9 @@ def doors_of(suite: Polygon, two_doors: bool, lifts: Point, setting: Setting) ->
     if not len(places):
         return (), False
     lobbies = _floor_inside(places, along, *LOBBY_M)
-    loss = norm(places - lifts.coords[0]) + 2 * CRAMPED_M * (1 - shapely.area(shapely.intersection(lobbies, suite)) / shapely.area(lobbies))
+    loss = norm(places - lifts.coords[0]) + 2 * CRAMPED_M * (
+        1 - shapely.area(shapely.intersection(lobbies, suite)) / shapely.area(lobbies)
+    )
     apart = norm(places[:, None] - places)
     needed = setting.doors_apart * diagonal_m(suite) + 0.05
     if two_doors:

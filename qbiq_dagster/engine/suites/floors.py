@@ -43,7 +43,9 @@ def suite_floor(floor: Floor, cut: Cut, number: int, name: str) -> Floor:
 def walled_floor(floor: Floor, cut: Cut) -> Floor:
     """The corridor's walls stand in the corridor. Pockets are shut off, as cores."""
     suites = [suite.polygon for suite in cut.suites]
-    fronts = grown(shapely.union_all(grown(suites, SEAM_M)), PARTITION_M - 2 * SEAM_M).intersection(grown(cut.corridor, SEAM_M))
+    fronts = grown(shapely.union_all(grown(suites, SEAM_M)), PARTITION_M - 2 * SEAM_M).intersection(
+        grown(cut.corridor, SEAM_M)
+    )
     between = [_others(cut, number).intersection(grown(suite, SEAM_M)) for number, suite in enumerate(suites)]
     doorways = [
         suite.polygon.boundary.intersection(door.buffer(DOORWAY_M / 2)).buffer(2 * PARTITION_M, cap_style="flat")

@@ -107,7 +107,9 @@ def _straight_lines(floor: Floor, part: Polygon, stops: Array) -> Array:
             if rank < MAIN_DIRECTIONS:
                 low, high = (corners @ across).min(), (corners @ across).max()
                 spacing = max(SPACING_M, (high - low) / MOST_PARALLELS)
-                clear = [end for each in columns for end in ((each @ across).min() - HALF_M, (each @ across).max() + HALF_M)]
+                clear = [
+                    end for each in columns for end in ((each @ across).min() - HALF_M, (each @ across).max() + HALF_M)
+                ]
                 for apart, more in ((SAME_LINE_M, clear), (spacing / 2, np.arange(low, high, spacing))):
                     for offset in more:
                         if len(offsets) < 2 * MOST_PARALLELS and all(abs(offset - each) > apart for each in offsets):
@@ -123,5 +125,7 @@ def _beside(floor: Floor, part: Polygon, steps: Array) -> tuple[Array, Array]:
     on_glass = np.zeros(len(steps), dtype=bool)
     for sign, side in zip((1, -1), sides.T):
         near = (side < CLEAR_M) & (norm(steps[:, 1] - steps[:, 0]) > 0)
-        on_glass[near] |= shapely.dwithin(floor.glass, shapely.points(middles[near] + sign * side[near, None] * across[near]), 0.5)
+        on_glass[near] |= shapely.dwithin(
+            floor.glass, shapely.points(middles[near] + sign * side[near, None] * across[near]), 0.5
+        )
     return sides - HALF_M, on_glass

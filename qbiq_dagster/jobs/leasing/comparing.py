@@ -50,13 +50,19 @@ def compare(
         given = rents if isinstance(rents, Mapping) else Path(rents).expanduser()
         leases = read_rents(given, [(name, *its) for name, its in zip(names, files)], currency)
     for name, floor, lease in zip(names, read, leases):
-        if lease and isinstance(floor, Floor) and not PLAUSIBLE[0] <= lease.rentable_m2 / floor.free.area <= PLAUSIBLE[1]:
+        if (
+            lease
+            and isinstance(floor, Floor)
+            and not PLAUSIBLE[0] <= lease.rentable_m2 / floor.free.area <= PLAUSIBLE[1]
+        ):
             raise InputError(
                 f"{name}: its rentable area is given as {lease.rentable_m2:,.0f} m², but its free floor is "
                 f"{floor.free.area:,.0f} m². Check the figure and its unit, and the drawing's scale."
             )
     premises = [
-        planner.plan(replace(each, name=name), _brief(asked, each, lease)) if isinstance(each, Floor) else replace(each, name=name)
+        planner.plan(replace(each, name=name), _brief(asked, each, lease))
+        if isinstance(each, Floor)
+        else replace(each, name=name)
         for name, each, lease in zip(names, read, leases)
     ]
     check_any_planned(premises, "floor")
@@ -77,7 +83,9 @@ def _brief(asked: BriefDocument | Brief, floor: Floor, lease: Lease | None) -> B
     return replace(brief, rentable_m2=lease.rentable_m2) if lease else brief
 
 
-def compared(premises: Sequence[Premises], leases: Sequence[Lease | None], findings: Sequence[Finding] = ()) -> Comparison:
+def compared(
+    premises: Sequence[Premises], leases: Sequence[Lease | None], findings: Sequence[Finding] = ()
+) -> Comparison:
     """By the brief, then by escape, then by cost: over the lease if every floor still in the running has a rent."""
     entries = {number: each.best for number, each in enumerate(premises) if each.best}
     standing = {number: _standing(entry) for number, entry in entries.items()}
@@ -93,14 +101,18 @@ def compared(premises: Sequence[Premises], leases: Sequence[Lease | None], findi
     order = sorted(entries, key=lambda number: (standing[number], cost(number)))
     decided_by: Any = "lease" if by_lease else "fit_out"
     if len(running) == 1:
-        decided_by = "alone" if len(order) == 1 else "brief" if standing[order[0]][0] < standing[order[1]][0] else "escape"
+        decided_by = (
+            "alone" if len(order) == 1 else "brief" if standing[order[0]][0] < standing[order[1]][0] else "escape"
+        )
     told = (*findings, *_findings(premises, leases, order[0]))
     return Comparison(tuple(premises), tuple(leases), tuple(order), decided_by, told)
 
 
 def _standing(entry: Entry) -> tuple[float, bool]:
     """A missed wish or a doubt is told, but rules no building out: another layout or a survey may settle it."""
-    return shortfall([line for line in entry.brief_lines if line.kind not in WISH_KINDS]), entry.escape.outcome == "fails"
+    return shortfall(
+        [line for line in entry.brief_lines if line.kind not in WISH_KINDS]
+    ), entry.escape.outcome == "fails"
 
 
 def _findings(premises: Sequence[Premises], leases: Sequence[Lease | None], first: int) -> Iterator[Finding]:

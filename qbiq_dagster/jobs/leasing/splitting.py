@@ -53,7 +53,10 @@ def split(
         brief_for(each, whole.free.area).check_currency(planner.terms.prices.currency)
     rules = planner.terms.rules
     cut = cut_floor(whole, shares, rules, asked)
-    premises = [_planned(planner, suite_floor(whole, cut, number, f"Suite {number + 1}"), its) for number, its in enumerate(asked)]
+    premises = [
+        _planned(planner, suite_floor(whole, cut, number, f"Suite {number + 1}"), its)
+        for number, its in enumerate(asked)
+    ]
     check_any_planned(premises, "suite")
     walled = walled_floor(whole, cut)
     escape = storey_escape(walled, cut, [each.best for each in premises], rules)
@@ -69,8 +72,14 @@ def shares_of(given: str | Sequence[float]) -> tuple[float, ...]:
         figures = [float(part) for part in parts]
     except (TypeError, ValueError):
         figures = []
-    if not 2 <= len(figures) <= suites.MOST_SUITES or not all(each > 0 for each in figures) or not isfinite(sum(figures)):
-        raise InputError(f"The suites must be 2 to {suites.MOST_SUITES} numbers above 0, such as 40,30,30, not {given!r}.")
+    if (
+        not 2 <= len(figures) <= suites.MOST_SUITES
+        or not all(each > 0 for each in figures)
+        or not isfinite(sum(figures))
+    ):
+        raise InputError(
+            f"The suites must be 2 to {suites.MOST_SUITES} numbers above 0, such as 40,30,30, not {given!r}."
+        )
     return tuple(each / sum(figures) for each in figures)
 
 
@@ -139,7 +148,7 @@ def _told_of_stairs(suite: Premises, walk_m: float | None, outcome: str) -> Prem
 
 def _findings(study: Split) -> Iterator[Finding]:
     cut = study.cut
-    if max(abs(share - asked) for share, asked in zip(cut.shares, study.asked)) > SHARE_TOLERANCE:
+    if not study.shares_met:
         sentence = (
             f"No cut was found within {100 * SHARE_TOLERANCE:g} points of the shares asked for. The nearest that "
             f"works is {', '.join(f'{100 * share:.0f}' for share in cut.shares)}, which is shown."
@@ -157,4 +166,6 @@ def _findings(study: Split) -> Iterator[Finding]:
             yield replace(each.problem, kind="missed", sentence=f"{each.name} was not planned. {each.problem.sentence}")
         elif each.best and (failed := [check.label.lower() for check in each.best.escape.checks if check.fault]):
             yield Finding("fault", "escape_suite", f"{each.name} fails escape on {' and '.join(failed)}.", (each.name,))
+    if failed := [check.label.lower() for check in study.escape.checks if check.fault]:
+        yield Finding("fault", "escape_floor", f"On the way to the stairs, the floor fails on {' and '.join(failed)}.")
     yield from what_would_fit(study.premises)

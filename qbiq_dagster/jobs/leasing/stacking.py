@@ -119,7 +119,12 @@ def _of_sharing(problem: Stack, sharing: Sharing) -> Iterator[Finding]:
     if len({floor.level for floor in problem.floors} - {None}) < len(names) > 1:
         yield Finding("assumption", "floors_in_order", "The floors are taken to adjoin, from the lowest up as given.")
     for team in brief.teams:
-        parts = [f"{part.desks} on {name}" for name, its in zip(names, sharing.briefs) for part in its.teams if part.name == team.name]
+        parts = [
+            f"{part.desks} on {name}"
+            for name, its in zip(names, sharing.briefs)
+            for part in its.teams
+            if part.name == team.name
+        ]
         if len(parts) > 1:
             sentence = f"{team.name} could not stay whole. Its desks are {', '.join(parts)}."
             yield Finding("note", "team_divided", sentence, (team.name,))

@@ -1,0 +1,1 @@
+"""The documents of a comparison, a stack and a split."""
