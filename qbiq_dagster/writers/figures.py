@@ -32,7 +32,7 @@ class Figure:
         return units.estimate(self.kind, self.of(entry)) + f" ({UNVERIFIED})" * self.is_guess(entry)
 
 
-def _spare_desks(entry: Entry) -> int:
+def spare_desks(entry: Entry) -> int:
     return sum(spare.desks for spare in entry.alternative.layout.spare)
 
 
@@ -62,7 +62,7 @@ GROUPS: dict[str, dict[str, Figure]] = {
                 1,
                 "In lounges, pantries, booths and the like, and for guests in offices.",
             ),
-            ("spare_desks", Figure("Desks that spare floor would hold", "count", _spare_desks)),
+            ("spare_desks", Figure("Desks that spare floor would hold", "count", spare_desks)),
         ]
     ),
     "Quality": dict(

@@ -159,7 +159,7 @@ def _findings(study: Split) -> Iterator[Finding]:
     for pocket in cut.pockets:
         if pocket.area >= LEAST_POCKET_M2:
             at = pocket.point_on_surface()
-            sentence = f"No suite can take a pocket of {pocket.area:,.0f} m² at ({at.x:.1f}, {at.y:.1f}), which is cut off from them."
+            sentence = f"No suite can take a pocket of {pocket.area:,.0f} m² at ({at.x:.1f}, {at.y:.1f})."
             yield Finding("note", "pocket", sentence, place=(at.x, at.y))
     for each in study.premises:
         if each.problem:

@@ -148,7 +148,7 @@ def _misses(problem: Stack, premises: Sequence[Premises], wishes: Sequence[Stack
         sentence = f"The brief does not fit on these floors, which hold {desks:,} open-plan desks"
         sentence += f" of {brief.desks:,}." if brief.desks and desks < brief.desks else " but not every room."
         if (easy_m2 := problem.need_m2(len(premises)) / EASY_LOAD) > problem.free_m2.sum():
-            sentence += f" It needs about {round(easy_m2, -1):,.0f} m² to fit with ease, and they have {problem.free_m2.sum():,.0f} m²."
+            sentence += f" They have {problem.free_m2.sum():,.0f} m², and about {round(easy_m2, -1):,.0f} m² would do."
         yield from (Finding("missed", "stack_short", sentence), *shortages)
     for each in wishes:
         if not each.met:

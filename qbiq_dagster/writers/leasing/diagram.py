@@ -86,7 +86,7 @@ def _floor(premises: Premises, blocks: list[Block], top: float, scale: float, un
     for name, count, fill, is_spare in blocks:
         width = count * scale
         edge = f'stroke="{style.SPARE.stroke}" stroke-dasharray="5 3"' if is_spare else f'stroke="{style.PAPER}"'
-        yield f'<rect x="{left:.1f}" y="{top}" width="{width:.1f}" height="{BAR}" fill="{fill}" stroke-width="1.5" {edge}/>'
+        yield f'<rect x="{left:.1f}" y="{top}" width="{width:.1f}" height="{BAR}" fill="{fill}" {edge}/>'
         middle, name = left + width / 2, shortened(name, LONGEST_NAME)
         if (size := min(TEXT, (width - 8) / max(fonts.text_width(name), 1))) >= 0.7 * TEXT:
             yield _text(name, middle, top + BAR / 2 - 5, size, anchor="middle")

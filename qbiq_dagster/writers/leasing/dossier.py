@@ -12,7 +12,7 @@ from qbiq_dagster.writers.advice import Advice, lacks, listed
 from qbiq_dagster.writers.drawing.legend import Key, keys
 from qbiq_dagster.writers.drawing.margin import Margin, scale_bar
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
-from qbiq_dagster.writers.figures import FIGURES, SPARE
+from qbiq_dagster.writers.figures import FIGURES
 from qbiq_dagster.writers.letterhead import Letterhead
 from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.statements import Cell
@@ -80,7 +80,8 @@ def best_plans(study: Study, units: Units, teams: Iterable[str]) -> Spread:
     for name, results, entry in planned(study):
         drawing = draw_plan(results.floor, entry.alternative, units, names, squared=True)
         figures = entry.alternative.figures
-        caption = f"{units.area(figures.free_m2)} · {figures.seats:,} workplaces · {units.short_money(entry.cost.total.likely)}"
+        cost = units.short_money(entry.cost.total.likely)
+        caption = f"{units.area(figures.free_m2)} · {figures.seats:,} workplaces · {cost}"
         lacking = "; ".join(lacks(entry, units))
         plates.append(Plate(name, drawing, scale_bar(drawing.shell, units), caption, statements.badges(entry), lacking))
     drawn = spread("The best plan of each floor, at one scale", plates)
@@ -92,7 +93,7 @@ def best_plans(study: Study, units: Units, teams: Iterable[str]) -> Spread:
 
 def figure_cells(entry: Entry, units: Units, *names: str) -> list[Cell]:
     """A figure that rests on a guess says so on a line of its own."""
-    figures = [(FIGURES | SPARE)[name] for name in names]
+    figures = [FIGURES[name] for name in names]
     return [Cell(each.estimate(entry, units).replace(" (", "\n("), "doubt" * each.is_guess(entry)) for each in figures]
 
 

@@ -62,7 +62,7 @@ def split_dossier(study: Split, units: Units) -> Dossier:
         dossier.notes_of(study, units, but=IN_ADVICE),
         [
             *dossier.assumptions_of(study, units),
-            "The common corridor, the walls between suites and the suites' own doors are the landlord's works, and are not priced.",
+            "The common corridor and the suites' walls and doors are the landlord's works, and are not priced.",
         ],
     )
 
@@ -77,9 +77,7 @@ def _reasons(study: Split, units: Units) -> Iterator[Cell]:
     )
     doors = ["the entrance", *[counted(len(floor.exits), "exit")] * bool(floor.exits)]
     doors += ["the doors in the core"] * bool(floor.core_doors)
-    yield Cell(
-        f"A common corridor of {units.text('m', cut.corridor_m, 0)} serves {listed(doors)}, and every suite opens on it."
-    )
+    yield Cell(f"A common corridor of {units.text('m', cut.corridor_m, 0)} joins every suite to {listed(doors)}.")
     if len(planned) == len(cut.suites) and all(entry.brief_met for *_, entry in planned):
         yield Cell("Every suite holds its brief, with its own reception and pantry.")
     outcomes = {"the way to the stairs": study.escape.outcome} | {

@@ -5,7 +5,7 @@ from typing import Any
 
 from qbiq_dagster.model.geojson import feature, floor_to_geojson
 from qbiq_dagster.model.leasing import Comparison, Premises, Split, Stacking, Study
-from qbiq_dagster.writers.figures import FIGURES, SPARE
+from qbiq_dagster.writers.figures import FIGURES
 from qbiq_dagster.writers.leasing.dossier import Dossier
 from qbiq_dagster.writers.summary import rounded, verdict_data
 
@@ -48,7 +48,7 @@ def summary_of(study: Study, dossier: Dossier) -> Data:
 def _plan(number: int, premises: Premises) -> Data:
     if not (entry := premises.best):
         return {"name": premises.name, "folder": None, "error": premises.problem and premises.problem.sentence}
-    figures = {name: (FIGURES | SPARE)[name] for name in SHOWN}
+    figures = {name: FIGURES[name] for name in SHOWN}
     return {
         "name": premises.name,
         "folder": folder_of(number),
