@@ -29,7 +29,7 @@ def test_the_code_location_loads_in_each_mode_without_touching_anything(monkeypa
 
 
 def test_with_no_bucket_the_slow_libraries_stay_unloaded():
-    slow = "{'boto3', 'dagster_aws', 'cvxpy', 'onnxruntime', 'ezdxf', 'ifcopenshell'}"
+    slow = "{'boto3', 'dagster_aws', 'clarabel', 'onnxruntime', 'ezdxf', 'ifcopenshell'}"
     code = f"import sys; from qbiq_dagster.definitions import defs; print({slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 

@@ -109,10 +109,10 @@ def test_an_image_imports_with_no_settings_and_holds_only_its_own_dependencies(s
     script = f"""
 from importlib.util import find_spec
 from lambda_functions.{stage} import handler
-print(callable(handler), *filter(find_spec, ["dagster", "onnxruntime", "cvxpy"]))
+print(callable(handler), *filter(find_spec, ["dagster", "onnxruntime", "clarabel"]))
 """
     printed = subprocess.check_output([python, "-c", script], cwd=task, env={}, text=True)
-    assert printed.split() == ["True", *{"score": ["onnxruntime"], "optimise": ["cvxpy"]}.get(stage, [])]
+    assert printed.split() == ["True", *{"score": ["onnxruntime"], "optimise": ["clarabel"]}.get(stage, [])]
 
 
 def test_a_provisioned_environment_starts_its_worker_before_any_call(tmp_path):

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import cvxpy
+import clarabel
 import numpy as np
-from scipy.sparse import coo_array, vstack
+from scipy.sparse import csc_array
 
 from qbiq_dagster.geometry.shapes import Array
 
 STAY_WEIGHT = 0.02  # keeps a position where it started if nothing else cares, so that there is one answer
 SOLVER_SLACK = 1e-6  # limits that meet exactly leave an interior-point solver no interior
+SOLVED = (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved)
 
 
 @dataclass
@@ -56,20 +57,27 @@ class QuadraticProgramme:
     def solve(self) -> Array:
         if not self.steps:
             return np.array(self.start)
-        first, second, factor, target, weight = np.array(self.pulls).T
-        rows, root = np.tile(np.arange(len(first)), 2), np.sqrt(weight)
-        entries = np.concatenate([root, root * factor]), (rows, np.concatenate([first, second]).astype(int))
-        pulls = coo_array(entries, shape=(len(first), len(self.start))).tocsr()
-        stepped, size = np.array(list(self.steps)), len(self.start)
-        index = np.arange(size + len(stepped))
-        signs = np.concatenate([np.ones(len(index)), -np.ones(len(stepped))])
-        places = np.concatenate([index, index[size:]]), np.concatenate([index[:size], stepped + 1, stepped])
-        limited = coo_array((signs, places)).tocsr()
+        size, stepped = len(self.start), np.array(list(self.steps))
         low, high = np.array(self.limits + list(self.steps.values())).T
-        x = cvxpy.Variable(size)
-        problem = cvxpy.Problem(
-            cvxpy.Minimize(cvxpy.sum_squares(pulls @ x - root * target)),
-            [vstack([-limited, limited]) @ x <= np.concatenate([-low, high]) + SOLVER_SLACK],
-        )
-        problem.solve(solver=cvxpy.CLARABEL)
-        return np.array(self.start) if x.value is None else np.clip(x.value, low[:size], high[:size])
+        # What is limited, row by row: each position, and then each step. Each is limited from below and from above.
+        row, column = np.r_[: len(low), size : len(low)], np.r_[:size, stepped + 1, stepped]
+        sign = np.r_[np.ones(len(low)), -np.ones(len(stepped))]
+        limited = csc_array((np.r_[-sign, sign], (np.r_[row, row + len(low)], np.r_[column, column])))
+        # The unknowns are the moves from the start: the solver's tolerance is relative to the objective's size.
+        start = np.array(self.start)
+        room = np.r_[-low, high] + SOLVER_SLACK - limited @ start
+        settings = clarabel.DefaultSettings()
+        settings.verbose = False
+        cones = [clarabel.NonnegativeConeT(len(room))]
+        solution = clarabel.DefaultSolver(*self._objective(start), limited, room, cones, settings).solve()
+        return np.clip(start + solution.x, low[:size], high[:size]) if solution.status in SOLVED else start
+
+    def _objective(self, start: Array) -> tuple[csc_array, Array]:
+        """The upper triangle of P, and q, in x'Px / 2 + q'x."""
+        one, other, factor, target, weight = np.array(self.pulls).T
+        one, other, size = one.astype(int), other.astype(int), len(start)
+        places = np.r_[one, other, np.minimum(one, other)], np.r_[one, other, np.maximum(one, other)]
+        squares = np.r_[weight, weight * factor**2, weight * factor * (1 + (one == other))]
+        strain = weight * (start[one] + factor * start[other] - target)
+        slopes = np.bincount(np.r_[one, other], np.r_[strain, strain * factor], size)
+        return csc_array((squares, places), shape=(size, size)), slopes
