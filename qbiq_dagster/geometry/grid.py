@@ -31,12 +31,17 @@ class Grid:
 
     def cells(self, points: Array) -> Array:
         """The number of the cell that holds each point."""
-        most = (self.columns - MARGIN, self.rows - MARGIN)
-        column, row = np.clip(np.rint((points - self.origin) / self.cell_m), MARGIN - 1, most).astype(int).T
-        return row * self.columns + column
+        return self.cells_at(points[..., 0], points[..., 1])
+
+    def cells_at(self, x: Array, y: Array) -> Array:
+        column = np.rint((x - self.origin[0]) / self.cell_m).clip(MARGIN - 1.0, float(self.columns - MARGIN))
+        row = np.rint((y - self.origin[1]) / self.cell_m).clip(MARGIN - 1.0, float(self.rows - MARGIN))
+        return (row * self.columns + column).astype(int)
 
     def centres(self, cells: Array) -> Array:
-        return self.origin + self.cell_m * np.stack(np.divmod(cells, self.columns)[::-1], axis=-1)
+        row = cells // self.columns
+        x, y = self.origin
+        return np.stack([x + self.cell_m * (cells - row * self.columns), y + self.cell_m * row], axis=-1)
 
     def fill(self, outlines: Array, value: Array | int = 1) -> Array:
         """For each cell, the sum of the values of the regions that hold its centre, given the regions' `edges`."""
@@ -57,7 +62,7 @@ class Grid:
         _, row, x = _crossings(ends)
         _, column, y = _crossings(ends[..., ::-1])
         above, right = row * self.columns + x.astype(int), y.astype(int) * self.columns + column
-        return np.r_[above, above - self.columns, right, right - 1, self.cells(lines[:, 0])]
+        return np.concatenate([above, above - self.columns, right, right - 1, self.cells(lines[:, 0])])
 
     def touched(self, region: BaseGeometry) -> Array:
         """Which cells hold any of the region. However thin it is, they join side to side wherever it joins."""

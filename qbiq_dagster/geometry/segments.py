@@ -24,8 +24,9 @@ def cross(first: Array, second: Array) -> Array:
 
 def segments_of_each(lines: Any) -> tuple[Array, Array]:
     points, line = shapely.get_coordinates(lines, return_index=True)
-    start = np.flatnonzero((line[:-1] == line[1:]) & (points[:-1] != points[1:]).any(axis=1))
-    return points[start[:, None] + (0, 1)], line[start]
+    moved = points[:-1] != points[1:]
+    start = ((line[:-1] == line[1:]) & (moved[:, 0] | moved[:, 1])).nonzero()[0]
+    return points.take(start[:, None] + (0, 1), axis=0), line[start]
 
 
 def segments_of(lines: Any) -> Array:
@@ -77,19 +78,39 @@ def rectangles_along(segments: Array, left: Any, right: Any) -> Array:
 
 def near(segments: Array, points: Array, reach: float) -> Array:
     """Which segments may come within reach of the points, by their bounds."""
-    low, high = points.min(axis=0) - reach, points.max(axis=0) + reach
-    return ((segments.max(axis=1) >= low) & (segments.min(axis=1) <= high)).all(axis=1)
+    (x0, y0), (x1, y1) = segments.transpose(1, 2, 0)
+    x, y = points.T
+    in_x = (np.maximum(x0, x1) >= x.min() - reach) & (np.minimum(x0, x1) <= x.max() + reach)
+    return in_x & (np.maximum(y0, y1) >= y.min() - reach) & (np.minimum(y0, y1) <= y.max() + reach)
 
 
-def crossings(origins: Array, directions: Array, segments: Array) -> Array:
-    """The signed distance along each ray (row) to each segment (column); infinite where they miss."""
-    dx, dy = directions[..., 0, None], directions[..., 1, None]
-    ex, ey = (segments[:, 1] - segments[:, 0]).T
-    ox, oy = segments[:, 0, 0] - origins[:, :1], segments[:, 0, 1] - origins[:, 1:]
+def _along_rays(origins: Array, directions: Array, segments: Array) -> Array:
+    dx, dy, x, y = directions[..., 0], directions[..., 1], segments[:, 0, 0], segments[:, 0, 1]
+    ex, ey = segments[:, 1, 0] - x, segments[:, 1, 1] - y
+    ox, oy = x - origins[..., 0], y - origins[..., 1]
     with np.errstate(divide="ignore", invalid="ignore"):
         across = dx * ey - dy * ex
         share = (ox * dy - oy * dx) / across
         return np.where((share >= -1e-9) & (share <= 1 + 1e-9), (ox * ey - oy * ex) / across, np.inf)
+
+
+def crossings(origins: Array, directions: Array, segments: Array) -> Array:
+    """The signed distance along each ray (row) to each segment (column); infinite where they miss."""
+    return _along_rays(origins[:, None], directions[..., None, :], segments)
+
+
+def hits(origins: Array, directions: Array, segments: Array) -> tuple[Array, Array]:
+    """The same for many rays, with the misses left out: the ray and the signed distance of each crossing."""
+    left = directions[:, ::-1] * (-1, 1)
+    lines = np.column_stack([left, -dot(left, origins)])
+    ends = np.ones((2, 3, len(segments)))
+    ends[:, :2] = segments.transpose(1, 2, 0)
+    sides = lines @ ends[0]
+    sides *= lines @ ends[1]
+    ray, segment = np.divmod(np.flatnonzero(sides < 1e-5), max(len(segments), 1))  # those with an end on either side
+    distance = _along_rays(origins.take(ray, axis=0), directions.take(ray, axis=0), segments.take(segment, axis=0))
+    met = np.isfinite(distance)
+    return ray[met], distance[met]
 
 
 def nearest_beyond(distances: Array, beyond: Any = 0.0) -> Array:

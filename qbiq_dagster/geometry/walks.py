@@ -1,6 +1,7 @@
 """Walking distances, on a graph of the grid cells that a person's centre can get to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -46,30 +47,43 @@ class Spots:
 class Walkways:
     def __init__(self, grid: Grid, region: BaseGeometry) -> None:
         self.grid = grid
-        is_open = grid.touched(region)
-        self.cells = np.flatnonzero(is_open)
+        self.cells = np.flatnonzero(grid.touched(region))
         self._node = np.full(grid.size, -1, dtype=np.int32)
         self._node[self.cells] = np.arange(len(self.cells))
-        to = {(x, y): self._node[self.cells + x + y * grid.columns] for x, y in _STEPS.tolist()}
+
+    @cached_property
+    def _graph(self) -> csr_array:
+        grid, nodes = self.grid, np.arange(len(self.cells), dtype=np.int32)
+        to = {(x, y): self._node[x + y * grid.columns + self.cells] for x, y in _STEPS.tolist()}
         free = {step: node >= 0 for step, node in to.items()}
-        allowed = np.stack([free[step] & _passable(step, free) for step in to], axis=1)
-        targets = np.stack(list(to.values()), axis=1)[allowed]
-        lengths = np.broadcast_to(norm(_STEPS) * grid.cell_m, allowed.shape)[allowed]
-        starts = np.r_[0, np.count_nonzero(allowed, axis=1).cumsum()].astype(np.int32)
-        self._graph = csr_array((lengths, targets, starts), shape=(len(self.cells), len(self.cells)))
-        self._sides = np.concatenate([[np.flatnonzero(free[s]), to[s][free[s]]] for s in ((1, 0), (0, 1))], axis=1)
+        # A step that cannot be taken leads back to its own node, which is quicker than leaving it out.
+        targets = np.array([np.where(free[step] & _passable(step, free), to[step], nodes) for step in to]).T.ravel()
+        lengths = np.tile(norm(_STEPS) * grid.cell_m, len(nodes))
+        starts = np.arange(0, len(targets) + 1, len(_STEPS), dtype=np.int32)
+        return csr_array((lengths, targets, starts), shape=(len(nodes), len(nodes)))
+
+    @property
+    def _sides(self) -> tuple[Array, Array]:
+        """The pairs of nodes whose cells share a side."""
+        beside = self._node[self.cells + np.array([[1], [self.grid.columns]])]
+        return np.nonzero(beside >= 0)[1], beside[beside >= 0]
 
     @property
     def everywhere(self) -> Spots:
         return Spots(self.grid.centres(self.cells), np.arange(len(self.cells)), np.zeros(len(self.cells)))
 
     def snap(self, points: Array, cells: int = SNAP_CELLS) -> Spots:
-        home, steps = self.grid.cells(points), np.mgrid[-cells : cells + 1, -cells : cells + 1].reshape(2, -1).T
-        around = home[:, None] + steps[:, 0] + steps[:, 1] * self.grid.columns
-        gaps = norm((self.grid.centres(home) - points)[:, None] + steps * self.grid.cell_m)
-        gaps[self._node[around] < 0] = np.inf
-        nearest = np.arange(len(points)), gaps.argmin(axis=1)
-        return Spots(points, self._node[around[nearest]], gaps[nearest])
+        home = self.grid.cells(points)
+        away, node = self.grid.centres(home) - points, self._node[home]
+        gap_m, off = norm(away), np.flatnonzero(node < 0)
+        if len(off):
+            x, y = np.indices((2 * cells + 1,) * 2).reshape(2, -1) - cells
+            around = self._node[home[off, None] + (x + y * self.grid.columns)]
+            squares = (away[off, :1] + x * self.grid.cell_m) ** 2 + (away[off, 1:] + y * self.grid.cell_m) ** 2
+            squares[around < 0] = np.inf
+            nearest = np.arange(len(off)), squares.argmin(axis=1)
+            node[off], gap_m[off] = around[nearest], np.sqrt(squares[nearest])
+        return Spots(points, node, gap_m)
 
     def nodes(self, cells: Array) -> Array:
         """The nodes among some cells, given as numbers or as a mask."""
@@ -81,7 +95,22 @@ class Walkways:
 
     def distance(self, sources: Array, limit_m: float = np.inf) -> Array:
         """The walk from every node to the nearest of some nodes; infinite where it is over the limit."""
-        return dijkstra(self._graph, indices=np.unique(sources), min_only=True, limit=limit_m)
+        return dijkstra(self._graph, indices=np.flatnonzero(np.bincount(sources)), min_only=True, limit=limit_m)
+
+    def within(self, sources: Array, spots: Spots, limit_m: float) -> Array:
+        """Which spots are under a limit's walk from some cells, given as a mask.
+
+        Most are so even by steps along the grid's axes, which is far quicker to find.
+        """
+        is_open, columns = self._node >= 0, self.grid.columns
+        reached, steps = sources & is_open, int((limit_m - spots.found.gap_m.max(initial=0)) / self.grid.cell_m - 1e-6)
+        for _ in range(steps):
+            beside = reached[: -2 * columns] | reached[2 * columns :]
+            beside |= reached[columns - 1 : -columns - 1] | reached[columns + 1 : 1 - columns]
+            reached[columns:-columns] |= beside & is_open[columns:-columns]
+        if steps > 0 and reached[self.cells[spots.found.node]].all():
+            return np.isfinite(spots.gap_m)
+        return spots.walks(self.distance(self.nodes(sources), limit_m)) < limit_m
 
     def towards(self, goals: Spots) -> tuple[Array, Array]:
         """The walk from every node to the nearest goal, and the next node on the way."""

@@ -52,8 +52,7 @@ class OpenFloor(NamedTuple):
         good = shapely.dwithin(reached, shapely.points(points), ARM_M)
         if good.any():
             ways = Walkways(self.grid, reached)
-            walks = ways.snap(points).walks(ways.distance(ways.nodes(self.grid.inside(self.corridors))))
-            good &= walks < MOST_WALK_TO_CORRIDOR_M - 0.4
+            good &= ways.within(self.grid.inside(self.corridors), ways.snap(points), MOST_WALK_TO_CORRIDOR_M - 0.4)
         return good
 
     def routes(self, reached: BaseGeometry, points: Array) -> BaseGeometry:

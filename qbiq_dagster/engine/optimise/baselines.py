@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -30,11 +30,11 @@ class Baseline:
     glazed: Array
     on_corridor: bool = False
 
-    @property
+    @cached_property
     def curved(self) -> bool:
         return bool(np.ptp(self.angles) > 1e-9)
 
-    @property
+    @cached_property
     def normals(self) -> Array:
         return unit(self.angles + math.pi / 2)
 
@@ -58,8 +58,9 @@ class Baseline:
 def _chains(segments: Array) -> Iterator[Array]:
     """A ring's segments, grouped into straight walls and smooth curves."""
     angles, lengths = angles_of(segments), lengths_of(segments)
-    turns = np.abs(turn_between(np.roll(angles, 1), angles))
-    breaks = np.flatnonzero((turns > math.radians(26)) | (np.maximum(lengths, np.roll(lengths, 1)) > 9.5))
+    before = np.arange(len(segments)) - 1
+    turns = np.abs(turn_between(angles[before], angles))
+    breaks = np.flatnonzero((turns > math.radians(26)) | (np.maximum(lengths, lengths[before]) > 9.5))
     shift = breaks[0] if len(breaks) else 0
     yield from np.split(np.roll(segments, -shift, axis=0), breaks[1:] - shift)
 

@@ -23,6 +23,7 @@ WIDEST_PITCH_STEPS = 44  # beyond it, benches no longer read as one field
 DARK_WORTH = 0.7
 BENCH_LOSS, HOLE_LOSS, RAGGED_LOSS, SETBACK_LOSS = 1.2, 0.4, 0.15, 0.02
 _RUNS = [runs_of(mask >> np.arange(MOST_BENCH_SLOTS) & 1 > 0) for mask in range(1 << MOST_BENCH_SLOTS)]
+_HOLES = np.array([max(len(runs) - 1, 0) for runs in _RUNS], dtype=np.uint8)
 
 
 @dataclass(frozen=True)
@@ -108,13 +109,9 @@ def _in_company(row: Any, opposite: Any) -> Any:
 
 def _merit(before: Array, after: Array, lit: Array) -> Array:
     """Desks, less a little for being dark, and for each bench, hole and ragged end."""
-
-    def count(mask: Array) -> Array:
-        return np.bitwise_count(mask).astype(float)
-
+    count = np.bitwise_count
     desks = count(before) + count(after)
-    either = before | after
-    holes = sum(np.maximum(count(row & ~(row << 1)) - 1, 0) for row in (before, after, either))
+    holes = sum(_HOLES.take(row) for row in (before, after, before | after))
     ragged = count(before ^ after) * (before > 0) * (after > 0)
     merit = DARK_WORTH * desks + (1 - DARK_WORTH) * (count(before & lit) + count(after & lit))
     merit -= BENCH_LOSS + HOLE_LOSS * holes + RAGGED_LOSS * ragged
@@ -125,41 +122,37 @@ class Choices:
     """At each step of a field, the best bench with two rows, with a row before its spine, and with one after."""
 
     def __init__(self, field: Field, even: bool) -> None:
-        self.field = field
-        none, steps = np.zeros_like(field.before), np.arange(field.before.shape[1])
-        self._kinds = []
+        self.field, none = field, np.zeros_like(field.before)
         kinds = (field.before, field.after), (field.before, none), (none, field.after)
         if even:
             both = _in_company(field.before & field.after, 0)
             kinds = (both, both), (field.before & field.wall_after, none), (none, field.after & field.wall_before)
-        for before, after in kinds:
-            before, after = _in_company(before, after), _in_company(after, before)
-            merit = _merit(before, after, field.lit)
-            setback = merit.argmax(axis=0)
-            self._kinds.append((setback, before[setback, steps], after[setback, steps], merit[setback, steps]))
+        before, after = np.array(kinds).swapaxes(0, 1)
+        self._rows = _in_company(before, after), _in_company(after, before)
+        self._merit = _merit(*self._rows, field.lit)  # by kind, setback and step, as the rows are
 
     def best(self, row_m: float) -> list[TrialBench]:
         """By dynamic programming, where each row of desks has `row_m` to itself."""
         row, steps = math.ceil(row_m / STEP_M - 1e-6), self.field.before.shape[1]
-        # Positions are shifted by a row, so that a bench's share may hang over either end of the field.
-        merits = np.full((3, steps + 2 * row), -1.0)
-        for kind, shift in enumerate((2 * row, row, 2 * row)):
-            merits[kind, shift : shift + steps] = self._kinds[kind][3]
-        lengths = np.array([2 * row, row, row])[:, None]
-        total, ending = np.zeros(steps + 4 * row), np.empty((3, steps + 2 * row))
+        # A bench is counted at the end of its share, which may hang over either end of the field.
+        lengths, shifts = (2 * row, row, row), (2 * row, row, 2 * row)
+        merits = np.full((3, steps + 3 * row), -1.0)
+        for merit, best, shift in zip(merits, self._merit.max(axis=1), shifts):
+            merit[shift : shift + steps] = best
+        double, single = merits[0], np.maximum(merits[1], merits[2])
+        total = np.zeros(steps + 5 * row)  # the most up to each position, two rows on
         for start in range(0, steps + 2 * row, row):
-            span = np.arange(start, min(start + row, steps + 2 * row))
-            ending[:, span] = merits[:, span] + total[span + 2 * row - lengths]
-            total[span + 2 * row] = np.maximum(
-                np.maximum.accumulate(ending[:, span].max(axis=0)), total[start + 2 * row - 1]
-            )
-        benches, end = [], steps + 2 * row - 1
+            one, two, three = start + row, start + 2 * row, start + 3 * row
+            np.maximum(double[start:one] + total[start:one], single[start:one] + total[one:two], out=total[two:three])
+            np.maximum.accumulate(total[two - 1 : three], out=total[two - 1 : three])
+        benches, end, total = [], steps + 2 * row - 1, total[: steps + 4 * row]
         while end >= 0 and total[end + 2 * row] > 0:
-            end = int(np.searchsorted(total, total[end + 2 * row])) - 2 * row
-            kind = int(ending[:, end].argmax())
-            step = end - (row if kind == 1 else 2 * row)
-            benches.append(TrialBench(self.field, step, *(int(each[step]) for each in self._kinds[kind][:3])))
-            end -= int(lengths[kind, 0])
+            end = int(total.searchsorted(total[end + 2 * row])) - 2 * row
+            kind = max(range(3), key=lambda kind: merits[kind, end] + total[end + 2 * row - lengths[kind]])
+            step = end - shifts[kind]
+            setback = int(self._merit[kind, :, step].argmax())
+            benches.append(TrialBench(self.field, step, setback, *(int(it[kind, setback, step]) for it in self._rows)))
+            end -= lengths[kind]
         return benches[::-1]
 
 

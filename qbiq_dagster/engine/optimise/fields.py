@@ -1,6 +1,7 @@
 """Shares the open floor out among the baselines, and finds where on each a row of desks could stand.
 
-A row is a bit mask: bit k is set if the k-th desk from the baseline fits.
+A row is a bit mask: bit k is set if the k-th desk from the baseline fits. Until they are packed into masks, flags
+are by setback, slot and step.
 """
 
 import math
@@ -9,13 +10,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
-from numpy.lib.stride_tricks import sliding_window_view
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.baselines import STEP_M, Baseline
 from qbiq_dagster.geometry.grid import Grid
-from qbiq_dagster.geometry.segments import crossings, edges_of, near, nearest_beyond
+from qbiq_dagster.geometry.segments import cross, edges_of, hits, near
 from qbiq_dagster.geometry.shapes import Array, runs_of
 from qbiq_dagster.model.standards import DAYLIGHT_REACH_M, MOST_BENCH_SLOTS
 
@@ -23,6 +23,9 @@ SETBACKS_M = (0.05, 0.3, 0.72)  # of the first desk from its baseline; the large
 PROBE_M = 0.9
 TO_WALL_M = 0.2  # a single row this near a wall stands against it
 CORNER_STEPS = 95
+FURTHEST_M = 11.9  # that is looked from a baseline: past the longest bench and its aisle
+_SLOTS = np.arange(MOST_BENCH_SLOTS)[:, None]
+_BITS = (1 << _SLOTS).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Spacing:
     @property
     def row_steps(self) -> int:
         return math.ceil((self.desk_depth_m + self.behind_m) / STEP_M - 1e-6)
+
+    @property
+    def near_edges_m(self) -> Array:
+        """From a baseline to each desk, by setback and slot."""
+        return np.array(SETBACKS_M)[:, None, None] + self.desk_width_m * _SLOTS
 
 
 @dataclass(frozen=True)
@@ -53,12 +61,12 @@ class Field:
     def among(self, grid: Grid, spacing: Spacing, built: Array, barred: Array | None) -> "Field":
         """With its walls, and without the desks that would stand on barred cells."""
         span = slice(self.first, self.first + self.before.shape[1])
-        normals = self.baseline.normals[span, None]
-        out_m = np.array(SETBACKS_M)[:, None, None] + spacing.desk_width_m * (np.arange(MOST_BENCH_SLOTS) + 0.5)
-        spine, along = self.baseline.points[span, None] + out_m[..., None] * normals, normals[..., ::-1] * (1, -1)
+        (x, y), (dx, dy) = self.baseline.points[span].T, self.baseline.normals[span].T
+        out_m = spacing.near_edges_m + spacing.desk_width_m / 2
+        x, y = x + out_m * dx, y + out_m * dy
 
         def on(cells: Array, along_m: float) -> Array:
-            return _bits(cells[grid.cells((spine + along_m * along).reshape(-1, 2))].reshape(spine.shape[:-1]))
+            return _bits(cells[grid.cells_at(x + along_m * dy, y - along_m * dx)])
 
         walled = replace(self, wall_before=on(built, -TO_WALL_M), wall_after=on(built, TO_WALL_M))
         if barred is None:
@@ -71,37 +79,41 @@ def _view(baseline: Baseline, open_floor: BaseGeometry, edges: Array) -> tuple[A
     """Where the open floor starts and ends, square from each step of a baseline."""
     normals = baseline.normals
     probes = baseline.points + PROBE_M * normals
-    inside = shapely.contains_xy(open_floor, *probes.T)
+    inside = np.flatnonzero(shapely.contains_xy(open_floor, *probes.T))
     start, end = np.zeros(len(probes)), np.zeros(len(probes))
-    for first, stop in runs_of(inside):
-        span = slice(first, stop)
-        distances = crossings(probes[span], normals[span], edges[near(edges, probes[span], 11)])
-        start[span] = PROBE_M - nearest_beyond(-distances)
-        end[span] = np.minimum(PROBE_M + nearest_beyond(distances), 11.9)
+    if len(inside):
+        probes = probes[inside]
+        ray, distance = hits(probes, normals[inside], edges[near(edges, probes, FURTHEST_M - PROBE_M)])
+        start[inside], end[inside] = -np.inf, FURTHEST_M
+        np.maximum.at(start, inside[ray], np.where(distance < 0, PROBE_M + distance, -np.inf))
+        np.minimum.at(end, inside[ray], np.where(distance > 0, PROBE_M + distance, np.inf))
     return start, end
 
 
 def _window(values: Array, steps: int, reduce: np.ufunc) -> tuple[Array, Array]:
-    """Each step's value combined with the `steps` before it, and with the `steps` after it."""
-    combined = reduce.reduce(sliding_window_view(np.pad(values, steps), steps + 1), axis=-1)
-    return combined[:-steps], combined[steps:]
+    """Each step's value combined with the `steps` before it, and with the `steps` after it. Past the ends is zero."""
+    margin = np.zeros((*values.shape[:-1], steps), dtype=values.dtype)
+    combined, covered = np.concatenate([margin, values, margin], axis=-1), 0
+    while more := min(covered + 1, steps - covered):
+        combined, covered = reduce(combined[..., :-more], combined[..., more:]), covered + more
+    return combined[..., :-steps], combined[..., steps:]
 
 
-def _rows(clear: Array, points: Array, normals: Array, spacing: Spacing) -> tuple[Array, Array]:
+def _rows(clear: Array, baseline: Baseline, span: slice, spacing: Spacing) -> tuple[Array, Array]:
     """The masks of the rows before and after each step, given which slots are clear on each step's own line."""
-    blocked = np.pad(np.cumsum(~clear, axis=1), ((0, 0), (1, 0), (0, 0)))
-    before, after = np.zeros_like(clear), np.zeros_like(clear)
-    steps, reach = np.arange(len(points)), spacing.desk_depth_m + spacing.behind_m - 1e-4
-    for slot in range(MOST_BENCH_SLOTS):
-        # On a curve, the lines are closer together at one slot than at another.
-        moves = np.diff(points + normals * (slot + 1) * spacing.desk_width_m, axis=0)
-        forward = moves[:, 0] * normals[1:, 1] - moves[:, 1] * normals[1:, 0]
-        along = np.concatenate([[0], np.cumsum(np.maximum(forward, 1e-3))])
-        first, last = np.searchsorted(along, along - reach, side="right") - 1, np.searchsorted(along, along + reach)
-        count = blocked[..., slot]
-        before[..., slot] = (first >= 0) & (count[:, steps + 1] == count[:, first])
-        after[..., slot] = (last < len(steps)) & (count[:, steps] == count[:, np.minimum(last + 1, len(steps))])
-    return _bits(before), _bits(after)
+    if not baseline.curved:
+        return _window(_bits(clear), spacing.row_steps, np.bitwise_and)
+    # On a curve, the lines are closer together at one slot than at another.
+    points, normals = baseline.points[span], baseline.normals[span]
+    moves, turns = (cross(np.diff(each, axis=0), normals[1:]) for each in (points, normals))
+    forward = np.maximum(moves + turns * (_SLOTS + 1) * spacing.desk_width_m, 1e-3)
+    along = np.hstack([np.zeros((MOST_BENCH_SLOTS, 1)), forward.cumsum(axis=1)])
+    reach = spacing.desk_depth_m + spacing.behind_m - 1e-4
+    # A row fits if the nearest blocked line on its side is out of its reach. The lines past the ends count as blocked.
+    behind = np.maximum.accumulate(np.where(clear, 0, np.hstack([along[:, 1:], along[:, -1:]])), axis=-1)
+    ahead = np.where(clear, along[:, -1:], np.hstack([along[:, :1], along[:, :-1]]))
+    ahead = np.minimum.accumulate(ahead[..., ::-1], axis=-1)[..., ::-1]
+    return _bits(behind <= along - reach), _bits(ahead >= along + reach)
 
 
 def _limits(baseline: Baseline, end: Array, corridors: BaseGeometry, spacing: Spacing) -> tuple[Array, Array]:
@@ -120,7 +132,7 @@ def _limits(baseline: Baseline, end: Array, corridors: BaseGeometry, spacing: Sp
 
 
 def _bits(flags: Array) -> Array:
-    return (flags * (1 << np.arange(MOST_BENCH_SLOTS))).sum(axis=-1).astype(np.uint8)
+    return np.bitwise_or.reduce(flags * _BITS, axis=-2)
 
 
 def _fields_on(
@@ -136,34 +148,34 @@ def _fields_on(
         baseline = baseline.tightened(np.maximum(*_window(length, 8, np.maximum)))
         start, end = _view(baseline, open_floor, edges)
     limit, aisle = _limits(baseline, end, corridors, spacing)
-    near_edges = np.array(SETBACKS_M)[:, None, None] + desk * np.arange(MOST_BENCH_SLOTS)
-    lit = baseline.glazed[:, None] & (near_edges + desk / 2 < DAYLIGHT_REACH_M - 0.1)
-    fits = (near_edges >= start[:, None] - 0.005) & (near_edges + desk <= limit[:, None])
+    near_edges, steps, normals = spacing.near_edges_m, spacing.row_steps, baseline.normals
+    lit = baseline.glazed & (near_edges + desk / 2 < DAYLIGHT_REACH_M - 0.1)
+    fits = (near_edges >= start - 0.005) & (near_edges + desk <= limit)
     fits[0] &= not baseline.curved
     if spacing.only_daylit:
-        fits &= np.where(baseline.glazed[:, None], lit, np.arange(MOST_BENCH_SLOTS) < 5)
-    ends_on_glass = np.zeros(len(end), dtype=bool)
-    ends_on_glass[end > 0] = site.on_glass((baseline.points + baseline.normals * end[:, None])[end > 0], 1.0)
-    lit |= ends_on_glass[:, None] & (end[:, None] - near_edges - desk / 2 < DAYLIGHT_REACH_M - 0.1)
-    steps, normals = spacing.row_steps, baseline.normals
-    for first, stop in runs_of((fits.sum(axis=2) >= 2).any(axis=0)):
+        fits &= np.where(baseline.glazed, lit, _SLOTS < 5)
+    for first, stop in runs_of((np.bitwise_count(_bits(fits)) >= 2).any(axis=0)):
         if stop - first <= steps:
             continue
         span = slice(first, stop)
-        points = baseline.points[span]
-        columns = site.column_segments[near(site.column_segments, points, 10)]
-        hits = crossings(points, normals[span], columns)
-        hits = np.sort(hits, axis=1)[:, None, : np.isfinite(hits).sum(axis=1).max(initial=0)]
-        blocked = ((hits > near_edges[..., None] + 0.03) & (hits < near_edges[..., None] + desk)).any(axis=-1)
-        before, after = _rows(fits[:, span] & ~blocked, points, normals[span], spacing)
+        points, clear = baseline.points[span], fits[..., span].copy()
+        step, out_m = hits(points, normals[span], site.column_segments[near(site.column_segments, points, 10)])
+        setback, slot, hit = np.nonzero((out_m > near_edges + 0.03) & (out_m < near_edges + desk))
+        clear[setback, slot, step[hit]] = False
+        before, after = _rows(clear, baseline, span, spacing)
         if not ((before | after) & ((before | after) >> 1)).any():
             continue
-        reach = np.where(fits[:, span], near_edges + desk, 0).max(axis=(0, 2)) + np.maximum(aisle[span], 0.3)
+        ends_on_glass = site.on_glass(points + normals[span] * end[span, None], 1.0)
+        lit_from_end = ends_on_glass & (end[span] - near_edges - desk / 2 < DAYLIGHT_REACH_M - 0.1)
+        reach = (fits[..., span] * (near_edges + desk)).max(axis=(0, 1)) + np.maximum(aisle[span], 0.3)
         # A narrow glimpse further in holds no desks, so it is left for another baseline.
         widest = _window(_window(reach, steps, np.minimum)[1], steps, np.maximum)[0]
         taken = np.concatenate([points - 0.3 * normals[span], (points + normals[span] * widest[:, None])[::-1]])
-        claim = shapely.make_valid(shapely.Polygon(taken).simplify(0.02), method="structure")
-        yield Field(baseline, first, before, after, _bits(lit[:, span]), *[np.zeros_like(before)] * 2), claim
+        claim = shapely.make_valid(shapely.polygons(taken).simplify(0.02), method="structure")
+        yield (
+            Field(baseline, first, before, after, _bits(lit[..., span] | lit_from_end), *[np.zeros_like(before)] * 2),
+            claim,
+        )
 
 
 def share_out(
