@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import nan
 
+import numpy as np
+
 from qbiq_dagster.assess.measure import measure
 from qbiq_dagster.engine.revise import spaces
 from qbiq_dagster.engine.revise.checking import Checker
@@ -30,6 +32,7 @@ class Revised:
     findings: tuple[Finding, ...]
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # GEOS warns when it mitres the scraps that an overlay leaves
 def revised(
     floor: Floor,
     brief: Brief,
