@@ -17,8 +17,8 @@ from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
-CHANGED = Style("A-ANNO-REVS", "#d6246e1c", "#d6246e", 0.45, key="Changed")
-FORMER = Style("A-ANNO-REVS", None, "#d6246e", 0.16, dashed=True, key="As it was")
+CHANGED = Style("A-ANNO-REVS", "#d6246e1c", "#d6246e", 0.5, key="Changed")
+FORMER = Style("A-ANNO-REVS", None, "#d6246e", 0.18, dashed=True, key="As it was")
 MARGIN_M = 0.15  # between a thing and its mark
 MOST_NAMED = 12  # spaces that are each described; beyond that their tags are listed
 
