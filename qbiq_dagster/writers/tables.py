@@ -15,9 +15,9 @@ from qbiq_dagster.writers import statements
 from qbiq_dagster.writers.brief import HEADER, brief_as_understood
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.style import Style
-from qbiq_dagster.writers.drawing.teams import TeamLook
+from qbiq_dagster.writers.drawing.teams import LONGEST_NAME, TeamLook
 from qbiq_dagster.writers.figures import UNVERIFIED, Figure, groups_of
-from qbiq_dagster.writers.names import counted, legible, scheduled, space_sides
+from qbiq_dagster.writers.names import counted, legible, scheduled, shortened, space_sides
 from qbiq_dagster.writers.statements import Cell
 from qbiq_dagster.writers.units import NOTHING, Units
 
@@ -78,11 +78,15 @@ def understood_table(results: Results, units: Units) -> Table:
 
 
 def _asked(line: BriefLine, units: Units) -> str:
+    if line.kind == "wish":  # with no walk to measure
+        return NOTHING
     bound = {"near": "≤ ", "apart": "≥ "}.get(line.kind, "")
     return "All that fit" if line.asked is None else bound + units.text(line.unit, line.asked)
 
 
 def _placed(line: BriefLine, units: Units, suffix: str = "") -> Cell:
+    if line.kind == "wish":
+        return Cell("Met") if line.met else Cell("Missed", "bad")
     text = units.estimate(line.unit, line.placed) + suffix
     if not line.met:
         return Cell(f"{text} ({_MISSES.get(line.kind, 'short')})", "bad")
@@ -204,7 +208,9 @@ def schedule_table(entry: Entry, units: Units) -> Table:
             units.text("m2_fine", space.polygon.area),
             str(seats),
         )
-        rows.append(row_of(name.full, *[legible(space.team or "")] * has_teams, name.tag, *figures))
+        rows.append(
+            row_of(name.full, *[shortened(legible(space.team or ""), LONGEST_NAME)] * has_teams, name.tag, *figures)
+        )
     for spare in layout.spare:
         label = f"Spare floor, for {counted(spare.desks, 'desk')}"
         rows.append(row_of(label, *[""] * has_teams, "", NOTHING, units.text("m2_fine", spare.polygon.area), NOTHING))

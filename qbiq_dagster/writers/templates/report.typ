@@ -28,7 +28,7 @@
     stack(
       spacing: 5mm,
       eyebrow[Test fit],
-      par(leading: 0.4em, text(size: if head.title.len() > 40 { 22pt } else { 34pt }, weight: "bold", head.title)),
+      text(size: if head.title.len() > 40 { 22pt } else { 34pt }, weight: "bold", par(leading: 0.45em, head.title)),
       text(size: 11pt, fill: soft, joined(head.subject, data.about)),
     ),
     fitted(recommendation),
@@ -200,7 +200,7 @@
 #masthead[The brief and the assumptions]
 #let pad = if calc.max(data.brief.rows.len(), data.understood.rows.len()) > 30 { 3.4pt } else { 6.5pt }
 #grid(
-  columns: (1.1fr, 1.1fr, 0.9fr),
+  columns: (if several { 1.6fr } else { 1.1fr }, 1.1fr, 0.8fr),
   column-gutter: 12mm,
   tabled(data.brief, pad),
   {
