@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
+from qbiq_dagster.geometry.arrays import shapes
 from qbiq_dagster.model.alternative import Alternative
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.layout import Layout, Space
@@ -57,6 +59,10 @@ def space_sides(layout: Layout) -> list[tuple[float, ...]]:
     sides = np.sort(np.linalg.norm(np.diff(corners[:, :3], axis=1), axis=2))[:, ::-1]
     is_rectangle = shapely.area(polygons) > RECTANGLE_FILL * sides.prod(axis=1)
     return [tuple(its) if known else () for its, known in zip(sides.tolist(), is_rectangle)]
+
+
+def space_and_spare_polygons(layout: Layout) -> NDArray[Any]:
+    return shapes([*(space.polygon for space in layout.spaces), *(spare.polygon for spare in layout.spare)])
 
 
 def scheduled(alternative: Alternative) -> list[tuple[Space, SpaceName, int]]:

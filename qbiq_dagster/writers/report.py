@@ -14,7 +14,7 @@ from qbiq_dagster.writers.advice import advice, lacks, title_of
 from qbiq_dagster.writers.as_built import as_built_words, drawing_of
 from qbiq_dagster.writers.changes import difference_note
 from qbiq_dagster.writers.drawing.margin import Margin
-from qbiq_dagster.writers.drawing.plan import Drawing
+from qbiq_dagster.writers.drawing.plan import Drawing, overview
 from qbiq_dagster.writers.figures import Figure, figures_of, headlines
 from qbiq_dagster.writers.letterhead import letterhead_of
 from qbiq_dagster.writers.names import legible
@@ -77,7 +77,15 @@ def report_html(
         as_built_plan=results.as_built
         and svg_element(drawing_of(results, results.as_built, units), bare, prefix="built-"),
         leaders=[
-            card | {"plan": svg_element(drawing, bare, drawing.marks, prefix=f"best{card['number']}-")}
+            card
+            | {
+                "plan": svg_element(
+                    overview(drawing) if drawing.is_vast else drawing,
+                    bare,
+                    drawing.marks,
+                    prefix=f"best{card['number']}-",
+                )
+            }
             for card, drawing in zip(layouts[:LEADERS], drawings)
         ],
         plain_tables=[tables.figures_table(results, best, units), tables.brief_table(best, units)],

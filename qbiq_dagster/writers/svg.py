@@ -173,7 +173,7 @@ class _Pen:
         use = f'<use xlink:href="#{prefix}%d" transform="translate(%d %d)rotate(%de-2)"/>'
         symbols = ""
         for number, (its_type, width, depth, team) in enumerate(kinds):
-            desk = drawing.teams[team].desk if team in drawing.teams else style.DESK
+            desk = drawing.teams[team].desk if team and team in drawing.teams else style.DESK
             drawn = _symbol(symbol_for(its_type, width, depth), desk, self.scale)
             symbols += f'<g id="{prefix}{number}" class="{its_type}">{drawn}</g>'
         return f'<defs>{symbols}</defs><g class="furniture">{use * len(rows) % tuple(rows.ravel().tolist())}</g>'

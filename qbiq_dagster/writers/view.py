@@ -15,7 +15,7 @@ from qbiq_dagster.writers.drawing.legend import keys
 from qbiq_dagster.writers.drawing.margin import plan_margin
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_entry
 from qbiq_dagster.writers.drawing.shell import draw_shell
-from qbiq_dagster.writers.names import legible, space_names, space_sides
+from qbiq_dagster.writers.names import legible, space_and_spare_polygons, space_names, space_sides
 from qbiq_dagster.writers.solids import cutaway
 from qbiq_dagster.writers.solids.model import bodies_of, cut_away
 from qbiq_dagster.writers.solids.prisms import Prism
@@ -60,7 +60,7 @@ def _view(drawing: Drawing, units: Units) -> dict[str, Any]:
 
 def _spaces(alternative: Alternative, units: Units) -> Iterator[dict[str, Any]]:
     layout = alternative.layout
-    polygons = np.array([each.polygon for each in (*layout.spaces, *layout.spare)], dtype=object)
+    polygons = space_and_spare_polygons(layout)
     rings = shapely.get_exterior_ring(polygons)
     corners, ends = (
         shapely.get_coordinates(rings).round(3).tolist(),

@@ -32,6 +32,7 @@ LOOKS: dict[str, dict[str, Any]] = {
     "group": {"bold": True, "bg_color": "#eef0f1"},
     "total": {"bold": True, "top": 1},
 }
+TITLE_PT = 24
 LOGO_PX = (160, 52)
 INPUT = {"font_color": "#1546a0", "bg_color": "#fdf9e7"}
 
@@ -62,6 +63,7 @@ class _Sheet:
         self.sheet.fit_to_pages(1, 0)
         if sum(widths) > 115:
             self.sheet.set_landscape()
+        self.sheet.set_row(0, TITLE_PT)
         self.row(title, look="title")
 
     def format(self, properties: dict[str, Any]) -> Any:

@@ -18,7 +18,7 @@ from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.clearing import Clearing, find_clearings
 from qbiq_dagster.writers.drawing.marks import XY, Label
 from qbiq_dagster.writers.fonts import text_width
-from qbiq_dagster.writers.names import SpaceName, counted, legible, space_names, space_sides
+from qbiq_dagster.writers.names import SpaceName, counted, legible, space_and_spare_polygons, space_names, space_sides
 from qbiq_dagster.writers.units import Units
 
 LEADING = 1.15
@@ -57,7 +57,7 @@ def label_spaces(
     layout: Layout, obstacles: NDArray[Any], free: BaseGeometry, lettering: Lettering, sizes: bool
 ) -> list[Label]:
     """Labels that touch no obstacle, no wall and no other label. With `sizes`, closed rooms have their dimensions."""
-    areas = shapes(each.polygon for each in (*layout.spaces, *layout.spare))
+    areas = space_and_spare_polygons(layout)
     if not len(areas):
         return []
     tree, units = shapely.STRtree(obstacles), lettering.units

@@ -69,7 +69,7 @@ def _dimensions(shell: Shell, units: Units) -> tuple[list[Shapes], list[Label]]:
         (Frame(west, shell.bounds[3] + 2 * pen, 0), east - west),
         (Frame(shell.bounds[0] - 2 * pen, south, pi / 2), north - south),
     ):
-        strokes = [((-pen, 0), (length + pen, 0))]
+        strokes = [((-pen, 0.0), (length + pen, 0.0))]
         for end in (0, length):
             strokes += [((end, -2 * pen), (end, pen)), ((end - 0.7 * pen, -0.7 * pen), (end + 0.7 * pen, 0.7 * pen))]
         lines += [LineString([frame.point(*start), frame.point(*stop)]) for start, stop in strokes]

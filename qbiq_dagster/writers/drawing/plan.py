@@ -28,6 +28,7 @@ from qbiq_dagster.writers.names import tag_key
 from qbiq_dagster.writers.units import Units
 
 LABEL_MM = 1.8
+VAST_PIECES = 2_500
 DESK_GAP_M = 0.1  # so that desks without outlines can still be counted
 ESCAPE_PLAN_MM = 150  # about the size at which one is shown
 LEGIBLE_GROWTH = 2.0  # past which the doors' names would be too small to read
@@ -50,6 +51,11 @@ class Drawing:
     labels: Sequence[Label] = ()
     tag_key: Sequence[str] = ()
     teams: Mapping[str, TeamLook] = field(default_factory=dict)
+
+    @property
+    def is_vast(self) -> bool:
+        """Whether a picture of all of it could not show a chair, and would be slow to draw if it tried."""
+        return len(self.pieces) > VAST_PIECES
 
     @property
     def marks(self) -> list[str]:

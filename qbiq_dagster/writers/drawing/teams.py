@@ -88,11 +88,11 @@ def name_plates(layout: Layout, looks: Mapping[str, TeamLook], shell: Shell) -> 
     size = LABEL_MM * shell.pen
     for team, look in looks.items():
         for group in _grouped(np.array([desk[1:3] for desk in _desks(layout, team)])):
-            nearest = group[np.hypot(*(group - group.mean(axis=0)).T).argsort()[:2]]
+            middle = group[np.hypot(*(group - group.mean(axis=0)).T).argsort()[:2]].mean(axis=0)
             text = f"{shortened(look.name, LONGEST_NAME)} · {len(group)}"
-            label = Label(text, *nearest.mean(axis=0).tolist(), size, shell.sheet.angle, style.PAPER, style.TEAM_LABELS)
+            label = Label(text, middle[0], middle[1], size, shell.sheet.angle, style.PAPER, style.TEAM_LABELS)
             half = label.width / 2 * shell.sheet.axes[0]
-            spine = shapely.linestrings([nearest.mean(axis=0) - half, nearest.mean(axis=0) + half])
+            spine = shapely.linestrings([middle - half, middle + half])
             plate = Style(style.TEAM_LABELS, mixed(look.colour, style.INK, 0.25), style.PAPER, 0.25)
             yield Shapes(plate, shapely.buffer(spine, 0.8 * size, quad_segs=5)), label
 

@@ -25,7 +25,7 @@ DARKEST, SHADES = 0.32, 6  # the share of SHADE in a face turned from the light,
 SHADOW_FALL = np.array([0.42, 0.22])  # to the right and away from the eye, for each metre of height
 FINISHES_M = 0.3  # all that is lower is floor
 THINNEST_M = 0.05  # of a face of furniture that is drawn; a thinner one would not show
-SLIGHT_M2 = 0.06  # in plan: a leg or a screen, whose shadow is left out
+SLIGHT_M2 = 0.06  # in plan: a leg or a screen, which has no shadow, and on a vast floor is left out
 SEAM_M = 0.03  # by which a slice laps the one below, so that no hairline shows
 
 
@@ -33,7 +33,7 @@ def cutaway_svg(drawing: Drawing) -> str:
     left, low, right, high = drawing.shell.inside
     eye = Frame(*drawing.shell.sheet.point((left + right) / 2, (low + high) / 2), drawing.shell.sheet.angle + TURN)
     solids = [_Solid(prism, body, eye) for body in _joined(cut_away(bodies_of(drawing))) for prism in body.prisms]
-    standing = [solid for solid in solids if solid.high > FINISHES_M]
+    standing = [solid for solid in solids if solid.high > FINISHES_M and not (solid.is_slight and drawing.is_vast)]
     paths = [path for solid in solids if solid.high <= FINISHES_M for path in _floor(solid)]
     paths.append((SHADOW, "".join(solid.shadow() for solid in standing)))
     levels = sorted({0.0, *(solid.high for solid in standing)})

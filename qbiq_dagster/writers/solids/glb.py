@@ -22,7 +22,7 @@ def glb(drawing: Drawing, about: Mapping[str, Any]) -> bytes:
     """Copies of a piece share their meshes."""
     scene = trimesh.Scene(metadata=dict(about))
     corner = np.array(drawing.shell.sheet.point(*drawing.shell.inside[:2]))  # vertices are short floats
-    scene.graph.update("Floor", matrix=Y_UP @ _matrix(*corner, 0, 1, 1))
+    scene.graph.update("Floor", matrix=Y_UP @ _matrix(corner[0], corner[1], 0, 1, 1))
     for number, body in enumerate(bodies_of(drawing)):
         is_fixed = body.places is IN_PLACE
         places = body.places if is_fixed else body.places - (*corner, 0, 0, 0)

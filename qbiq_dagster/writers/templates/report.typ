@@ -166,7 +166,7 @@
   let summaries = (data.teams, data.wishes, data.uses)
   let summed = for it in summaries { tabled(it, 5pt) }
   let part(rows, title) = tabled(data.schedule + (rows: rows, title: title), if rows.len() > 32 { 3.8pt } else { 5.5pt })
-  let plan = block(height: 205mm, picture(str(first.number) + "-overview"))
+  let plan = layout(room => block(height: calc.min(205mm, room.width / data.aspect), picture(str(first.number) + "-overview")))
   if rows.len() > 30 {
     let half = calc.ceil(rows.len() / 2)
     set text(size: 9pt)
