@@ -13,7 +13,7 @@ from qbiq_dagster.engine.search import run_search
 class Brisk(Search):
     """A search with a fraction of the usual effort."""
 
-    schemes, shortlist, trials = 8, 3, 20
+    schemes, shortlist, trials = 8, 3, 300
 
 
 def solve(search, model=None, refine=True):

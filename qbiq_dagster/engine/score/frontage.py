@@ -20,6 +20,7 @@ DEEP_FRONT_FROM_M = 11.8  # where the deeper row still leaves the desks all thei
 PASSAGE_M = 1.4
 LONGEST_SCREEN_M = 12.0  # of rooms in front of desks, between two passages
 MOST_COLUMNS = 4
+BEFORE_CORNER_M = 0.85  # the floor that it takes to walk into one
 _LEVEL = np.log2(np.maximum(np.arange(512), 1)).astype(int)
 
 
@@ -87,13 +88,17 @@ class Frontage:
         self._rows: dict[tuple[Form, float], Band] = {}
         self.stations = Stations(site, scheme.corridors)
         self.from_entrance_m = self.stations.from_entrance_m(strips.front)
-        self.opens_on = self._opens_on(scheme)
+        self.opens_on = self._opens_on(site, scheme)
 
-    def _opens_on(self, scheme: Scheme) -> Array:
-        """For each slice in a corner, the slice of another subplan that lies before it, or -1."""
+    def _opens_on(self, site: Site, scheme: Scheme) -> Array:
+        """For each slice in a corner, the slice of another subplan that lies before it, if any.
+
+        Where it is floor of no subplan, which stays open, that is the slice itself.
+        """
         strips, found = self.strips, np.full(len(self.begin), -1)
         corner = np.flatnonzero(~strips.fronted)
-        probes = strips.front[corner] - SLICE_M * strips.axes[corner, 1]
+        probes = strips.front[corner] - BEFORE_CORNER_M * strips.axes[corner, 1]
+        found[corner] = np.where(shapely.contains_xy(site.planned, probes), corner, -1)
         for subplan, first, stop in zip(scheme.subplans, strips.first, strips.first[1:]):
             local = subplan.frame.to_local(probes)
             inside = shapely.contains_xy(subplan.outline, local)

@@ -1,13 +1,14 @@
 """Every place where a line of the brief could stand in a scheme, and what would be amiss with it there."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.programme import Programme, Requirement
-from qbiq_dagster.engine.score.frontage import Frontage
-from qbiq_dagster.engine.score.losses import OUT_OF_LINE_LOSS, corner_loss, distance_loss, visitor_loss
+from qbiq_dagster.engine.score.frontage import LEAST_FORECOURT_M, Frontage
+from qbiq_dagster.engine.score.losses import GRADE_TOLERANCE, OUT_OF_LINE_LOSS, corner_loss, distance_loss, visitor_loss
 from qbiq_dagster.engine.score.placement import Form, Placement
 from qbiq_dagster.engine.score.singles import singles
 from qbiq_dagster.engine.score.stacks import stacks
@@ -20,6 +21,7 @@ ROW_DEPTHS_M = (1.5, 3.0, 4.2, 5.4, 7.8, 10.5)  # far enough apart that two rows
 DEEPEST_ROW_M = 5.4  # a room that needs no more is made longer instead
 IN_FRONT_ROW_M = (2, 5)  # the depths that the shared front row suits
 LARGEST_STACKED_M2 = 13
+GRADE_STEPS, FRONTAGE_TO_SPARE, NEARLY_ALL = 8, 1.5, 0.95  # sizes tried, until they hold so many times the offices
 DOOR_SLICES = 2  # from a corner to the middle of a door
 
 
@@ -42,8 +44,29 @@ def _with_doors(frontage: Frontage, options: Array, for_visitors: bool) -> Array
     return options
 
 
+def _graded(frontage: Frontage, programme: Programme, required: Requirement) -> Requirement:
+    """Offices of one grade all aim at the least size that enough of this scheme's bands allow."""
+    strips, width_m = frontage.strips, required.standard.least_width_m
+    depth = strips.high - strips.low
+    set_back = strips.walled & (depth > rear_depth(required) + LEAST_FORECOURT_M)
+    least_m2 = width_m * np.where(set_back, rear_depth(required), depth)
+    usable = strips.fronted & (strips.glazed | (required.standard.window != "window")) & (depth > width_m)
+    sizes = np.linspace(
+        required.aim_m2, max(required.most_m2 / (1 + GRADE_TOLERANCE / 2), required.aim_m2), GRADE_STEPS
+    )
+    held = (least_m2 <= sizes[:, None]) @ (usable * strips.width * least_m2 / width_m) / sizes
+    offices = sum(
+        each.count
+        for each in programme.requirements
+        if each.in_runs and each.standard.window == required.standard.window
+    )
+    enough = held >= min(FRONTAGE_TO_SPARE * offices, NEARLY_ALL * held.max())
+    return replace(required, ease=float(sizes[enough.argmax()] / required.standard.area_m2))
+
+
 def options_for(site: Site, frontage: Frontage, programme: Programme, required: Requirement) -> Array:
     """In order of their first slice."""
+    required = _graded(frontage, programme, required) if required.in_runs else required
     standard, depth = required.standard, rear_depth(required)
     rows = [frontage.row(Form.THROUGH), frontage.row(Form.FRONT), frontage.row(Form.REAR, depth)]
     tables = [singles(frontage, required, row) for row in rows]
