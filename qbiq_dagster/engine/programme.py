@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from qbiq_dagster.assess.design import CELLULAR_SHARE
+from qbiq_dagster.assess.design import CELLULAR_SHARE, LEAST_ROOMS
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.brief import SIZE_TOLERANCE, SpaceRequest, Team, Wish
@@ -168,6 +168,15 @@ class Programme:
     @property
     def rooms(self) -> int:
         return sum(required.count for required in self.requirements if required.standard.enclosed)
+
+    @property
+    def flaw_rooms(self) -> int:
+        """Those that a plan's flaws are shared among."""
+        return max(self.rooms, LEAST_ROOMS)
+
+    @property
+    def pantries(self) -> int:
+        return sum(required.count for required in self.requirements if required.type == PANTRY)
 
     @property
     def spaces_m2(self) -> float:

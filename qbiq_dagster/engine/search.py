@@ -13,7 +13,7 @@ from qbiq_dagster.engine.score.model import Predictor
 from qbiq_dagster.model.alternative import Contender
 from qbiq_dagster.model.brief import Style
 
-REPEAT_LOSS = 0.03  # added for each better scheme of the same shape, so that the alternatives differ
+REPEAT_LOSS = 0.06  # added for each better scheme of the same shape, so that the alternatives differ
 RETRIES_A_ROUND = 2  # for the styles that have no layout yet
 
 

@@ -14,6 +14,7 @@ from qbiq_dagster.training.formula import Formula
 from qbiq_dagster.training.labels import Example, examples, generated_search
 
 FIRST_ROUND_SHARE = 0.25
+COMPLETIONS = 2
 
 
 def first_round(seed: int) -> list[Example]:
@@ -23,7 +24,7 @@ def first_round(seed: int) -> list[Example]:
 
 def second_round(seed: int, model: bytes, count: int) -> list[Example]:
     """Led by the first round's model, so that the next one learns from its mistakes."""
-    return examples(generated_search(seed), ScoringModel(model), count)
+    return examples(generated_search(seed), ScoringModel(model), count, COMPLETIONS)
 
 
 def _labelled(work: "partial[list[Example]]", seeds: Sequence[int], title: str) -> list[list[Example]]:

@@ -7,20 +7,21 @@ import numpy as np
 from onnx import ModelProto, compose
 from skl2onnx import convert_sklearn
 from skl2onnx.common.data_types import FloatTensorType
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from qbiq_dagster.engine.score.model import Subject, prior
+from qbiq_dagster.engine.score.model import Subject
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.training.labels import Example
+from qbiq_dagster.training.labels import Example, table_of
 
 # What counts as an equal error in each outcome.
 UNITS = np.array([4.0, 5.0, 8.0, 0.5])
 MOST = np.array([np.inf, np.inf, 60.0, np.inf])  # a whole wing left idle says nothing of the candidate beside it
-FLOOR_EFFECT = 0.85
+CLEAR_WIN = 1.0  # a pair counts by how far apart its losses are, up to this
+TRUST = 0.02  # in the pairs, against small weights: the labels are noisy
 
 
 def _fit_candidates(examples: Sequence[Example]) -> Pipeline:
@@ -37,18 +38,24 @@ def _fit_candidates(examples: Sequence[Example]) -> Pipeline:
     return pipeline
 
 
-def _table(floor: Sequence[Example], subject: Subject) -> Array:
-    features, losses = np.array([getattr(each, subject) for each in floor]), np.c_[[each.loss for each in floor]]
-    return np.c_[np.log(losses / prior(features)), features]
+def fit_ranking(tables: Sequence[tuple[Array, Array]]) -> Pipeline:
+    """From each floor's features and losses. It learns which of two is worse, since only those of a floor compete.
 
-
-def _fit_losses(floors: Sequence[Sequence[Example]], subject: Subject) -> Pipeline:
-    """Linear, as the labels are noisy. Schemes compete within a floor, so most of each floor's mean is set aside."""
-    tables = [_table(floor, subject) for floor in floors if floor]
-    whole = np.concatenate(tables)
-    within = np.concatenate([table - FLOOR_EFFECT * (table.mean(axis=0) - whole.mean(axis=0)) for table in tables])
-    scaler = StandardScaler().fit(whole[:, 1:])
-    return make_pipeline(scaler, Ridge(150).fit(scaler.transform(within[:, 1:]), within[:, 0]))
+    That gives an order; it is then scaled to the logarithm of the loss.
+    """
+    scaler = StandardScaler().fit(np.concatenate([features for features, _ in tables]))
+    scaled = [(scaler.transform(features), losses) for features, losses in tables]
+    gaps = np.concatenate([(rows[:, None] - rows).reshape(-1, rows.shape[1]) for rows, _ in scaled])
+    worse = np.concatenate([(losses[:, None] - losses).ravel() for _, losses in scaled])
+    weights = np.concatenate([np.full(len(losses) ** 2, 1 / len(losses)) for _, losses in scaled])
+    pairs = LogisticRegression(C=TRUST, fit_intercept=False, max_iter=1000)
+    order = pairs.fit(gaps, worse > 0, weights * np.minimum(np.abs(worse), CLEAR_WIN)).coef_[0]
+    scores, logs = [rows @ order for rows, _ in scaled], [np.log(losses) for _, losses in scaled]
+    score, log = (np.concatenate([each - each.mean() for each in floors]) for floors in (scores, logs))
+    slope, features = score @ log / (score @ score), np.concatenate([rows for rows, _ in scaled])
+    return make_pipeline(
+        scaler, LinearRegression().fit(features, slope * features @ order + np.concatenate(logs).mean())
+    )
 
 
 def _exported(subject: Subject, pipeline: Pipeline) -> ModelProto:
@@ -63,7 +70,7 @@ def fit(floors: Sequence[Sequence[Example]], others: Sequence[Example] = ()) -> 
     """Only the candidates are learnt from `others`."""
     models = [_exported("candidate", _fit_candidates([*others, *(example for floor in floors for example in floor)]))]
     subjects: tuple[Subject, ...] = ("scheme", "assembly")
-    models += [_exported(subject, _fit_losses(floors, subject)) for subject in subjects]
+    models += [_exported(each, fit_ranking([table_of(floor, each) for floor in floors if floor])) for each in subjects]
     for model in models[1:]:  # each asks for the oldest operators that would do, and they must agree
         model.ClearField("opset_import")
         model.opset_import.extend(models[0].opset_import)

@@ -1,28 +1,29 @@
 """Labels schemes and candidates with what they really come to, by building them out and measuring them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.errors import GEOSException
 
-from qbiq_dagster.assess import evaluate, rank
+from qbiq_dagster.assess import rank
 from qbiq_dagster.assess.composition import idle_points, jogs, room_blocks, slivers
 from qbiq_dagster.assess.design import FLAW_LOSS, LONE_ROOM_LOSS, ROOM_BLOCK_LOSS, design_loss
 from qbiq_dagster.assess.fit import shortfall
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.site import site_of
-from qbiq_dagster.engine.optimise import STAGE
-from qbiq_dagster.engine.optimise.build import Built, build
+from qbiq_dagster.engine.optimise import completed
+from qbiq_dagster.engine.optimise.build import Built
 from qbiq_dagster.engine.optimise.desks import capacity
-from qbiq_dagster.engine.optimise.furnish import furnish
 from qbiq_dagster.engine.partition import partition
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score import Scored, score
 from qbiq_dagster.engine.score.features import Features
 from qbiq_dagster.engine.score.frontage import Frontage
-from qbiq_dagster.engine.score.model import Predictor
+from qbiq_dagster.engine.score.model import Predictor, Subject
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.layout import Layout
 from qbiq_dagster.model.results import Entry
@@ -30,8 +31,9 @@ from qbiq_dagster.training.briefs import generate_brief
 from qbiq_dagster.training.floors import generate_floor
 
 SAMPLED_PER_BUILT = 1.6
-UNMET_LOSS = 0.2
-ESCAPE_LOSS = 0.1  # for each rule that a layout fails
+SEEDS_APART = 100_000  # more than there are floors
+UNMET_LOSS = 0.8  # more than any one target
+ESCAPE_LOSS = 0.5  # for each rule that a layout fails
 
 
 class Example(NamedTuple):
@@ -70,28 +72,35 @@ def _outcomes(search: Search, scored: Scored, built: Built, layout: Layout) -> A
 
 
 def _example(search: Search, scored: Scored) -> Example | None:
-    site, programme, number = site_of(search.floor), programme_of(search), scored.summary.scheme
     try:
-        built = build(site, programme, scored, search.random(STAGE, number))
-        alternative = evaluate(
-            search.floor, search.brief, furnish(site, programme, built.plan, built.open_floor), number
-        )
+        built, alternative = completed(search, scored)
     except GEOSException:
         return None
     if not alternative:
         return None
     loss = layout_loss(rank(search.floor, search.brief, [alternative], count=1).entries[0])
-    features = Features(Frontage(site, scored.scheme), programme)
+    features = Features(Frontage(site_of(search.floor), scored.scheme), programme_of(search))
     candidates = np.array([features.of(*each) for each in enumerate(scored.assembly.candidates)])
     scheme, assembly = np.array(scored.scheme.summary.features), np.array(scored.features)
     return Example(scheme, assembly, loss, candidates, _outcomes(search, scored, built, alternative.layout))
 
 
-def examples(search: Search, model: Predictor, count: int, trials: int | None = None) -> list[Example]:
-    """The valid layouts that `model` leads to, from the `count` likeliest of a few schemes."""
-    schemes = [scheme for number in range(round(SAMPLED_PER_BUILT * count)) if (scheme := partition(search, number))]
-    likeliest = sorted(schemes, key=lambda scheme: scheme.summary.loss)[:count]
-    return [example for scheme in likeliest if (example := _example(search, score(search, scheme, model, trials)))]
+def examples(
+    search: Search, model: Predictor, count: int, completions: int = 1, trials: int | None = None
+) -> list[Example]:
+    """The valid layouts that `model` leads to from the `count` likeliest of a few schemes, each with several seeds."""
+    sampled = (partition(search, number) for number in range(round(SAMPLED_PER_BUILT * count)))
+    unlike = {scheme.summary.shape: scheme for scheme in sampled if scheme}
+    likeliest = sorted(unlike.values(), key=lambda scheme: scheme.summary.loss)[:count]
+    searches = [replace(search, seed=search.seed + SEEDS_APART * turn) for turn in range(completions)]
+    built = (_example(each, score(each, scheme, model, trials)) for each in searches for scheme in likeliest)
+    return [example for example in built if example]
+
+
+def table_of(floor: Sequence[Example], subject: Subject) -> tuple[Array, Array]:
+    """Features and losses. A scheme's loss is the mean of its completions."""
+    features, row = np.unique([getattr(each, subject) for each in floor], axis=0, return_inverse=True)
+    return features, np.bincount(row, [each.loss for each in floor]) / np.bincount(row)
 
 
 def generated_search(seed: int) -> Search:

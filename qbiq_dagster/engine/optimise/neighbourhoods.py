@@ -61,7 +61,8 @@ WELL_SEATED_LOSS = 0.45  # for each desk: what the teams' sprawl and the walks t
 
 def _loud_cells(site: Site, plan: Plan) -> Array:
     """Of the area grid: where a desk would be passed by visitors, or in earshot of an open pantry or reception."""
-    routes = visitor_routes(Scene(site.floor, Brief(None), plan.layout))
+    unasked = replace(plan, spaces=tuple(replace(space, request=None) for space in plan.spaces))
+    routes = visitor_routes(Scene(site.floor, Brief(None), unasked.layout))
     loud = [space.polygon for space in plan.spaces if space.type in (PANTRY, RECEPTION) and not space.enclosed]
     reach_m = [PASSING_M + ROUTE_SLACK_M] * len(routes) + [EARSHOT_M + CELL_SLACK_M] * len(loud)
     return site.area_grid.inside(shapely.buffer(np.array([*routes, *loud], dtype=object), reach_m, quad_segs=6))

@@ -8,6 +8,9 @@ from qbiq_dagster.engine.partition.strips import Strips
 from qbiq_dagster.engine.programme import Programme
 
 FRONT_PER_SIDE = 0.92  # the frontage that a room takes, over the side of a square of its area
+VISITOR_ROOM_M, VISITOR_REACH_M = (3.9, 8.5), 14.0  # the depths that suit one, and how far off its door may be
+RECEPTION_M = 3.1  # the least depth of one
+FRONT_OF_HOUSE = 2.0  # the floor that it takes, over that of its rooms for visitors
 DEPTHS_M = (2.8, 3.7, 5.3, 6.6, 8.6, 11.5)
 
 
@@ -57,14 +60,30 @@ def _areas_m2(programme: Programme, strips: Strips, corridor_m2: float) -> dict[
     }
 
 
+def _at_the_entrance(site: Site, programme: Programme, strips: Strips) -> dict[str, float]:
+    """How far the floor by the entrance falls short of the reception, and of the rooms for visitors."""
+    entrance, depth = np.array(site.floor.entrances[0].coords[0]), strips.high - strips.low
+    along, out = ((entrance - strips.front)[:, None] * strips.axes).sum(axis=2).T
+    gap_m = np.hypot(along, out - np.clip(out, 0, depth))
+    by_corridor_m = np.abs(along) + np.abs(out)
+    rooms_m2 = sum(each.count * each.aim_m2 for each in programme.requirements if each.standard.visitors)
+    suits = strips.fronted & (depth > VISITOR_ROOM_M[0]) & (by_corridor_m < VISITOR_REACH_M)
+    held_m2 = (strips.width * np.where(depth < VISITOR_ROOM_M[1], depth, VISITOR_ROOM_M[0]))[suits].sum()
+    return {
+        "no_reception": float(np.clip(gap_m[strips.fronted & (depth > RECEPTION_M)].min(initial=9) - 2, 0, 1)),
+        "visitors_crowded": float(np.clip(FRONT_OF_HOUSE * rooms_m2 / max(held_m2, 1), 0, 1.5)),
+    }
+
+
 def band_features(site: Site, programme: Programme, strips: Strips, corridor_m2: float) -> dict[str, float]:
-    depth, area, rooms = strips.high - strips.low, strips.area, max(programme.rooms, 8)
+    depth, area, rooms = strips.high - strips.low, strips.area, programme.flaw_rooms
     bend = np.minimum(np.abs(np.diff(depth)), 1) * (np.diff(strips.subplan) == 0)
     subplans_m2 = np.bincount(strips.subplan, area)
     by_entrance = np.hypot(*(strips.front - site.floor.entrances[0].coords[0]).T) < 4.5
     widest_room_m = np.bincount(strips.subplan, strips.width * (strips.fronted & (depth > 4) & (depth < 8))).max()
     for_rooms = strips.fronted & (depth > 2.8) & (depth < 5.5)
     middles = shapely.points((strips.front + strips.axes[:, 1] * depth[:, None] / 2)[for_rooms])
+    corners = np.sum(np.bincount(strips.subplan, area * ~strips.fronted) > 3)
     counts = {
         "subplans": len(subplans_m2),
         "small_subplans": np.sum(subplans_m2 < 25),
@@ -81,6 +100,7 @@ def band_features(site: Site, programme: Programme, strips: Strips, corridor_m2:
             "room_for_reception": min(area[by_entrance & (depth > 3.1)].sum() / 50, 1),
             "room_for_boardroom": min(widest_room_m / 25, 1),
             "spare_share": float(np.clip(programme.spare_share, -0.15, 0.35)),
-            "few_rooms": 8 / rooms,
+            "corners_to_seal": min(corners * programme.cellular_share, 1),
         }
+        | _at_the_entrance(site, programme, strips)
     )

@@ -23,6 +23,8 @@ BAND_WEIGHTS = {
     "offices_astray": 1,
     "desks_in_dark": 1,
     "rooms_astray": 0.5,
+    "no_reception": 0.3,
+    "visitors_crowded": 0.15,
 }
 
 

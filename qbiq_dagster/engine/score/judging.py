@@ -3,14 +3,15 @@
 import numpy as np
 
 from qbiq_dagster.engine.compiled import compilable
-from qbiq_dagster.engine.partition.block_plan import MISS_LOSS, BlockPlan, Ground, Groups, block_loss
+from qbiq_dagster.engine.partition.block_plan import BlockPlan, Ground, Groups, block_loss
 from qbiq_dagster.engine.score.outcomes import desk_loss
 from qbiq_dagster.engine.score.placement import DESK_GAP_M, Form
 from qbiq_dagster.engine.score.tables import VACANT, Arrangement, Losses, Tables
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import EARSHOT_M, MOST_BENCH_SLOTS, TEAM_DESKS
 
-MISSING_SPACE_LOSS = 260.0
+MISSING_SPACE_LOSS = 400.0  # more than a reception in the wrong place, or any two targets
+SEALED_LOSS = 140.0
 SPARE_STORE_LOSS = 2.5
 # For leaving a gap of so many slices: the smallest close up, and the largest hold desks.
 GAP_LOSS = np.array([0, 0.8, 3, 8, 9, 9, 7, 7, 7, 7, 6, 5, 4.5])
@@ -168,7 +169,7 @@ def _open_gap(
             is_loud = tables.wants[arrangement.required[at]].is_loud  # and its counter may stand across the way
             opening_m, loud = opening_m if is_loud else length_m, loud + is_loud
     if opening_m < min(WAY_IN_M, length_m - 0.01):
-        return 0.0, (MISS_LOSS + area_m2) * (length_m > SEALED_FROM_M)
+        return 0.0, (SEALED_LOSS + area_m2) * (length_m > SEALED_FROM_M)
     if length_m < DESK_GAP_M:
         return 0.0, 0.0
     rows = int(max(length_m - 0.1 - loud * LOUD_EDGE_M, 0) / tables.row_m)

@@ -17,13 +17,13 @@ OFF_SIZE_LOSS = 16.0
 SPARE_STORE_LOSS = 5.0
 OUT_OF_LINE_LOSS = 14.0
 FORM_LOSS = {Form.THROUGH: 0.0, Form.FRONT: 17.0, Form.REAR: 15.0}  # a neighbour in the same row wins most of it back
-MISS_LOSS = 80.0  # for a space that alone makes the plan miss a target
+MISS_LOSS = 130.0  # for a space that alone makes the plan miss a target
 RECEPTION_LOSS, RECEPTION_REACH_M = 3.0, 2.7  # for each metre from the entrance, and the most
 PANTRY_REACH_M = 6.9  # the least: it is not the first thing seen
 VISITOR_LOSS, VISITOR_WALK_M = 0.4, 14.2
 FAR_VISITOR_LOSS, FAR_VISITOR_M = 3.0, 15.0  # for each metre past that walk, until it is so far that more hardly tells
 GRADE_TOLERANCE = 0.075  # of an office's size: what moving its walls by under a slice can make up
-OFF_GRADE_LOSS = 25.0
+OFF_GRADE_LOSS = 40.0
 
 
 def size_loss(required: Requirement, area: Array) -> Array:
@@ -64,7 +64,7 @@ def corner_loss(frontage: Frontage, programme: Programme, table: Array) -> Array
 
 def visitor_loss(walk_m: Array) -> Array:
     excess_m = np.clip(walk_m - VISITOR_WALK_M, 0, FAR_VISITOR_M)
-    return VISITOR_LOSS * walk_m + MISS_LOSS / 2 * (excess_m > 0) + FAR_VISITOR_LOSS * excess_m
+    return VISITOR_LOSS * walk_m + 0.75 * MISS_LOSS * (excess_m > 0) + FAR_VISITOR_LOSS * excess_m
 
 
 def _from_entrances_m(frontage: Frontage, table: Array, entrances: Array) -> Array:
@@ -90,7 +90,7 @@ def distance_loss(site: Site, frontage: Frontage, required: Requirement, table: 
         loss += core_loss * to_core[(table[START] + table[STOP] - 1).astype(int) // 8]
     if required.type == RECEPTION:
         reach = _from_entrances_m(frontage, table, entrances[: required.count])
-        loss += RECEPTION_LOSS * reach + 2 * MISS_LOSS * (reach > RECEPTION_REACH_M)
+        loss += RECEPTION_LOSS * reach + 1.5 * MISS_LOSS * (reach > RECEPTION_REACH_M)
     if required.type == PANTRY:
         loss += MISS_LOSS * (_from_entrances_m(frontage, table, entrances) < PANTRY_REACH_M)
     return loss

@@ -20,11 +20,6 @@ class Predictor(Protocol):
         """For each row of features, a candidate's OUTCOMES or else one figure: the finished layout's loss."""
 
 
-def prior(features: Array) -> Array:
-    """A loss is predicted as a multiple of this, which follows the estimate that leads the features."""
-    return np.sqrt(np.maximum(features[:, :1], 0) + 0.1)
-
-
 class ScoringModel:
     """One network for each subject, side by side in one ONNX graph."""
 
@@ -43,7 +38,7 @@ class ScoringModel:
     def predict(self, subject: Subject, features: Array) -> Array:
         feed = self._blanks | {f"{subject}_features": features.astype(np.float32)}
         predicted = self._session.run([f"{subject}_predicted"], feed)[0].reshape(len(features), -1).astype(float)
-        return np.maximum(predicted, 0) if subject == "candidate" else prior(features) * np.exp(predicted)
+        return np.maximum(predicted, 0) if subject == "candidate" else np.exp(predicted)
 
 
 @cache
