@@ -15,8 +15,10 @@ from qbiq_dagster.readers.cad.doorways import outside_swings, thresholds
 from qbiq_dagster.readers.cad.footprint import Footprint
 from qbiq_dagster.readers.cad.grounds import (
     LEAST_BUILDING_M2,
+    LEAST_COLUMNS,
     MOST_CORE_M2,
     OUTER_WALL_M,
+    columns_in,
     is_frame,
     with_wings,
     without_grounds,
@@ -111,9 +113,15 @@ def _from_geometry(
             if _is_whole(plans, contents):
                 if not loose and _is_loose(_main(plans)[0]):
                     loose = plans
-                elif not loose or _main(plans)[0].envelope.area < LOOSE_SHARE * _main(loose)[0].envelope.area:
+                elif not loose or _is_within(_main(plans)[0], _main(loose)[0], sketch):
                     return plans
     return loose or plans
+
+
+def _is_within(plan: Footprint, loose: Footprint, sketch: Sketch) -> bool:
+    """Whether it is a building inside the other. With no columns, it may as well be a core or a yard."""
+    is_smaller = plan.envelope.area < LOOSE_SHARE * loose.envelope.area
+    return is_smaller and columns_in(plan.envelope, sketch) >= LEAST_COLUMNS
 
 
 def _is_loose(plan: Footprint) -> bool:
