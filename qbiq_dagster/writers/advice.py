@@ -53,15 +53,22 @@ def _lack(line: BriefLine, units: Units) -> str:
             return f"{label}: missed, at {units.text('m', line.placed)}"
         case "wish":
             return f"{label}: missed"
-    return f"{label}: {by:,.0f} short"
+    team = legible(line.team or "")
+    return label.removeprefix(f"{team}: ") + f" ({team})" * bool(team) + f": {by:,.0f} short"
+
+
+def _missed(entry: Entry) -> Iterator[BriefLine]:
+    """A room that is not placed lacks its size and its window too, which goes without saying."""
+    placed = None
+    for line in entry.brief_lines:
+        placed = line.placed if line.kind == "space" else placed
+        if not line.met and not (line.kind in ("size", "seats", "window") and line.placed == placed):
+            yield line
 
 
 def lacks(entry: Entry, units: Units) -> list[str]:
     """Desks and the limits come first, and a long list ends in a count of the rest."""
-    missed = sorted(
-        (line for line in entry.brief_lines if not line.met),
-        key=lambda line: line.kind not in ("desks", "cost", "weeks"),
-    )
+    missed = sorted(_missed(entry), key=lambda line: line.kind not in ("desks", "cost", "weeks"))
     if len(missed) <= MOST_LACKS + 1:
         return [_lack(line, units) for line in missed]
     return [*(_lack(line, units) for line in missed[:MOST_LACKS]), f"{len(missed) - MOST_LACKS} more lines missed"]
@@ -87,9 +94,7 @@ def fit_reason(entry: Entry, units: Units) -> Cell:
         *[counted(figures.meeting_rooms, "meeting room")] * bool(figures.meeting_rooms),
     ]
     if entry.brief_outcome == "missed":
-        return Cell(
-            f"It holds {listed(holds)}, which is not all of the brief: {'; '.join(lacks(entry, units))}.", "bad"
-        )
+        return Cell(f"It holds {listed(holds)}, but not all of the brief. {'; '.join(lacks(entry, units))}.", "bad")
     if doubts := dict.fromkeys(line.doubt for line in entry.brief_lines if line.doubt):
         return Cell(
             f"It holds {listed(holds)}. Whether it meets the brief is unverified: {'; '.join(doubts)}.", "doubt"

@@ -17,8 +17,9 @@ import trimesh
 
 from qbiq_dagster.jobs.finished import load_layout
 from qbiq_dagster.model.brand import Brand
+from qbiq_dagster.model.results import BriefLine
 from qbiq_dagster.writers import Units
-from qbiq_dagster.writers.advice import advice
+from qbiq_dagster.writers.advice import advice, lacks
 from qbiq_dagster.writers.letterhead import letterhead
 from qbiq_dagster.writers.seal import is_ours
 from tests.writers.plans import DEPTH, ODD_TEAM, WIDTH
@@ -127,6 +128,20 @@ def test_a_pale_brand_colour_is_darkened_for_text_only():
     pale, dark = (letterhead("floor", Brand(colour=colour), None) for colour in ("#ffe600", "#14284b"))
     assert (pale.colour, dark.accent) == ("#ffe600", "#14284b")
     assert max(bytes.fromhex(pale.accent[1:])) < 0x90
+
+
+def test_what_is_lacking_is_said_once(results):
+    lines = (
+        BriefLine("space", "Legal: Office", 5, 4, False, team="Legal"),
+        BriefLine("size", "Legal: Office, of the size asked", 5, 4, False, team="Legal"),
+        BriefLine("window", "Legal: Office, with a window", 5, 2, False, team="Legal"),
+        BriefLine("cost", "Cost, at most", 300_000, 421_400, False),
+    )
+    assert lacks(replace(results.entries[0], brief_lines=lines), Units()) == [
+        "$121,000 over budget",
+        "Office (Legal): 1 short",
+        "Office, with a window (Legal): 3 short",
+    ]
 
 
 def test_advice_claims_nothing_that_rests_on_a_guess(results):

@@ -87,7 +87,7 @@
   row-gutter: 4mm,
   fitted[
     #eyebrow(fill: accent)[Floor plan]
-    #block(above: 1em, below: 1.2em, heading(text(size: 18pt, called(plan))))
+    #block(above: 1em, below: 1.2em, heading(text(size: 15pt, called(plan))))
     #plan.trade
 
     #badges(plan.badges)
