@@ -20,6 +20,7 @@ ONE_ROW = 1.5  # desks deep
 AGAINST_M = 0.3  # from the back of a desk to a wall: nobody walks there
 MOSTLY = 0.7  # of a row's desks, which leaves one in four to pass a pier or a corner
 LEAST_POCKET_M2 = 2.0
+ROUNDING_M2 = 0.001
 SHARED_TYPES = (*types_for("meeting", "social", "reception", "team"), "wellness")
 
 
@@ -28,7 +29,8 @@ def uneven_benches(scene: Scene) -> tuple[float, float]:
     desks = scene.pieces[scene.is_open_desk]
     if not len(desks):
         return 0.0, 0.0
-    benches = shapely.get_parts(dissolve(desks.grown(BENCH_GAP_M / 2).jittered().polygons))
+    blocks = desks.merged(scene.bench, most_gap_m2=ROUNDING_M2)
+    benches = shapely.get_parts(dissolve(blocks.grown(BENCH_GAP_M / 2).jittered().polygons))
     bench = np.zeros(len(desks), dtype=int)
     holder, desk = shapely.STRtree(scene.centres[scene.is_open_desk]).query(benches, predicate="contains")
     bench[desk] = holder

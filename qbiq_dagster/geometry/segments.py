@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.shapes import Array
@@ -31,7 +32,7 @@ def segments_of_each(lines: Any) -> tuple[Array, Array]:
 
 def segments_of(lines: Any) -> Array:
     """The straight segments of some lines or rings, shaped (segment, end, xy)."""
-    return segments_of_each(shapely.get_parts(lines))[0]
+    return segments_of_each(lines if isinstance(lines, LineString) else shapely.get_parts(lines))[0]
 
 
 def edges_of_each(polygons: Array) -> tuple[Array, Array]:
@@ -42,6 +43,8 @@ def edges_of_each(polygons: Array) -> tuple[Array, Array]:
 
 
 def edges_of(regions: Any) -> Array:
+    if isinstance(regions, Polygon) and not shapely.get_num_interior_rings(regions):  # the usual case, and far quicker
+        return segments_of_each(shapely.orient_polygons(regions))[0]
     return edges_of_each(shapely.get_parts(regions))[0]
 
 
@@ -119,4 +122,4 @@ def nearest_beyond(distances: Array, beyond: Any = 0.0) -> Array:
 
 def heights_at(xs: Array, segments: Array) -> Array:
     """The y at which each segment (column) crosses each x (row)."""
-    return crossings(np.stack([xs, np.zeros_like(xs)], axis=1), np.array([0.0, 1.0]), segments)
+    return crossings(xs[:, None] * (1.0, 0.0), np.array([0.0, 1.0]), segments)

@@ -81,6 +81,8 @@ def footprints(pieces: Sequence[Piece]) -> NDArray[Any]:
     is_round = np.array([piece.type in ROUND_TYPES for piece in pieces], dtype=bool)
     polygons = np.empty(len(pieces), dtype=object)
     for rows, shape in ((~is_round, _SQUARE), (is_round, _CIRCLE)):
+        if not rows.any():
+            continue
         along, across = width[rows] * shape[:, 0], depth[rows] * shape[:, 1]
         cos, sin = np.cos(angle[rows]), np.sin(angle[rows])
         corners = np.stack([x[rows] + along * cos - across * sin, y[rows] + along * sin + across * cos], axis=-1)

@@ -1,6 +1,7 @@
 """Where a person can still walk to from the corridors, once things stand in the open floor."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.rooms import FACE_M
+from qbiq_dagster.geometry.arrays import shapes
 from qbiq_dagster.geometry.grid import Grid
 from qbiq_dagster.geometry.shapes import Array, grown, opened
 from qbiq_dagster.geometry.walks import CELL_M, Walkways, route
@@ -24,12 +26,17 @@ HAIR_M = 0.001
 ARM_M = 0.43  # from a path to a chair that it reaches
 
 
+@lru_cache(maxsize=2)
+def _standing_room(public_floor: BaseGeometry) -> BaseGeometry:
+    return public_floor.buffer(-BODY_M, quad_segs=4)
+
+
 def walkable(
     public_floor: BaseGeometry, corridors: BaseGeometry, obstacles: Sequence[Polygon]
 ) -> tuple[BaseGeometry, BaseGeometry]:
     """Where the middle of a body can get to, and where it would fit but cannot get to."""
-    floor = public_floor.difference(shapely.union_all(obstacles))
-    parts = shapely.get_parts(floor.buffer(-BODY_M, quad_segs=4))
+    blocked = shapely.geometrycollections(shapes(obstacles)).buffer(BODY_M, quad_segs=4)
+    parts = shapely.get_parts(_standing_room(public_floor).difference(blocked))
     joined = shapely.intersects(corridors, parts)
     reached, cut_off = shapely.MultiPolygon(list(parts[joined])), shapely.MultiPolygon(list(parts[~joined]))
     shapely.prepare(reached)

@@ -62,14 +62,20 @@ def door_starts(site: Site, width: float) -> list[tuple[float, Array]]:
     return starts
 
 
+@lru_cache(maxsize=256)
+def _column_corners(site: Site, angle: float) -> tuple[Array, Array]:
+    """How far each is along a direction, and to its left."""
+    corners = site.column_segments[:, 0]
+    return corners @ unit(angle), corners @ unit(angle + QUARTER)
+
+
 def _dodged(site: Site, line: CentreLine, width: float, outward_only: bool) -> CentreLine:
     """Moves the whole line, as little as will clear the most columns."""
-    corners = site.column_segments[:, 0]
-    along, across = corners @ unit(line.angle), corners @ unit(line.angle + QUARTER) - line.offset
-    across = across[(along > line.start + OVERRUN_M * 0.7) & (along < line.end - OVERRUN_M * 0.7)]
+    along, across = _column_corners(site, line.angle)
+    across = across[(along > line.start + OVERRUN_M * 0.7) & (along < line.end - OVERRUN_M * 0.7)] - line.offset
     hits = (np.abs(across - DODGES_M[:, None]) < width / 2 - 0.02).sum(axis=1)
     penalty = np.where(DODGES_M < 0, 9 if outward_only else 1.3, 1) * np.abs(DODGES_M)
-    line.offset += DODGES_M[np.argmin(hits + penalty)]
+    line.offset += float(DODGES_M[(hits + penalty).argmin()])
     return line
 
 

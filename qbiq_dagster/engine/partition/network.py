@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 from qbiq_dagster.assess.site import SAMPLE_M
 from qbiq_dagster.engine.partition.graph import Graph
 from qbiq_dagster.engine.partition.parameters import Parameters
+from qbiq_dagster.geometry.segments import dot
 from qbiq_dagster.geometry.shapes import Array
 
 CROWDING_M = 4.6  # a corridor this close beside another leaves no room between them
@@ -27,6 +28,7 @@ class Network:
         self.joined[entrances] = True
         self.cost = graph.cost.copy()
         self.unserved = np.ones(graph.faces.shape[1], dtype=bool)
+        self._middles = graph.points[graph.edges[: self.stretches]].mean(axis=1)
         size = len(graph.points)
         both_ways = np.concatenate([graph.edges, graph.edges[:, ::-1]])
         self._matrix = csr_array((np.arange(len(both_ways)) + 1.0, both_ways.T), shape=(size, size))
@@ -58,14 +60,15 @@ class Network:
         self.joined[graph.edges[edges]] = True
         new = edges[edges < self.stretches]
         self.unserved[graph.reaches[new].indices] = False
-        middles = graph.points[graph.edges[: self.stretches]].mean(axis=1)
-        apart = middles[:, None] - middles[new]
-        along = np.abs((apart * graph.heading[new]).sum(axis=2))
-        aside = np.abs(apart[..., 0] * graph.heading[new, 1] - apart[..., 1] * graph.heading[new, 0])
-        overlap = (graph.length[new] + graph.length[: self.stretches, None]) / 2 - along
-        parallel = np.abs(graph.heading @ graph.heading[new].T) > math.cos(math.radians(40))
-        beside = parallel & (aside < CROWDING_M) & (aside > 0.01)
-        crowded = np.flatnonzero((beside & (overlap > np.minimum(graph.length[new] / 2, 1.0))).any(axis=1))
+        middles, heading = self._middles, graph.heading[new]
+        left = heading[:, ::-1] * (-1, 1)
+        aside = np.abs(left @ middles.T - dot(left, middles[new])[:, None])
+        one, other = np.divmod(np.flatnonzero((aside < CROWDING_M) & (aside > 0.01)), self.stretches)
+        along = np.abs(dot(middles.take(other, axis=0) - middles.take(new[one], axis=0), heading.take(one, axis=0)))
+        length = graph.length[new[one]]
+        overlaps = (length + graph.length[other]) / 2 - along > np.minimum(length / 2, 1.0)
+        one, other = one[overlaps], other[overlaps]
+        crowded = other[np.abs(dot(graph.heading[other], heading[one])) > math.cos(math.radians(40))]
         self.cost[crowded] = graph.cost[crowded] * CROWDING_COST
 
     def join_doors(self) -> Array:
@@ -110,19 +113,25 @@ class Network:
             if not len(ends):
                 return
             on_network = np.isin(graph.junction, graph.junction[self.joined])
-            turns = on_network[graph.edges].all(axis=1) & (np.arange(len(self.chosen)) >= self.stretches)
+            turns = (
+                on_network[graph.edges[:, 0]]
+                & on_network[graph.edges[:, 1]]
+                & (np.arange(len(self.chosen)) >= self.stretches)
+            )
             walk = np.where(self.chosen | turns, graph.length + 1e-3, np.inf)
-            round_about = dijkstra(self._weighted(walk), indices=ends)
+            goals = np.flatnonzero(on_network)
+            round_about = dijkstra(self._weighted(walk), indices=ends, limit=graph.length.sum() + len(walk))[:, goals]
             fresh = self._weighted(np.where(self.chosen, np.inf, self.cost))
             direct, before = dijkstra(fresh, indices=ends, limit=LONGEST_LINK_M * 1.5, return_predecessors=True)
+            direct = direct[:, goals]
             is_tip = np.bincount(graph.junction[stretches].ravel(), minlength=len(self.joined))[graph.junction] == 1
             detour = np.where(is_tip[ends], 0.6, 1)[:, None] * self.parameters.detour
             possible = np.isfinite(round_about) & np.isfinite(direct) & (round_about > 28)
             saving = np.where(possible, round_about, 0) / (np.where(possible, direct, 0) * detour + 8)
-            end, station = np.unravel_index(saving.argmax(), saving.shape)
-            if saving[end, station] < 1:
+            end, goal = np.unravel_index(saving.argmax(), saving.shape)
+            if saving[end, goal] < 1:
                 return
-            self._add(self._path(int(station), before[end]))
+            self._add(self._path(int(goals[goal]), before[end]))
 
     def centre_lines(self, ways_out: Array) -> tuple[Array, float]:
         """The chosen stretches as segments, and the longest dead end among them. `ways_out` picks from the doors."""

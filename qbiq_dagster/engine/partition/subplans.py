@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -9,6 +11,7 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.partition.slices import Slices, slices_of
 from qbiq_dagster.geometry.segments import angles_of, edges_of, heights_at, lengths_of, turn_between
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part, opened, polygons_of, runs_of
 
@@ -32,29 +35,34 @@ class Subplan:
     frontage_m: float
     outline: Polygon  # in the frame
 
-    @property
+    @cached_property
     def polygon(self) -> Polygon:
         return self.frame.placed(self.outline)
+
+    @cached_property
+    def slices(self) -> Slices:
+        """Stage 1 cuts them, and they go with the subplan to the later stages."""
+        return slices_of(self.outline)
 
 
 def _depths(frame: Frame, length: float, segments: Array, kinds: Array) -> tuple[Array, Array, Array]:
     """Looks square from a frontage: pairs of x that bound each straight piece of the view, its depths, what is met."""
-    local = frame.to_local(segments)
-    x, y = local[..., 0], local[..., 1]
-    ahead = (x.max(axis=1) > 0) & (x.min(axis=1) < length) & (y.max(axis=1) > 0.02)
+    local = frame.to_local(segments.reshape(-1, 2)).reshape(-1, 2, 2)
+    (x0, y0), (x1, y1) = local.transpose(1, 2, 0)
+    ahead = ((np.maximum(x0, x1) > 0) & (np.minimum(x0, x1) < length) & (np.maximum(y0, y1) > 0.02)).nonzero()[0]
     local, kinds = local[ahead], kinds[ahead]
-    corners = local[local[..., 1].min(axis=1) < 2 * DEEPEST_M][..., 0].ravel()
-    breaks = np.unique(np.concatenate([np.clip(corners, 0, length), [0, length]]))
-    breaks = breaks[np.diff(breaks, prepend=-1) > 10 * HAIR_M]
-    xs = np.stack([breaks[:-1] + HAIR_M, breaks[1:] - HAIR_M], axis=1).ravel()
+    corners = local[np.minimum(y0[ahead], y1[ahead]) < 2 * DEEPEST_M, :, 0].ravel()
+    breaks = np.sort(np.concatenate([corners[(corners > 0) & (corners < length)], [-1, 0, length]]))
+    breaks = breaks[1:][breaks[1:] - breaks[:-1] > 10 * HAIR_M]
+    xs = np.array([breaks[:-1] + HAIR_M, breaks[1:] - HAIR_M]).T.ravel()
     if not len(local):
         return xs, np.zeros(len(xs)), np.full(len(xs), WALL)
     # A ray that starts inside another subplan first meets a segment from behind.
     from_behind = local[:, 1, 0] > local[:, 0, 0]
     heights = heights_at((breaks[:-1] + breaks[1:]) / 2, local) - 1e-2 * from_behind
     heights = np.where(heights > 0.02, heights, np.inf)
-    met, blind = np.repeat(heights.argmin(axis=1), 2), np.repeat(np.isinf(heights.min(axis=1)), 2)
-    (x0, y0), (x1, y1) = local[met, 0].T, local[met, 1].T
+    met, blind = heights.argmin(axis=1).repeat(2), np.isinf(heights.min(axis=1)).repeat(2)
+    (x0, y0), (x1, y1) = local[met].transpose(1, 2, 0)
     depth = y0 + (y1 - y0) * np.clip((xs - x0) / np.where(x1 == x0, 1, x1 - x0), 0, 1)
     return xs, np.where(from_behind[met] | blind, 0, np.maximum(depth, 0)), kinds[met]
 
@@ -72,22 +80,21 @@ def _capped(xs: Array, depth: Array, met: Array, inner_corners: tuple[bool, bool
             cap[facing] = share if block < 13 else ROOM_ROW_M if split < 0.6 else 5.2
         else:
             cap[facing] = ONE_ROW_M
-    for is_inner, way in zip(inner_corners, (1, -1)):
+    for way in compress((1, -1), inner_corners):
         seen, from_end = depth[::way], np.abs(xs[::way] - xs[::way][0])
         drops = np.flatnonzero((seen[:-1] - seen[1:] > 0.8) & (seen[1:] > 2.4) & (from_end[1:] < CORNER_M))
         drops = drops[drops % 2 == 1]
-        if is_inner and len(drops):
+        if len(drops):
             after = drops[0] + 1
             cap[::way][:after] = min(seen[after], cap[::way][after])
     return cap
 
 
 def _claims(frame: Frame, xs: Array, depth: Array, cap: Array) -> list[Subplan]:
-    subplans = []
+    subplans, pieces = [], np.array([xs[::2], xs[1::2], depth[::2], depth[1::2], cap[::2]]).T.tolist()
     for start, stop in runs_of(np.maximum(depth[::2], depth[1::2]) > 0.9):
         back = []
-        for piece in range(2 * start, 2 * stop, 2):
-            (x0, x1), (y0, y1), most = xs[piece : piece + 2], depth[piece : piece + 2], cap[piece]
+        for x0, x1, y0, y1, most in pieces[start:stop]:
             back.append((x0 - HAIR_M, min(y0, most)))
             if (y0 - most) * (y1 - most) < 0:
                 back.append((x0 + (x1 - x0) * (most - y0) / (y1 - y0), most))
@@ -97,15 +104,16 @@ def _claims(frame: Frame, xs: Array, depth: Array, cap: Array) -> list[Subplan]:
         left, right = back[0][0], back[-1][0]
         ring = np.array([(left, 0), (right, 0), *reversed(back)])
         ring[2:, 1] = np.maximum(ring[2:, 1], 0.005)
-        whole = shapely.make_valid(Polygon(ring), method="structure")
+        whole = shapely.polygons(ring)
         # Thin fingers, seen past the edge of something, are of no use to this subplan.
-        plain = len(back) == 2 and min(back[0][1], back[1][1]) > FINGER_M
-        for part in polygons_of(whole if plain else opened(whole, FINGER_M).intersection(whole), 2):
-            corners = shapely.get_coordinates(part)
-            front = corners[corners[:, 1] < 0.002, 0]
-            if len(front) and np.ptp(front) > 1.2:
-                outline = Frame(front.min(), 0, 0).localised(part).simplify(0.002)
-                subplans.append(Subplan(frame.nested(front.min(), 0), float(np.ptp(front)), outline))
+        if len(back) > 2 or min(back[0][1], back[1][1]) <= FINGER_M:
+            whole = shapely.make_valid(whole, method="structure")
+            whole = opened(whole, FINGER_M).intersection(whole)
+        for part in polygons_of(whole, 2):
+            front = [x for x, y in shapely.get_coordinates(part).tolist() if y < 0.002]
+            if front and (frontage_m := max(front) - min(front)) > 1.2:
+                outline = Frame(min(front), 0, 0).localised(part).simplify(0.002)
+                subplans.append(Subplan(frame.nested(min(front), 0), frontage_m, outline))
     return subplans
 
 
@@ -128,10 +136,11 @@ def _with_corners(subplans: list[Subplan], rest: BaseGeometry, random: np.random
         for way in (-1, 1):
             subplan = subplans[index]
             end = subplan.frontage_m if way > 0 else 0.0
-            ring = shapely.get_coordinates(subplan.outline)
-            depth = ring[np.abs(ring[:, 0] - end) < 0.01, 1].max(initial=0)
+            depth = max([0, *(y for x, y in shapely.get_coordinates(subplan.outline).tolist() if abs(x - end) < 0.01)])
+            if depth < 2:
+                continue
             found = np.flatnonzero(shapely.contains_xy(corners, *subplan.frame.point(end + way * 0.03, depth * 0.8)))
-            if not len(found) or depth < 2:
+            if not len(found):
                 continue
             corner = corners.pop(found[0])
             window = Box(min(end, end + way * CORNER_M), 0, max(end, end + way * CORNER_M), depth + 1.5)

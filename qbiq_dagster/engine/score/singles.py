@@ -1,5 +1,7 @@
 """The options for one space that takes a run of slices to itself."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from qbiq_dagster.engine.partition.strips import SLICE_M
@@ -26,25 +28,26 @@ def _spans(frontage: Frontage, required: Requirement, row: Band) -> tuple[Array,
     standard = required.standard
     sizes = standard.siting.sizes if row.form == Form.THROUGH or standard.siting.sizes != Siting.sizes else (1.04,)
     least_depth = min(standard.least_width_m, required.furnishable_m[0])
-    possible = (row.depth > (least_depth if standard.area_m2 < LARGE_M2 else 0.5)) & (np.diff(row.barred) == 0)
+    possible = (row.depth > (least_depth if standard.area_m2 < LARGE_M2 else 0.5)) & (row.barred[1:] == row.barred[:-1])
     if standard.enclosed:
         possible &= row.depth**2 < standard.most_m2 * MOST_ROOM_ASPECT
     # Larger spaces keep to every second slice, and the smaller ones fit round them.
-    stride = 1 if standard.area_m2 < 24 else 2
-    start = np.flatnonzero(possible & ((np.arange(len(possible)) - frontage.begin) % stride == 0))
+    start, strides = possible.nonzero()[0], standard.area_m2 >= 24
+    start = start[(start - frontage.begin[start]) % 2 == 0] if strides else start
     areas = np.array(sizes) * min(required.aim_m2, standard.area_m2)
     areas = (
         np.array(GRADE_SIZES[: None if row.form == Form.THROUGH else 2])[::-1] * required.aim_m2
         if required.in_runs
         else areas
     )
-    wanted = np.maximum(areas, standard.least_m2 + row.depth[start, None] * SLICE_M * 0.6)
-    stop = np.searchsorted(row.area, (row.area[start] - row.depth[start] * SLICE_M / 2)[:, None] + wanted)
-    narrowest = np.searchsorted(frontage.along, frontage.along[start] + standard.least_width_m + 0.01)
-    stop = np.maximum(stop, narrowest[:, None])
-    stop = np.minimum(stop + (stop - start[:, None]) % stride, frontage.end[start, None])
-    fresh = np.diff(stop, axis=1, prepend=-1) > 0
-    start, stop = np.broadcast_to(start[:, None], stop.shape)[fresh], stop[fresh]
+    depth = row.depth[start]
+    wanted = np.maximum(areas[:, None], standard.least_m2 + depth * SLICE_M * 0.6)
+    stop = row.area.searchsorted(row.area[start] - depth * SLICE_M / 2 + wanted)
+    stop = np.maximum(stop, frontage.along.searchsorted(frontage.along[start] + standard.least_width_m + 0.01))
+    stop = np.minimum(stop + (stop - start) % 2 if strides else stop, frontage.end[start])
+    fresh = np.ones(stop.shape, dtype=bool)
+    fresh[1:] = stop[1:] > stop[:-1]
+    start, stop = start[fresh.nonzero()[1]], stop[fresh]
     area = row.area[stop] - row.area[start]
     keep = (
         (area >= standard.least_m2 * 1.015) & (area <= standard.most_m2 - 0.3) & (row.barred[stop] == row.barred[start])
@@ -91,7 +94,9 @@ def _has_room_for_doors(
     standard = required.standard
     if not (standard.enclosed and DEFAULT_RULES.needs_two_doors(required.type, standard.most_m2, standard.seats)):
         return np.ones(len(start), dtype=bool)
-    large = np.array([DEFAULT_RULES.needs_two_doors(required.type, m2, standard.seats) for m2 in area.tolist()])
+    sizes = np.append(np.sort(area), standard.most_m2)
+    first = bisect_left(sizes, True, key=lambda m2: DEFAULT_RULES.needs_two_doors(required.type, m2, standard.seats))
+    large = area >= sizes[first]
     width, fronted = (running[stop] - running[start] for running in (frontage.along, frontage.fronted))
     return ~large | ((row.form != Form.REAR) & (fronted > DOORS_APART * np.hypot(width, area / width) + 2 * DOORWAY_M))
 
