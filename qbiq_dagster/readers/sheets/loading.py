@@ -25,7 +25,7 @@ from qbiq_dagster.readers.sheets.tracing import traced_lines
 
 MOST_ENLARGEMENT = 3.0
 PEN_PIXELS = 3.2  # a picture is scaled to make its finer lines this wide, so that none passes for a solid
-LEAST_PIXELS = 2_000
+LEAST_PIXELS, MOST_PIXELS = 2_000, 6_600  # along the longer side, as it is traced
 LEAST_IMAGE = 0.0005  # of the page; smaller ones are the tiles of a pattern
 LEAST_DRAWN = 0.04  # of the page, in pictures that are worth tracing
 WHOLE_SCAN = 0.8
@@ -130,7 +130,7 @@ def _said_of_tracing(skew: float) -> tuple[Finding, ...]:
 
 def _traced(original: Raster, skew: float) -> tuple[list[Mark], list[Text]]:
     grey = on_light_paper(original.grey)
-    by = min(WORKING_PIXELS / max(grey.shape), max(PEN_PIXELS / pen_width(grey), LEAST_PIXELS / max(grey.shape)))
+    by = min(MOST_PIXELS / max(grey.shape), max(PEN_PIXELS / pen_width(grey), LEAST_PIXELS / max(grey.shape)))
     by = min(by, MOST_ENLARGEMENT)
     raster = Raster(straightened(grey, skew, by), original.pixel / by)
     ink = ink_of(raster.grey)

@@ -17,6 +17,7 @@ LEAF = np.linspace(0.9, 0.4, 6)
 WHOLE = np.concatenate([np.exp(1j * np.radians(np.arange(2, 80, 2))), LEAF, LEAF + 0.05])
 NUDGES = (np.arange(-2, 3) + 1j * np.arange(-2, 3)[:, None]).ravel()
 MOST_MISFIT = 0.025  # on average, as a share of the radius
+SMALL = 22  # hatching is full of arcs smaller than this, so they must stand quite clear
 BATCH = 500
 FAR = 20
 
@@ -30,7 +31,7 @@ def traced_swings(straight: Array, skeleton: Grey, solids: Grey) -> list[Array]:
     doors: list[tuple[complex, Array]] = []
     for _, hinge, leaf, side in sorted((each for batch in found for each in batch), key=lambda each: each[0]):
         arc = hinge + leaf * np.exp(1j * side * np.linspace(0, np.pi / 2, 13))
-        if all(abs(arc[6] - other) > 0.3 * abs(leaf) for other, _ in doors):
+        if all(abs(arc[6] - other) > 0.45 * abs(leaf) for other, _ in doors):
             doors.append((arc[6], _pixels(np.array([hinge, *arc]))))
     return [line for _, line in doors]
 
@@ -67,5 +68,5 @@ def _fitting(ends: Array, to_line: Array, solids: Grey) -> list[tuple[float, com
     fits = misfit < np.minimum(MOST_MISFIT * np.abs(leaf), 0.7 + 0.004 * np.abs(leaf))
     for clear in CLEAR:
         is_inked = (off_lines(clear) < 0.8 + 0.04 * np.abs(leaf)[:, None]) | (sampled(solids, placed(clear)) > 0)
-        fits &= is_inked.mean(axis=1) < MOST_CLUTTER
-    return list(zip(misfit[fits], hinge[fits], leaf[fits], side[fits]))
+        fits &= is_inked.mean(axis=1) < np.where(np.abs(leaf) < SMALL, 0.05, MOST_CLUTTER)
+    return list(zip((misfit / np.sqrt(np.abs(leaf)))[fits], hinge[fits], leaf[fits], side[fits]))
