@@ -30,6 +30,7 @@ from qbiq_dagster.readers.cad.storeys import chosen_plan
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, Survey
 from qbiq_dagster.readers.cad.tidy import tidied
 from qbiq_dagster.readers.cad.units import true_units
+from qbiq_dagster.readers.cad.unmarked import heavy_walls
 from qbiq_dagster.readers.correcting import check_on_floor, given_outline
 from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
 from qbiq_dagster.readers.doors import finding_at
@@ -39,6 +40,7 @@ NEAR_ORIGIN_M = 1000  # a plan any farther out is moved, and DrawingFrame says b
 STRUCTURAL_M = (0.28, 10.0)  # where no layer says, a wall this thick and this long is taken to bear load
 LEAST_BAND_M = 0.07  # a polyline this wide is a wall or a column as it stands; no partition is thinner
 BARE_GLASS_SHARE = (0.3, 0.97)  # of the outline; beyond these, a third line is a lining or a cavity
+LEAST_ROW = 6  # so many windows of one width are windows, however little of the wall they take
 SHOWN_AROUND_M = 12.0
 LEAST_SYMBOL_M2 = 0.5
 _USES = {"stair": "stairs", "lift": "lifts", "wc": "WCs", "void": "voids", "core": "shafts and service rooms"}
@@ -96,7 +98,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     wall_ink = sketch.wall_ink.intersection(grown(area, 0.5))
     sketch = sketch.within(grown(area, 0.5))
     doors, columns = doorways(sketch), find_columns(sketch, wall_ink)
-    outlines, cores, cues, glass, courtyards = [], [], [], [], []
+    outlines, cores, cues, glass, courtyards, bare_walls = [], [], [], [], [], []
     for plan in plans:
         rooms, said = (plan.rooms, []) if corrections.outline else _without_balconies(plan, sketch)
         survey = Survey(sketch, rooms, doors, np.array(columns, dtype=object))
@@ -110,19 +112,22 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
         if not len(sketch.of("window", *WALLS)):
             glass += list(bare_glass(sketch, rooms, rooms.envelope, inside=True))
             glass += [line for yard in yards for line in bare_glass(sketch, rooms, yard, inside=False)]
+        bare_walls += heavy_walls(survey)
         cues += find_cues(sketch, rooms.envelope, doors, own, linework.is_model)
         findings += [*said, *doubts.room_doubts(survey, own)]
     outline = area_of(corrections.outline) if corrections.outline else shapely.union_all(outlines)
     outline = given_outline(outline.difference(shapely.union_all(courtyards)), corrections)
     solid = [core.shape for core in cores if core.use != "courtyard"]
     guessed = find_windows(outline, np.array(glass, dtype=object))
-    if not BARE_GLASS_SHARE[0] < sum(shapely.length(guessed)) / outline.length < BARE_GLASS_SHARE[1]:
+    lengths = shapely.length(guessed)
+    is_row = np.sum(np.abs(lengths[:, None] - lengths) < 0.5, axis=1).max(initial=0) >= max(LEAST_ROW, len(lengths) / 2)
+    if not BARE_GLASS_SHARE[0] * (not is_row) < sum(lengths) / outline.length < BARE_GLASS_SHARE[1]:
         guessed = []
     floor = Floor(
         outline,
         tuple(solid),
         tuple(columns),
-        tuple(_kept_walls(sketch, outline, solid)),
+        (*_kept_walls(sketch, outline, solid), *(wall for wall in bare_walls if not any(map(wall.within, solid)))),
         (*find_windows(outline, sketch.of("window")), *guessed),
         name=name,
         source=source,

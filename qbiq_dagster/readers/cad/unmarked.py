@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.glazing import bare_glass
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, label_role
 from qbiq_dagster.readers.cad.rooms import Rooms, samples
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import filled, grown, inked, opened, rings, sides
+from qbiq_dagster.readers.cad.shapes import closed, filled, grown, inked, opened, rings, sides
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, MOST_ROOM_M2, Survey
 
 HEAVY_WALL_M = 0.17
+BEARING_WALL_M = (0.27, 0.65)  # thicker than a partition, and thinner than a row of desks
+LEAST_BEARING_M = 5.0
 MOST_SERVICE_ROOM_M2 = 20.0
 MOST_STRUCTURAL_ROOM_M2 = 80.0
 MOST_FACADE_CORE_M2 = 150.0
@@ -140,3 +143,18 @@ def use_by_walls(survey: Survey, room: Polygon) -> str | None:
     if structure.mean() > 0.6 and room.area < MOST_STRUCTURAL_ROOM_M2:
         return "core"
     return "core" if heavy.mean() > 0.75 and room.area < MOST_SERVICE_ROOM_M2 else None
+
+
+def heavy_walls(survey: Survey) -> list[Polygon]:
+    """Where no layer names walls: long, thick strips that run from the edge of a shell's open floor into it."""
+    if len(survey.sketch.of(*WALLS)) or not survey.rooms.shapes or not survey.is_shell:
+        return []
+    floor = survey.largest
+    strips = polygons_of(opened(closed(floor, BEARING_WALL_M[1]).difference(floor), BEARING_WALL_M[0]))
+    return [
+        grown(strip, 0.02)
+        for strip in strips
+        if (size := sides(strip))[1] > LEAST_BEARING_M
+        and size[0] < BEARING_WALL_M[1]
+        and strip.intersects(floor.exterior)
+    ]

@@ -13,7 +13,7 @@ from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.readers.cad.linework import Mark
 from qbiq_dagster.readers.sheets import PICTURE_SUFFIXES
-from qbiq_dagster.readers.sheets.ink import ink_of, on_light_paper, pen_width
+from qbiq_dagster.readers.sheets.ink import ink_of, on_light_paper, pen_width, with_hatching_filled
 from qbiq_dagster.readers.sheets.lettering import read_lettering
 from qbiq_dagster.readers.sheets.pages import chosen_page
 from qbiq_dagster.readers.sheets.paths import joined, visible, with_bands
@@ -140,7 +140,7 @@ def _traced(original: Raster, skew: float) -> tuple[list[Mark], list[Text]]:
             box = raster.in_pixels(shapely.get_coordinates(text.box.buffer(raster.pixel, join_style="mitre")))
             for mask in ink:
                 cv2.fillConvexPoly(mask, np.rint(box).astype(np.int32), (0,))
-    return [Mark(raster.on_sheet(line), "") for line in traced_lines(ink)], texts
+    return [Mark(raster.on_sheet(line), "") for line in traced_lines(with_hatching_filled(ink))], texts
 
 
 def _with_others(texts: list[Text], more: list[Text]) -> list[Text]:

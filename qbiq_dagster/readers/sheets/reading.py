@@ -1,6 +1,7 @@
 """A sheet at its true size, and the floor that the CAD reader infers from it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from qbiq_dagster.model.errors import InputError, question
@@ -8,6 +9,7 @@ from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.cad.interpret import Reading, interpret
 from qbiq_dagster.readers.cad.linework import Caption, Linework
+from qbiq_dagster.readers.cad.shapes import sides
 from qbiq_dagster.readers.corrections import SIZES, Corrections
 from qbiq_dagster.readers.sheets.evidence import StatedArea, stated_areas
 from qbiq_dagster.readers.sheets.margins import margin_marks
@@ -17,6 +19,7 @@ from qbiq_dagster.readers.sheets.sizing import Scale, Sizing
 AREA_TRIES = 3  # the floor is read again at each new scale, and may change a little
 SAME_AREA = 0.005
 NET_TO_GROSS = 0.92  # if less of the outline is free, it matters which of them a stated area is
+MOST_PIXEL_M = 0.06
 LEAST_STATED_M2 = 50.0
 
 
@@ -27,30 +30,46 @@ def read_sheet(sheet: Sheet, corrections: Corrections, name: str) -> Reading:
     scale = _scale(sizing, corrections)
     reading = _read(sizing, scale.metres, corrections, name)
     floor = reading.floor
-    size = next(each for each in floor.findings if each.code == "units").sentence.rpartition(". ")[2]
     is_given = any(getattr(corrections, each) for each in SIZES)
-    setting = None if is_given else "scale" if sheet.paper_mm else "distance"
-    findings = [Finding("assumption", "scale", f"{scale.why} {size}", setting=setting)]
-    if is_given and not sizing.suits(scale.metres, is_firm=True):
-        odd = f"At the size that was given, {sizing.sizes(scale.metres)}, which is unusual."
-        findings.append(Finding("assumption", "scale_odd", odd))
-    if corrections.units:
-        findings.append(Finding("unused", "option_unused", "The units are not used: a sheet has a scale instead."))
-    findings += [for_sheet(each) for each in floor.findings if each.code != "units"]
+    if not is_given and (doubt := next((each for each in floor.findings if each.code == "area_differs"), None)):
+        raise sizing.asking("scale_disagrees", f"its size is in doubt. {doubt.sentence}", scale.metres)
+    findings = [
+        *_said_of_scale(sizing, scale, floor, is_given),
+        *[Finding("unused", "option_unused", "The units are not used: a sheet has a scale.")] * bool(corrections.units),
+        *(_for_sheet(each) for each in floor.findings if each.code != "units"),
+    ]
     source = replace(floor.source, sheet_scale=float(scale.metres))
     return replace(reading, floor=replace(floor, findings=tuple(findings), source=source))
 
 
-def for_sheet(finding: Finding) -> Finding:
+def _said_of_scale(sizing: Sizing, scale: Scale, floor: Floor, is_given: bool) -> Iterator[Finding]:
+    short, long = sides(floor.outline)
+    setting = None if is_given else "scale" if sizing.sheet.paper_mm else "distance"
+    yield Finding("assumption", "scale", f"{scale.why} The floor is {long:,.0f} by {short:,.0f} m.", setting=setting)
+    if is_given and (sizes := sizing.sizes(scale.metres)) and not sizing.suits(scale.metres, is_firm=True):
+        yield Finding("assumption", "scale_odd", f"At the size that was given, {sizes}, which is unusual.")
+    if sizing.sheet.is_picture and scale.metres > MOST_PIXEL_M:
+        sentence = f"A pixel is {100 * scale.metres:.0f} cm, so doors, stairs and thin walls may have been missed."
+        yield Finding("assumption", "picture_coarse", sentence)
+
+
+def _for_sheet(finding: Finding) -> Finding:
     """With a way to answer that a sheet has."""
-    if finding.code in ("no_outline", "no_walls", "lines_too_dense"):
+    if finding.code in (
+        "no_outline",
+        "no_walls",
+    ):
         sentence = "no outer wall that encloses a floor was found on it. Is it a plan? If so, where is its outline?"
         return replace(finding, sentence=sentence, setting="outline")
+    if finding.code == "lines_too_dense":
+        return replace(
+            finding, sentence="its lines lie too densely to be read. Save it without hatching.", setting=None
+        )
     by_code = {"gaps_closed": "outline", "balcony_assumed": "outline", "glazing_assumed": "windows"}
     return replace(finding, setting=by_code.get(finding.code, "cores")) if finding.setting == "layers" else finding
 
 
-def linework_of(sizing: Sizing, scale: float) -> Linework:
+def _linework(sizing: Sizing, scale: float) -> Linework:
     sheet = sizing.sheet
     is_margin = margin_marks(sheet, sizing.evidence)
     marks = [mark for mark, skip in zip(sheet.marks, is_margin) if not skip]
@@ -63,9 +82,9 @@ def linework_of(sizing: Sizing, scale: float) -> Linework:
 
 def _read(sizing: Sizing, scale: float, corrections: Corrections, name: str) -> Reading:
     try:
-        return interpret(linework_of(sizing, scale), corrections.model_copy(update={"units": "m"}), name)
+        return interpret(_linework(sizing, scale), corrections.model_copy(update={"units": "m"}), name)
     except InputError as error:
-        raise InputError(for_sheet(error.finding)) from error
+        raise InputError(_for_sheet(error.finding)) from error
 
 
 def _scale(sizing: Sizing, corrections: Corrections) -> Scale:

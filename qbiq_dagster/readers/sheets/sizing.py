@@ -21,6 +21,7 @@ ALIKE = (0.85, 1.15)
 USUAL_SHEET_M = 70.0  # across, for a guess with nothing to go on
 SHEET_M = (5.0, 2_000.0)  # evidence that makes a sheet narrower or wider than this is of something else
 AGREE = 0.03
+MEASURED = 0.006  # how far off a traced length may be
 RIVAL_SHARE = 0.25  # of the doors; a second scale that suits so many is that of a second plan
 USUAL_DPI = (100, 150, 200, 300, 400, 600)
 
@@ -76,6 +77,12 @@ class Sizing:
             return f"1:{1000 * scale / self.sheet.paper_mm:,.0f}"
         return f"{1 / scale:.3g} pixels to the metre"
 
+    def rounded(self, scale: float, within: float) -> float:
+        """To a usual ratio, if one is as near as this."""
+        usual = np.multiply(USUAL_RATIOS, (self.sheet.paper_mm or 0) / 1000)
+        nearest = usual[np.abs(usual - scale).argmin()]
+        return nearest if abs(nearest / scale - 1) < within else scale
+
     def stated(self, scale: float, source: str) -> Scale:
         sizes = self.sizes(scale)
         checked = f"By it, {sizes}." if sizes else "No door or stair was found to check it against."
@@ -89,6 +96,7 @@ class Sizing:
         for group in whole:
             # A ratio is exact, where a drawn length has been measured.
             scale = min(group, key=lambda each: each.source in ("dimensions", "scale bar")).scale
+            scale = self.rounded(scale, MEASURED)
             rivals = [each[0].scale for each in whole if not _agree(each[0].scale, scale)]
             is_firm = (len(sources) > 1 or any(each.is_firm for each in group)) and not rivals
             has_rival = any(_share(self.doors * rival, LEAF_M) > RIVAL_SHARE for rival in rivals)
@@ -135,9 +143,7 @@ class Sizing:
         """The question, with the best guess in the form that would answer it."""
         guess = guess or self.guess
         if self.sheet.paper_mm:
-            ratio = 1000 * guess / self.sheet.paper_mm
-            usual = min(USUAL_RATIOS, key=lambda each: abs(math.log(each / ratio)))
-            ratio = usual if _agree(usual, ratio) else max(1, round(ratio))
+            ratio = max(1, round(1000 * self.rounded(guess, AGREE) / self.sheet.paper_mm))
             setting, answer, guess = "scale", f"1:{ratio}", ratio * self.sheet.paper_mm / 1000
         else:
             setting, answer = "distance", f"0,0,{self.sheet.size[0]:.0f},0,{guess * self.sheet.size[0]:.2f}"

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 import shapely
-from skimage.morphology import skeletonize
 
 from qbiq_dagster.geometry.arrays import Array
 from qbiq_dagster.geometry.segments import cross, norm
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.readers import limits
-from qbiq_dagster.readers.sheets.ink import Ink, square
+from qbiq_dagster.readers.sheets.ink import Ink, square, thinned
 from qbiq_dagster.readers.sheets.sheet import Grey, sampled
 from qbiq_dagster.readers.sheets.swings import traced_swings
 
@@ -31,7 +30,7 @@ def _solid_edges(solids: Grey) -> list[Array]:
 
 def traced_lines(ink: Ink) -> list[Array]:
     """Solids' edges, straight lines that run on through their crossings, small closed lines, and door swings."""
-    skeleton = skeletonize(ink.lines.view(bool)).view(np.uint8)
+    skeleton = thinned(ink.lines)
     loops, pieces = [], []
     for chain, is_closed in _chains(skeleton):
         if is_closed and len(chain) < MOST_LOOP:
