@@ -29,7 +29,7 @@ from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked,
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.tidy import tidied
 
-WALL_M = (0.045, 0.62)
+WALL_M = (0.045, 0.66)
 USUAL_WALL_M = 0.3
 HEAVY_WALL_M = (0.3, 1.0)
 GAPS_M = (0.3, 1.3, 2.6, 5.0, 8.0)  # tried in turn, for an outer wall with openings in it

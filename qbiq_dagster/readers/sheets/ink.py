@@ -60,7 +60,9 @@ def ink_of(grey: Grey) -> Ink:
 
 def with_hatching_filled(ink: Ink) -> Ink:
     """Hatched walls and columns as solid ones. Their cells are narrow, and slant as those between treads do not."""
-    contours, family = cv2.findContours(ink.lines | ink.solids, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    contours, family = cv2.findContours(
+        inked := ink.lines | cv2.dilate(ink.solids, square(3)), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
+    )
     cells = []
     for index, contour in enumerate(contours):
         if family[0, index, 3] >= 0:
@@ -70,9 +72,9 @@ def with_hatching_filled(ink: Ink) -> Ink:
     if len(cells) < LEAST_CELLS:
         return ink
     hatched = cv2.drawContours(np.zeros_like(ink.lines), cells, -1, (1,), cv2.FILLED)
-    hatched = cv2.morphologyEx(hatched | ink.lines | ink.solids, cv2.MORPH_OPEN, _disc(SOLID_PIXELS + 4))
-    solids = ink.solids | hatched
-    return Ink(ink.lines & ~cv2.dilate(solids, square(5)), solids)
+    hatched = cv2.morphologyEx(hatched | inked, cv2.MORPH_OPEN, _disc(SOLID_PIXELS + 4))
+    solids = cv2.medianBlur(ink.solids | cv2.erode(hatched, square(3)), SOLID_PIXELS)
+    return Ink(ink.lines & ~cv2.dilate(solids, square(7)), solids)
 
 
 def _disc(side: int) -> Array:

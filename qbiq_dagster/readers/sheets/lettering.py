@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -21,26 +21,48 @@ MOST_LETTERS = 20_000
 SPACE = 0.75  # the widest gap in a phrase, in letter heights
 LEAST_CONFIDENCE = 0.8
 MOST_READ = 1_200  # the length of all that is read, in its own heights: about three seconds. Long notes come last.
+SHORT = 2.2  # in its own heights
+LEAST_WORDS = 2
 LINE_PIXELS = 48  # the model's height
+
+
+class Phrase(NamedTuple):
+    """In pixels."""
+
+    middle: Array
+    angle: float
+    length: float
+    height: float
 
 
 def read_lettering(raster: Raster, ink: Ink) -> list[Text]:
     """Letters that touch a line are not found."""
-    texts, read = [], 0.0
-    for middle, angle, length, height in sorted(_phrases(ink), key=lambda phrase: phrase[2] / phrase[3]):
-        if (read := read + 1 + length / height) > MOST_READ:
-            break
-        # Text that runs up or down the page may face either way.
-        turns = [angle] if abs(angle) < np.pi / 3 else [angle, angle + np.pi]
-        sure, words, turn = max((*_read(raster.grey, middle, turn, length, height), turn) for turn in turns)
-        words, sure = ("0", 1.0) if words in tuple("0OoØθΘ") else (words, sure)  # the model is split between these
-        if sure > LEAST_CONFIDENCE and any(letter.isascii() and letter.isalnum() for letter in words):
-            texts.append(Text(words, raster.on_sheet(middle), -turn, length * raster.pixel, height * raster.pixel))
-    return texts
+    phrases = sorted(_phrases(ink), key=lambda phrase: phrase.length / phrase.height)
+    phrases = phrases[: np.searchsorted(np.cumsum([1 + each.length / each.height for each in phrases]), MOST_READ)]
+    texts = [_text(raster, phrase) for phrase in phrases if phrase.length > SHORT * phrase.height]
+    # A figure or two show no direction, so they are taken to run as most words do.
+    quarters = [round(text.angle / (np.pi / 2)) % 4 for text in texts if text]
+    quarter = int(np.bincount(quarters, minlength=1).argmax()) if len(quarters) > LEAST_WORDS else 0
+    for phrase in phrases[: len(phrases) - len(texts)]:
+        if quarter % 2 and not phrase.angle:
+            phrase = Phrase(phrase.middle, -quarter * np.pi / 2, phrase.height, phrase.length)
+        texts.append(_text(raster, phrase, is_either_way=bool(phrase.angle) and not quarter % 2))
+    return [text for text in texts if text]
 
 
-def _phrases(ink: Ink) -> Iterator[tuple[Array, float, float, float]]:
-    """The middle, angle, length and height of each row of blots that are the size of letters."""
+def _text(raster: Raster, phrase: Phrase, *, is_either_way: bool = True) -> Text | None:
+    middle, angle, length, height = phrase
+    # Text that runs up or down the page may face either way.
+    turns = [angle, angle + np.pi] if is_either_way and abs(angle) > np.pi / 3 else [angle]
+    sure, words, turn = max((*_read(raster.grey, middle, turn, length, height), turn) for turn in turns)
+    words, sure = ("0", 1.0) if words in tuple("0OoØθΘ") else (words, sure)  # the model is split between these
+    if sure < LEAST_CONFIDENCE or not any(letter.isascii() and letter.isalnum() for letter in words):
+        return None
+    return Text(words, raster.on_sheet(middle), -turn, length * raster.pixel, height * raster.pixel)
+
+
+def _phrases(ink: Ink) -> Iterator[Phrase]:
+    """Each row of blots that are the size of letters."""
     contours, family = cv2.findContours(ink.lines | cv2.dilate(ink.solids, square(3)), cv2.RETR_CCOMP, 2)
     blots = [each for index, each in enumerate(contours) if family[0, index, 3] < 0]
     boxes = np.array([cv2.boundingRect(each) for each in blots]).reshape(-1, 4)
@@ -58,7 +80,7 @@ def _phrases(ink: Ink) -> Iterator[tuple[Array, float, float, float]]:
     is_in_word = np.isin(other, [one[is_like], other[is_like]]) | (width > 1.6 * height)[other] & (height > 7)[other]
     is_like |= is_next & in_row & (gap < 0.6 * size[one]) & ~is_in_word  # punctuation
 
-    def phrase(members: Array) -> tuple[Array, float, float, float]:
+    def phrase(members: Array) -> Phrase:
         points = np.concatenate([blots[index][:, 0] for index in members]).astype(np.float32)
         _, (first, second), degrees = cv2.minAreaRect(points)
         angle = np.radians((degrees + 90 * (second > first) + 90) % 180 - 90)
@@ -66,7 +88,7 @@ def _phrases(ink: Ink) -> Iterator[tuple[Array, float, float, float]]:
             angle = 0.0
         axes = unit(np.array([angle, angle + np.pi / 2]))
         low, high = (points @ axes.T).min(axis=0), (points @ axes.T).max(axis=0)
-        return (low + high) / 2 @ axes, angle, *(high - low + 1)
+        return Phrase((low + high) / 2 @ axes, angle, *(high - low + 1))
 
     row_of = np.zeros(len(blots), dtype=int)
     for number, members in enumerate(linked(len(blots), one[is_like & in_row], other[is_like & in_row])):

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pypdfium2.raw as raw
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.arrays import Array
 from qbiq_dagster.model.errors import InputError
@@ -29,7 +30,9 @@ LEAST_PIXELS, MOST_PIXELS = 2_000, 6_600  # along the longer side, as it is trac
 LEAST_IMAGE = 0.0005  # of the page; smaller ones are the tiles of a pattern
 LEAST_DRAWN = 0.04  # of the page, in pictures that are worth tracing
 WHOLE_SCAN = 0.8
-LEAST_PHRASES = 3  # a page with fewer has its text drawn as outlines
+LEAST_FIGURES = 2  # a page with fewer may have its text drawn as outlines
+LEAST_LABELS = 20
+MOST_SCAN_PATHS = 3  # a scanner may add a background or a border
 
 
 class Pictures(NamedTuple):
@@ -37,6 +40,7 @@ class Pictures(NamedTuple):
 
     raster: Raster
     skew: float
+    area: BaseGeometry
 
 
 def is_picture(path: Path) -> bool:
@@ -65,11 +69,13 @@ def load_sheet(path: Path, number: int | None) -> Sheet:
     if marks:
         lines = page.drawn(WORKING_PIXELS, without=_handles(page, raw.FPDF_PAGEOBJ_TEXT))
         marks = with_bands(visible(joined(marks), lines))
-        if sum(any(map(str.isdigit, text.words)) for text in texts) < LEAST_PHRASES - 1:
+        if sum(any(map(str.isdigit, text.words)) for text in texts) < LEAST_FIGURES:
             texts = _with_others(texts, outlined := read_lettering(lines, ink_of(lines.grey)))
             marks = _without_letters(marks, outlined)
     if pictures := pictures_on(page):
-        traced, read = _traced(*pictures)
+        # Some programs draw a plan as a picture, and then its labels and dimensions over it.
+        is_labelled = bool(marks) and sum(pictures.area.contains(text.box) for text in texts) > LEAST_LABELS
+        traced, read = _traced(pictures.raster, pictures.skew, has_text=not is_labelled)
         # A scanner's own guess at the text lies hidden over the picture, and is not turned with it.
         marks, texts = marks + traced, read if pictures.skew else _with_others(texts, read)
         findings += _said_of_tracing(pictures.skew)
@@ -100,23 +106,25 @@ def _handles(page: Page, *kinds: int) -> list[Any]:
 
 def pictures_on(page: Page) -> Pictures | None:
     """Without photographs, which are not mostly one tone as a drawing is."""
-    shares = [shapely.Polygon(corners).area / np.prod(page.size) for _, corners in page.images]
+    shares = shapely.area(shapely.polygons(np.reshape([each for _, each in page.images], (-1, 4, 2)))) / np.prod(
+        page.size
+    )
     large = [(*image, share) for image, share in zip(page.images, shares) if share > LEAST_IMAGE]
     if sum(share for *_, share in large) < LEAST_DRAWN:
         return None
     raster = page.drawn(WORKING_PIXELS, without=_handles(page, raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH))
-    drawn = 0.0
+    drawn = []
     for _, corners, share in large:
         (left, top), (right, bottom) = np.sort(raster.in_pixels(corners).clip(0).astype(int), axis=0)[[0, -1]]
         tones = raster.grey[top:bottom:4, left:right:4]
         if tones.size and is_photograph(tones) and share < WHOLE_SCAN:
             raster.grey[top : bottom + 2, left : right + 2] = 255
         else:
-            drawn += share
-    if drawn < LEAST_DRAWN:
+            drawn.append(shapely.Polygon(corners))
+    if (area := shapely.union_all(drawn)).area < LEAST_DRAWN * np.prod(page.size):
         return None
-    skew = 0.0 if len(page.of(raw.FPDF_PAGEOBJ_PATH)) > LEAST_PHRASES else skew_of(raster.grey)
-    return Pictures(raster, skew)
+    skew = 0.0 if len(page.of(raw.FPDF_PAGEOBJ_PATH)) > MOST_SCAN_PATHS else skew_of(raster.grey)
+    return Pictures(raster, skew, area)
 
 
 def is_photograph(tones: Array) -> bool:
@@ -128,13 +136,13 @@ def _said_of_tracing(skew: float) -> tuple[Finding, ...]:
     return (Finding("assumption", "traced", f"The plan is traced from a picture{turned}."),)
 
 
-def _traced(original: Raster, skew: float) -> tuple[list[Mark], list[Text]]:
+def _traced(original: Raster, skew: float, *, has_text: bool = True) -> tuple[list[Mark], list[Text]]:
     grey = on_light_paper(original.grey)
     by = min(MOST_PIXELS / max(grey.shape), max(PEN_PIXELS / pen_width(grey), LEAST_PIXELS / max(grey.shape)))
     by = min(by, MOST_ENLARGEMENT)
     raster = Raster(straightened(grey, skew, by), original.pixel / by)
     ink = ink_of(raster.grey)
-    texts = read_lettering(raster, ink)
+    texts = read_lettering(raster, ink) if has_text else []
     for text in texts:
         if len(text.words) > 1:  # what reads as one letter may be a column
             box = raster.in_pixels(shapely.get_coordinates(text.box.buffer(raster.pixel, join_style="mitre")))

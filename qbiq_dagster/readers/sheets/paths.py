@@ -67,12 +67,12 @@ def joined(marks: list[Mark]) -> list[Mark]:
 
 
 def with_bands(marks: list[Mark]) -> list[Mark]:
-    """Wide strokes by their edges too, as the CAD reader has polylines with a width."""
+    """With each wide stroke as its two edges."""
     bands = [mark for mark in marks if mark.width >= LEAST_BAND_MM]
     areas = shapely.buffer(lines_of(bands), [mark.width / 2 for mark in bands], cap_style="flat", join_style="mitre")
     edges = [
-        mark._replace(points=shapely.get_coordinates(ring), is_edge=True)
+        mark._replace(points=shapely.get_coordinates(ring))
         for mark, area in zip(bands, areas)
         for ring in shapely.get_rings(shapely.get_parts(area))
     ]
-    return [*(mark._replace(width=0.0) for mark in marks if mark.width < LEAST_BAND_MM), *bands, *edges]
+    return [mark._replace(width=0.0) for mark in (*(each for each in marks if each.width < LEAST_BAND_MM), *edges)]

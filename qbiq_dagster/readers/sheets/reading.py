@@ -73,7 +73,7 @@ def _linework(sizing: Sizing, scale: float) -> Linework:
     sheet = sizing.sheet
     is_margin = margin_marks(sheet, sizing.evidence)
     marks = [mark for mark, skip in zip(sheet.marks, is_margin) if not skip]
-    marks = [mark._replace(points=mark.points * scale, width=mark.width * scale) for mark in marks]
+    marks = [mark._replace(points=mark.points * scale) for mark in marks]
     if not marks:
         raise question("no_outline", "it shows no plan.", "outline")
     labels = [Caption(text.words, *(text.middle * scale)) for text in sheet.texts if len(text.words) > 1]

@@ -130,7 +130,7 @@ class Sizing:
         """The evidence that doors and stairs bear out, or else what they suggest by themselves."""
         ranked = sorted(self.evidence, key=lambda each: get_args(Source).index(each.source))
         for each in ranked:
-            if self.suits(each.scale, is_firm=True):
+            if self.suits(each.scale, is_firm=each.is_firm) or not self.sizes(each.scale):
                 return each.scale
         # Treads vary less than doors do, but are more easily mistaken.
         if len(self.goings) and self.suits(by_stairs := USUAL_GOING_M / np.median(self.goings), is_firm=True):
