@@ -11,6 +11,7 @@ for name in (
     "model",
     "odd_floors",
     "imports",
+    "sheets",
     "limits",
     "outputs",
     "pipeline",
