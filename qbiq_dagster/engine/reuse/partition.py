@@ -24,7 +24,7 @@ STAGE = 1
 # What a scheme gives up to make room for desks. Each takes in those before it.
 NOTHING, SPARE_ROOMS, SCREENS, LARGE_ROOMS = range(4)
 CLEARINGS = (NOTHING, SPARE_ROOMS, SCREENS, SPARE_ROOMS, LARGE_ROOMS, NOTHING, SCREENS)  # by scheme, round and round
-REACH_M = (7.0, 11.0)
+REACH_M = (9.0, 12.0)
 MOST_DEAD_END_M = 14.0  # a little under the escape rule's, for the corridor's end
 LONG_SPURS = 3  # one scheme in so many may pass that, to reach rooms that are otherwise too far
 USUAL_WIDTH_M = 1.5

@@ -21,6 +21,7 @@ AROUND_M = 2.5  # beyond a space's own size, for it to slide about in
 UNDER_DESKS = 0.35
 FROM_CORRIDOR_M, FROM_WALL_M, FROM_WANTED = 0.08, 0.12, 0.06  # for each metre; the last times its own loss
 WRONG_LIGHT, BUNCHED, WHIM = 0.25, 0.25, 0.15
+AT_ENTRANCE, HALL_M = 0.4, 11.0  # what a visitor first sees is left open
 BUNCHED_M, BOOTHS_TOGETHER = 8.0, 3
 
 
@@ -53,6 +54,10 @@ def vacancies(
         merit += BUNCHED * (norm(centres - others[-1]) < AROUND_M)
     elif required.standard.siting.spread_loss:
         merit -= BUNCHED / 2 * sum(np.exp(-norm(centres - other) / BUNCHED_M) for other in others)
+    if required.standard.enclosed and not required.standard.visitors:
+        merit -= AT_ENTRANCE * shapely.dwithin(
+            shapely.multipoints(site.floor.entrances), shapely.points(centres), HALL_M
+        )
     if wanted.near:
         merit -= FROM_WANTED * wanted.distance_loss * norm(centres - wanted.near.centroid.coords[0])
     if random:

@@ -8,7 +8,7 @@ import shapely
 from shapely import Point, Polygon, affinity
 
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, segments_of
-from qbiq_dagster.geometry.shapes import largest_part, opened
+from qbiq_dagster.geometry.shapes import opened, polygons_of
 from qbiq_dagster.model.catalogue import (
     BOOTH,
     MEETING_TYPES,
@@ -31,7 +31,8 @@ SHARED_DESKS = 3  # a room with this many is a team's
 LARGEST_OFFICE_M2 = 45  # for one
 MEETING_SEAT_M2 = 4.5  # the most floor that a meeting room has for each chair
 AT_DESKS_M = 1.2  # floor this near a desk is open plan
-ZONE_STEPS = (2.5, 1.6, 1.0)  # times its type's usual area, the largest that is tried first
+ZONE_STEPS = {"social": (8.0, 5.0, 2.5, 1.0)}  # times its type's usual area, in the order tried
+USUAL_STEPS = (2.5, 1.6, 1.0)
 
 
 def find_spaces(
@@ -123,10 +124,11 @@ def _zone(type_: str, label: Point, floor: shapely.Geometry) -> Polygon | None:
 def _zones(type_: str, label: Point, floor: shapely.Geometry) -> Iterator[Polygon]:
     standard = SPACES[type_]
     part = min(shapely.get_parts(floor), key=label.distance, default=Polygon())
-    for times in ZONE_STEPS:
+    for times in ZONE_STEPS.get(standard.purpose, USUAL_STEPS):
         around = label.buffer((times * standard.area_m2) ** 0.5 / 2, cap_style="square")
         around = _squared(around, part)
-        zone = largest_part(opened(part.intersection(around), standard.least_width_m).intersection(part))
+        wide = opened(part.intersection(around), standard.least_width_m).intersection(part)
+        zone = min(polygons_of(wide), key=label.distance, default=Polygon())
         if standard.least_m2 <= zone.area <= standard.most_m2:
             yield Polygon(zone.exterior).simplify(0.02)
 
