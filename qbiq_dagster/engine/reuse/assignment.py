@@ -28,7 +28,7 @@ NEW_TEAM = 500
 FROM_ENTRANCE_M = 60  # for each metre, of a room for visitors
 WALLED_IN = 0.6  # of the floor's price, for an open space in a room: any room is a better use of it
 MOST_RECEPTION_M = 6.0  # from the entrance
-OPEN_SIZES = (0.55, 2.1)  # of its aim, for an open space, whose type allows almost any
+OPEN_SIZES = (0.45, 2.1)  # of its aim, for an open space, whose type allows almost any
 MOST_NODES = 200
 
 

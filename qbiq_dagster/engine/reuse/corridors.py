@@ -103,7 +103,7 @@ class _Network:
         standing = shapely.union_all(solids(self.built.walls))
         ways = Walkways(self.site.walk_grid, self.site.open_floor.difference(standing).buffer(0.1 - AISLE_RADIUS_M))
         spots = ways.snap(self.passages.points, 1)
-        rooms = shapely.union_all([room.polygon for room in self.built.rooms])
+        rooms = shapely.union_all([space.polygon for space in self.built.plan.spaces])
         wanted = ~shapely.contains_xy(rooms, ways.everywhere.points)
         for _ in range(MOST_SPURS):
             walk_m = ways.distance(spots[self.vertices].found.node)

@@ -115,7 +115,7 @@ def _optimise(search: Search, scored: Scored) -> Contender | None:
     random, draft = search.random(STAGE, number), _draft(search, scored)
     wanders = random if number >= len(CLEARINGS) else None
     draft = Adding(with_desks_in_mind(draft, random), scheme.spaces, 1 - SMALLER * scheme.clearing, wanders).completed()
-    draft = with_teams(with_desks(draft, random), random)
+    draft = with_teams(with_desks(draft, random, tidies=number % 2 == 1), random)
     stood = _where(built.plan)
     is_untouched = bool(built.plan.corridors) and 2 * len(stood & _where(draft.plan)) >= len(stood)
     layout = _finished(search, draft, is_untouched)

@@ -17,6 +17,7 @@ from qbiq_dagster.model.layout import Piece, footprints
 from qbiq_dagster.model.plan import BENCH_GAP_M
 
 TOP_UPS = 3  # each leaves out the floor where the last put desks too far from a corridor
+MOSTLY_THERE = 0.8
 SLACK_M = 0.006
 WORTH_MOVING = 1.03  # where as many as fit are asked for, all move only for this many times as many
 
@@ -96,9 +97,12 @@ def with_desks_in_mind(draft: Draft, random: np.random.Generator) -> Draft:
     return draft if 3 * len(draft.desks) >= draft.programme.desks_sought else _afresh(draft, random)
 
 
-def with_desks(draft: Draft, random: np.random.Generator) -> Draft:
+def with_desks(draft: Draft, random: np.random.Generator, tidies: bool) -> Draft:
+    """`tidies` moves them all as soon as many are wanted beyond those that could stay, for more regular benches."""
     wanted = draft.programme.desks if draft.programme.desks is not None else 2 * draft.programme.desks_sought
     draft = usable(draft)
+    if tidies and len(draft.desks) < MOSTLY_THERE * wanted and len((moved := _afresh(draft, random)).desks) >= wanted:
+        return moved
     staying = _topped_up(draft, wanted)
     if len(staying.desks) >= wanted:
         return staying
