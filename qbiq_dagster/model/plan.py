@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,9 +10,10 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from qbiq_dagster.geometry.shapes import Box, Frame, grown
+from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown
 from qbiq_dagster.model.catalogue import OPEN_OFFICE
-from qbiq_dagster.model.layout import Layout, Piece, Space, Spare, Wall
+from qbiq_dagster.model.layout import Layout, Piece, Space, Spare, Wall, footprints
+from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M
 
 BENCH_GAP_M = 0.2  # desks nearer than this are of one bench
 
@@ -103,6 +104,13 @@ class Plan:
         in_spaces = (piece for space in self.spaces for piece in self.furniture.get(space.id, ()))
         pieces = (*(piece for bench in self.benches for piece in bench.pieces), *in_spaces, *(self.loose or ()))
         return Layout(self.corridors, self.spaces, pieces, self.pins, self.spare, self.screens)
+
+
+def stations_of(desks: Sequence[Piece]) -> Array:
+    """Each desk with the floor that its chair needs."""
+    behind = LEAST_CHAIR_ZONE_M
+    centres = [Frame(desk.x, desk.y, desk.angle).point(0, -behind / 2) for desk in desks]
+    return footprints([desk._replace(x=x, y=y, depth=desk.depth + behind) for desk, (x, y) in zip(desks, centres)])
 
 
 def _holding(polygons: list[Polygon], points: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A user's file to a floor, a brief or a price book. Whatever is wrong with one raises InputError."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from qbiq_dagster.examples import EXAMPLE_BRIEF, EXAMPLE_FLOOR
@@ -33,6 +34,8 @@ def read_inputs(
         corrections = corrections.over(asked.drawing)
     if not isinstance(floor, Floor):
         floor = read_floor(floor, corrections)[0]
+    elif floor.fit_out and corrections.model_dump(exclude_defaults=True).keys() in ({"reuse"}, {"keep_walls"}):
+        floor = replace(floor, fit_out=replace(floor.fit_out, fixed=corrections.keep_walls))
     elif corrections.model_dump(exclude_defaults=True):
         raise InputError(f"{floor.name}: it has been read already, so it cannot be corrected. Give its file instead.")
     return floor, asked if isinstance(asked, Brief) else asked.brief(floor.free.area)

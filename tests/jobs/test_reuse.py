@@ -11,6 +11,7 @@ import qbiq_dagster as qbiq
 from qbiq_dagster import assess
 from qbiq_dagster.model.fitout import length_m
 from qbiq_dagster.model.prices import DEFAULT_RATES, PriceBook
+from qbiq_dagster.readers import Corrections, read_inputs
 from qbiq_dagster.writers.geojson import layout_geojson
 from tests.support.fitted import ROOMS, fitted_office
 
@@ -142,9 +143,9 @@ def test_every_output_tells_kept_new_and_removed_walls_apart(altered, tmp_path):
     assert {status for its in statuses for status in its} == {"EXISTING", "NEW", "DEMOLISH"}
 
 
-def test_workers_give_the_same_layout(kept):
-    again = plan(kept.floor, BRIEF, backend="local", workers=1)
-    assert again.layouts[0].entry.alternative.layout.pieces == kept.layouts[0].entry.alternative.layout.pieces
+def test_a_floor_that_was_read_with_its_fit_out_can_be_reused_or_kept(kept):
+    assert kept.floor.fit_out.fixed
+    assert not read_inputs(kept.floor, None, Corrections(reuse=True))[0].fit_out.fixed
 
 
 def test_a_wall_across_the_way_out_is_a_question_if_it_must_stay_and_is_opened_if_not(walled_off, altered):

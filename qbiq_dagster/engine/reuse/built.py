@@ -5,20 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import numpy as np
 import shapely
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.work import built_walls
-from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import segments_of
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.fitout import LEAST_WALL_M, solids
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import UNNUMBERED, Piece, Space, Wall
-from qbiq_dagster.model.plan import Bench, Plan
-from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M
+from qbiq_dagster.model.plan import Bench, Plan, stations_of
 
 THICK_M = 0.17  # a thicker wall stands out beyond the partition on its room's edge
 
@@ -40,14 +37,7 @@ class Built:
 
     @property
     def stations(self) -> Array:
-        return stations([desk for bench in self.plan.benches for desk in bench.desks])
-
-
-def stations(desks: list[Piece]) -> Array:
-    """Each desk with the floor that its chair needs."""
-    x, y, width, depth, angle = np.reshape([desk[1:6] for desk in desks], (-1, 5)).T
-    tops = Boxes(np.c_[x, y], np.c_[width, depth + LEAST_CHAIR_ZONE_M] / 2, np.c_[np.cos(angle), np.sin(angle)])
-    return replace(tops, centre=tops.centre - tops.across * LEAST_CHAIR_ZONE_M / 2).polygons
+        return stations_of([desk for bench in self.plan.benches for desk in bench.desks])
 
 
 def cut_by(walls: Sequence[Wall], clear: BaseGeometry, margin: float) -> Iterator[Wall]:

@@ -15,16 +15,15 @@ from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.site import Site, site_of
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import Programme, programme_of
-from qbiq_dagster.geometry.shapes import Array, Frame
+from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.fitout import solids
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Piece, Space, footprints
-from qbiq_dagster.model.plan import Bench, Plan
-from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M
+from qbiq_dagster.model.layout import Piece, Space
+from qbiq_dagster.model.plan import Bench, Plan, stations_of
 
 SPACE_IDS, DESK_IDS = "space", "desk"  # series of numbers, beside one for each code of a tag
 
@@ -40,13 +39,6 @@ def highest_numbers(plan: Plan, earlier: Mapping[str, int]) -> dict[str, int]:
 
 def desk_id(desk: Piece) -> str:
     return f"desk-{desk.desk}"
-
-
-def stations_of(desks: Sequence[Piece]) -> Array:
-    """Each desk with the floor that its chair needs."""
-    behind = LEAST_CHAIR_ZONE_M
-    centres = [Frame(desk.x, desk.y, desk.angle).point(0, -behind / 2) for desk in desks]
-    return footprints([desk._replace(x=x, y=y, depth=desk.depth + behind) for desk, (x, y) in zip(desks, centres)])
 
 
 def refusal(code: str, sentence: str, *about: Space, place: tuple[float, float] | None = None) -> InputError:

@@ -13,7 +13,7 @@ import shapely
 from shapely import Point
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.revise.draft import DESK_IDS, SPACE_IDS, Draft, desk_id, stations_of
+from qbiq_dagster.engine.revise.draft import DESK_IDS, SPACE_IDS, Draft, desk_id
 from qbiq_dagster.engine.revise.plots import BESIDE_DESKS_M
 from qbiq_dagster.geometry.segments import edges_of, norm
 from qbiq_dagster.geometry.shapes import Box, grown, opened, polygons_of
@@ -22,7 +22,7 @@ from qbiq_dagster.model.catalogue import OPEN_OFFICE, PANTRY, RECEPTION
 from qbiq_dagster.model.fitout import parted
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout, Space, footprints
-from qbiq_dagster.model.plan import Bench, Plan
+from qbiq_dagster.model.plan import Bench, Plan, stations_of
 from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M, LEAST_CORRIDOR_M
 
 TOUCH_M = 0.02

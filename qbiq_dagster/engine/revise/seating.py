@@ -9,14 +9,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.optimise.pieces import placed, workstation
-from qbiq_dagster.engine.revise.draft import Draft, stations_of
+from qbiq_dagster.engine.revise.draft import Draft
 from qbiq_dagster.engine.revise.paths import Paths
 from qbiq_dagster.geometry.arrays import prepared, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import angles_of, edges_of, lengths_of, norm, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, Frame, grown, opened
 from qbiq_dagster.model.layout import Piece
-from qbiq_dagster.model.plan import Bench
+from qbiq_dagster.model.plan import Bench, stations_of
 from qbiq_dagster.model.standards import LEAST_CHAIR_ZONE_M
 
 SLOTS = 5  # the most desks in a new row

@@ -10,13 +10,13 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.engine.optimise.furnish import approaches
-from qbiq_dagster.engine.revise.draft import Draft, desk_id, stations_of
+from qbiq_dagster.engine.revise.draft import Draft, desk_id
 from qbiq_dagster.engine.revise.paths import Paths
 from qbiq_dagster.engine.revise.seating import seated
 from qbiq_dagster.geometry.arrays import clashes, prepared, shapes
 from qbiq_dagster.geometry.shapes import grown, opened, polygons_of
 from qbiq_dagster.model.layout import Piece, Spare, footprints
-from qbiq_dagster.model.plan import BENCH_GAP_M, Plan
+from qbiq_dagster.model.plan import BENCH_GAP_M, Plan, stations_of
 from qbiq_dagster.model.standards import PARTITION_M
 
 NEARBY_M = 12.0  # further from a change than this, a desk is left alone

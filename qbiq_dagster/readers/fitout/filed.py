@@ -23,8 +23,6 @@ READ_KINDS = (
     "furniture",
     "doorway",
     "demolition",
-    "stair",
-    "lift",
 )
 ON_FLOOR_M = 0.05
 
