@@ -21,4 +21,4 @@ def import_(drawing: Path, out: Path, **corrections: Any) -> None:
 
     floor = import_drawing(drawing, out, Corrections.checked(**corrections))
     terminal.show_findings(floor.findings)
-    terminal.show_lines([f"Wrote {out}: {floor.free.area:,.0f} m² to plan. Check it in {picture_path(out)}"])
+    terminal.show_lines([f"Wrote {out}: {floor.free.area:,.0f} m² to plan. Check it in {picture_path(drawing, out)}"])

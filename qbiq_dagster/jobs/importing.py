@@ -15,14 +15,15 @@ from qbiq_dagster.writers.geojson import layout_geojson
 from qbiq_dagster.writers.seal import check_replaceable, sealed
 
 
-def picture_path(floor_path: Path) -> Path:
-    return floor_path.with_suffix(".png")
+def picture_path(path: Path, out: Path) -> Path:
+    """Beside the floor file, and never the picture that it is read from."""
+    return out.with_suffix(".read.png" if out.with_suffix(".png").resolve() == path.resolve() else ".png")
 
 
 def import_drawing(path: Path, out: Path, corrections: Corrections | None = None) -> Floor:
     if out.suffix.lower() not in GEOJSON_SUFFIXES or out.resolve() == path.resolve():
         raise InputError(f"{out}: the floor file needs a name of its own that ends in .geojson")
-    for target in (out, picture_path(out)):
+    for target in (out, picture := picture_path(path, out)):
         check_replaceable(target)
     floor, lines = read_floor(path, corrections or Corrections())
     collection = floor_to_geojson(floor)
@@ -30,5 +31,5 @@ def import_drawing(path: Path, out: Path, corrections: Corrections | None = None
         collection = json.loads(layout_geojson(floor, floor.fit_out.layout, work=no_work(floor)))
         collection[MEMBER]["keep_walls"] = floor.fit_out.fixed
     text = json.dumps(collection).encode()
-    write_whole({picture_path(out): sealed(floor_png(floor, lines), "png"), out: sealed(text, "geojson")})
+    write_whole({picture: sealed(floor_png(floor, lines), "png"), out: sealed(text, "geojson")})
     return floor

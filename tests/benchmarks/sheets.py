@@ -3,6 +3,7 @@
 import re
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def imported(path, scratch, *options):
 def known(folder, scratch):
     head("Sheet", *FIGURES, "CPU s", "Peak MB")
     tower = qbiq.read_floor(folder / "floors/tower.geojson")
-    draw_sheet(large := scratch / "tower.a1-300dpi.jpg", tower, paper="A1", dpi=300, skew=0.6, noise=5)
+    large = scratch / "tower.a1-300dpi.jpg"
+    with ProcessPoolExecutor(1) as pool:  # or every command would inherit this peak of memory
+        pool.submit(draw_sheet, large, tower, paper="A1", dpi=300, skew=0.6, noise=5).result()
     for path in [*sorted(each for each in (folder / "sheets").iterdir() if each.suffix in SHEET_SUFFIXES), large]:
         floor, cost = imported(path, scratch)
         true = qbiq.read_floor(folder / f"floors/{path.name.partition('.')[0]}.geojson")

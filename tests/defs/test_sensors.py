@@ -13,6 +13,7 @@ from uuid import uuid4
 import boto3
 import dagster as dg
 import pytest
+import shapely
 from botocore.exceptions import BotoCoreError
 from dagster_aws.s3 import S3Resource
 
@@ -26,8 +27,10 @@ from qbiq_dagster.defs.uploads import inbox
 from qbiq_dagster.defs.uploads.bucket import Bucket
 from qbiq_dagster.defs.uploads.drop import MOST_UPLOAD_BYTES, Changed
 from qbiq_dagster.jobs.finished import FinishedJob
+from qbiq_dagster.model.floor import Floor
 from tests.support.aws import aws_environment, free_port, s3_server
 from tests.support.pipeline import BRIEF, Pipeline, failure_of, floor_text
+from tests.support.sheets import draw_sheet
 
 pytestmark = pytest.mark.aws
 in_both = pytest.mark.parametrize("place", ["inbox", "bucket"])
@@ -107,6 +110,18 @@ def short_reports(monkeypatch):
     monkeypatch.setattr(FinishedJob, "write", write)
     for picture in ("plan_svg", "scheme_svg"):
         monkeypatch.setattr(writers, picture, lambda *_: "")
+
+
+@in_both
+def test_a_sheet_with_no_scale_is_asked_about_and_its_brief_answers(desk, short_reports, tmp_path):
+    room = Floor(shapely.box(0, 0, 21, 13), entrances=(shapely.Point(4, 0),))
+    draw_sheet(sheet := tmp_path / "small.svg", room, bar=None, ratio=100)
+    desk.put("small.svg", sheet.read_text())
+    ((plan, succeeded),) = desk.plan_all().items()
+    error = desk.read("error.json", plan)
+    assert (succeeded, error["setting"], error["guess"]) == (False, "scale", "1:100")
+    desk.put("small.brief.yaml", "desks: 6\ndrawing: {scale: 1:100}")
+    assert desk.plan_all() == {plan: True}
 
 
 def test_with_a_bucket_all_is_stored_there_and_the_summary_comes_last(desk, home, monkeypatch):

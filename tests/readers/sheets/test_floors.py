@@ -11,6 +11,7 @@ from PIL import Image
 
 import qbiq_dagster as qbiq
 from qbiq_dagster.jobs.importing import import_drawing
+from qbiq_dagster.readers.sheets.loading import load_sheet
 from tests.support.sheets import draw_sheet, likeness, meets_target
 
 
@@ -40,7 +41,9 @@ def test_a_sheet_gives_the_floor_that_it_shows(tmp_path, floor, name, style):
 def test_a_picture_that_was_scanned_on_its_side(tmp_path, floor):
     draw_sheet(path := tmp_path / "a.png", floor, paper="A4")
     Image.open(path).transpose(Image.Transpose.ROTATE_90).save(path)
-    assert meets_target(likeness(qbiq.read_floor(path), floor, 90))
+    before = path.read_bytes()
+    assert meets_target(likeness(import_drawing(path, tmp_path / "a.geojson"), floor, 90))
+    assert path.read_bytes() == before and (tmp_path / "a.read.png").exists()
 
 
 def test_the_picture_of_a_turned_and_cropped_page_lies_under_its_floor(tmp_path, floor):
@@ -94,3 +97,19 @@ def test_what_is_clipped_or_covered_is_not_read(tmp_path, floor):
     clipped = f'<clipPath id="c"><rect width="1" height="1"/></clipPath><g clip-path="url(#c)">{wing}</g>'
     path.write_text(path.read_text().replace("</svg>", f"{covered}{clipped}</svg>"))
     assert meets_target(likeness(qbiq.read_floor(path), floor))
+
+
+def test_a_pdfs_layers_keep_their_names_and_a_hidden_one_is_left_out(tmp_path):
+    layers = "/OCProperties << /OCGs [5 0 R 6 0 R] /D << /OFF [6 0 R] >> >>"
+    lines = "/OC /a BDC 20 20 m 180 20 l S EMC /OC /b BDC 20 90 m 180 90 l S EMC"
+    objects = [
+        f"<< /Type /Catalog /Pages 2 0 R {layers} >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 /MediaBox [0 0 200 200] >>",
+        "<< /Type /Page /Parent 2 0 R /Contents 4 0 R /Resources << /Properties << /a 5 0 R /b 6 0 R >> >> >>",
+        f"<< /Length {len(lines)} >> stream\n{lines}\nendstream",
+        "<< /Type /OCG /Name (A-WALL) >>",
+        "<< /Type /OCG /Name (A-FURN) >>",
+    ]
+    body = "".join(f"{number} 0 obj {each} endobj\n" for number, each in enumerate(objects, 1))
+    (path := tmp_path / "a.pdf").write_text(f"%PDF-1.5\n{body}trailer << /Root 1 0 R >>")
+    assert [mark.layer for mark in load_sheet(path, None).marks] == ["A-WALL"]

@@ -118,3 +118,9 @@ def test_ratios_as_people_write_them(written, ratio):
 def test_a_size_that_cannot_be_is_refused(given):
     with pytest.raises(qbiq.InputError, match=next(iter(given))):
         Corrections.checked(**given)
+
+
+@pytest.mark.parametrize("ratio", [50, 200])
+def test_an_unquoted_ratio_in_a_brief_is_no_time_of_day(tmp_path, ratio):
+    (path := tmp_path / "a.yaml").write_text(f"desks: 6\ndrawing:\n  scale: 1:{ratio}\n")
+    assert qbiq.read_brief(path).drawing.scale == ratio
