@@ -126,7 +126,7 @@ SPACES: dict[str, SpaceType] = {
     ),
     OPEN_OFFICE: SpaceType(
         "Team room", "TR", "team", 60, 0, 50_000, 2.4, "benches", (2.4, 2.4), window="window",
-        siting=Siting(sizes=(0.8, 0.95, 1.1, 1.3, 1.55), size_loss=0.5),
+        siting=Siting(sizes=(0.8, 0.95, 1.1, 1.3, 1.55), size_loss=1.0),
     ),
 }
 # fmt: on

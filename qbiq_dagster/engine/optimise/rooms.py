@@ -17,7 +17,7 @@ from qbiq_dagster.engine.optimise.rectangles import largest_rectangles
 from qbiq_dagster.engine.optimise.templates import GUESTS, Interior, arrangement, booth
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, diagonal_m, grown, largest_part
-from qbiq_dagster.model.catalogue import BOOTH
+from qbiq_dagster.model.catalogue import BOOTH, OPEN_OFFICE
 from qbiq_dagster.model.escape import DEFAULT_RULES, DOORS_APART, RULE_SETS
 from qbiq_dagster.model.layout import Door, Piece
 from qbiq_dagster.model.standards import (
@@ -242,6 +242,8 @@ def furnish_room(
         return None
     shell = Shell(outline, [Box(*column) for column in nearby.tolist()], clear)
     doorways = sorted(_doorways(site, frame, shell, reach), key=lambda doorway: -end * doorway.from_right)
+    if required.type == OPEN_OFFICE:  # so that no desk is far from it
+        doorways.sort(key=lambda doorway: abs(2 * doorway.start + DOOR_M - x0 - x1))
     furnished = _booth(required, clear, doorways) if required.type == BOOTH else _room(required, shell, doorways)
     if furnished is None:
         return None

@@ -34,10 +34,11 @@ SCATTERED_LOSS, SCATTERED_SHARE = 3.0, 0.07  # for each desk that is cut off fro
 JUMP_LOSS = 4.0  # for each metre
 LUCKY_LINK = 1.4  # of a sure one: a jump no longer than this, as past one office, often leaves a team whole
 HALVINGS = 20
-MISS_LOSS = 60.0  # for each target that is missed: about five desks
-WISH_LOSS = 150.0  # a wish is part of the brief
+MISS_LOSS = 90.0  # for each target that is missed
+WISH_LOSS = 200.0  # a wish is part of the brief
 PAST_LIMIT_LOSS = 3.0  # for each metre
-AT_HAND_LOSS, AT_HAND_M = 0.2, 13.0  # for each metre from a team's room to its desks, and the most, less a margin
+AT_HAND_LOSS, AT_HAND_M = 0.2, 12.5  # for each metre from a team's room to its desks, and the most, less a margin
+OUT_OF_REACH_M = 24.0  # beyond it a metre counts for less, so that a team of many offices does not wreck the plan
 FAR_MEETING_LOSS = 0.3  # for each desk and metre past the limit
 SURE_DETOUR = 1.15  # over the straight line: the most that is counted on, as people cut across open floor
 NEXT_BENCH_M = 4.0  # no room fits between desks so near, so there is no need to go by the corridor
@@ -95,7 +96,11 @@ def past(walk_m: float, limit_m: float, step: float) -> float:
 
 @compilable
 def team_room_loss(walk_m: float) -> float:
-    return AT_HAND_LOSS * walk_m + past(walk_m, AT_HAND_M, MISS_LOSS / 3)
+    return (
+        AT_HAND_LOSS * walk_m
+        + max(walk_m - OUT_OF_REACH_M, 0)
+        + past(min(walk_m, OUT_OF_REACH_M), AT_HAND_M, MISS_LOSS / 2)
+    )
 
 
 @compilable

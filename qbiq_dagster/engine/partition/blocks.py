@@ -14,7 +14,7 @@ from qbiq_dagster.model.brief import APART_M, ENTRANCE, NEAR_M
 from qbiq_dagster.model.catalogue import MEETING_TYPES, OPEN_OFFICE
 
 # Each is the target, less what a walk between stations may be out by.
-MEETING_M, CELLULAR_MEETING_M = 23.5, 32.0
+MEETING_M, CELLULAR_MEETING_M = 22.5, 32.0
 LIMITS_M = {"near": NEAR_M - 1.0, "apart": -APART_M - 2.5}  # chairs stand out from their desks
 
 

@@ -148,7 +148,9 @@ class Board:
             want["spread_m"] = SPREAD * (self.programme.area_m2 / max(count, 1)) ** 0.5
             want["enclosed"], want["breaks_desks"] = standard.enclosed, standard.siting.breaks_desks
             want["is_loud"], want["visitors"] = required.type in (PANTRY, RECEPTION), standard.visitors
-            want["is_first"] = want["is_loud"] or standard.visitors or required.type == OPEN_OFFICE
+            want["is_first"] = (
+                want["is_loud"] or standard.visitors or required.type == OPEN_OFFICE or required.window_stated
+            )
         return wants
 
     def anneal(self, phase: Phase = JUDGING, trials: int = 0) -> Losses:

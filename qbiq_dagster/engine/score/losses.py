@@ -12,7 +12,7 @@ from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.catalogue import PANTRY, RECEPTION
 
 NO_WINDOW_LOSS = 48.0
-STATED_WINDOW_LOSS = 150.0  # more than any matter of taste, and less than leaving the room out
+STATED_WINDOW_LOSS = 330.0  # more than any two targets, and less than leaving the room out
 OFF_SIZE_LOSS = 16.0
 SPARE_STORE_LOSS = 5.0
 OUT_OF_LINE_LOSS = 14.0

@@ -15,10 +15,11 @@ from qbiq_dagster.engine.score.stacks import stacks
 from qbiq_dagster.engine.score.table import FIELDS, LOSS, START
 from qbiq_dagster.engine.score.tables import OPTION
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.catalogue import STORE
+from qbiq_dagster.model.catalogue import OPEN_OFFICE, STORE
 
 ROW_DEPTHS_M = (1.5, 3.0, 4.2, 5.4, 7.8, 10.5)  # far enough apart that two rows never make a small step
 DEEPEST_ROW_M = 5.4  # a room that needs no more is made longer instead
+SMALL_TEAM, TEAM_ROW_M = 8, 7.8  # the room of a larger one is deep enough for benches of eight
 IN_FRONT_ROW_M = (2, 5)  # the depths that the shared front row suits
 LARGEST_STACKED_M2 = 13
 GRADE_STEPS, FRONTAGE_TO_SPARE, NEARLY_ALL = 8, 1.5, 0.95  # sizes tried, until they hold so many times the offices
@@ -27,6 +28,8 @@ DOOR_SLICES = 2  # from a corner to the middle of a door
 
 def rear_depth(required: Requirement) -> float:
     """The row that is nearest to making it square, of those that hold it."""
+    if required.type == OPEN_OFFICE and required.standard.seats > SMALL_TEAM:
+        return TEAM_ROW_M
     side = min(1.06 * required.standard.area_m2**0.5, DEEPEST_ROW_M)
     short = max(required.standard.least_width_m, required.furnishable_m[0] + 0.1)
     short = max(short, required.standard.enclosed * (required.standard.area_m2 / 2.2) ** 0.5)

@@ -11,12 +11,13 @@ from qbiq_dagster.engine.score.losses import FORM_LOSS, glass_loss, size_loss
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.score.table import LIT, table_of
 from qbiq_dagster.geometry.shapes import Array
-from qbiq_dagster.model.catalogue import PANTRY, Siting
+from qbiq_dagster.model.catalogue import OPEN_OFFICE, PANTRY, Siting
 from qbiq_dagster.model.escape import DEFAULT_RULES, DOORS_APART
-from qbiq_dagster.model.standards import LEAST_ROOM_FILL, MOST_ROOM_ASPECT
+from qbiq_dagster.model.standards import LEAST_ROOM_FILL, MOST_ROOM_ASPECT, MOST_WALK_TO_CORRIDOR_M
 
 DOORWAY_M = 1.45  # a door, and the floor beside its latch
 WAY_IN_M = 1.25  # of a space with no door
+SHORT_OF_CORNER_M = 1.1  # the last chair in a room
 LARGE_M2 = 19
 # Of an office's aim: the whole numbers of slices on either side of it, and a last resort where frontage is short.
 GRADE_SIZES = (1.04, 0.96, 0.8)
@@ -147,6 +148,9 @@ def singles(frontage: Frontage, required: Requirement, row: Band) -> Array:
         keep = (fill > LEAST_ROOM_FILL + 0.06) & (aspect < MOST_ROOM_ASPECT - 0.08)
     else:
         keep = (fill > 0.55) & (aspect < 3 + standard.area_m2 / 12)
+    if required.type == OPEN_OFFICE:  # its desks are in the open plan's reach of a corridor, by a door in the middle
+        width = frontage.along[stop] - frontage.along[start]
+        keep &= row.near[start] + area / fill / width + width / 2 < MOST_WALK_TO_CORRIDOR_M + SHORT_OF_CORNER_M
     if row.form == Form.REAR and keep.any():
         keep &= _approachable(frontage, required, row, start, stop)
     if not keep.any():

@@ -22,7 +22,7 @@ OPTION = _record(whole="start stop form rooms side door_end door kind", real="ne
 WANT = _record(
     whole="table count",  # requirements that differ only in their team share one table of options
     real="hardness spread_loss spread_m",
-    flag="enclosed breaks_desks is_loud visitors is_first",  # the front of house and the hub come before the teams
+    flag="enclosed breaks_desks is_loud visitors is_first",  # some come before the block plan
 )
 VACANT = -1
 
