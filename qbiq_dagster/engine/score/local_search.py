@@ -24,7 +24,7 @@ BLOCKS_SHARE, ROUGH_SHARE, FINE_SHARE = 0.35, 0.25, 0.4  # of the trials
 FRONT_OF_HOUSE_TRIALS = 60  # with no teams, there is little else to the block plan
 BLOCK_MOVES = 150  # for each team
 PROPOSAL_TRIALS = 12  # the most that are tried to find a change for the model to judge
-PROPOSALS_A_TRIAL = 0.03
+PROPOSALS_A_TRIAL = 0.04
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from qbiq_dagster.engine.partition.strips import SLICE_M
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.engine.score.frontage import Band, Frontage
-from qbiq_dagster.engine.score.losses import FORM_LOSS, glass_loss, size_loss
+from qbiq_dagster.engine.score.losses import FORM_LOSS, NO_WINDOW_LOSS, glass_loss, size_loss
 from qbiq_dagster.engine.score.placement import Form
 from qbiq_dagster.engine.score.table import LIT, table_of
 from qbiq_dagster.geometry.shapes import Array
@@ -140,6 +140,12 @@ def _shape(frontage: Frontage, row: Band, start: Array, stop: Array) -> tuple[Ar
     return area, area / (width * depth), np.maximum(width / depth, depth / width)
 
 
+def _furthest_desk_m(frontage: Frontage, row: Band, start: Array, stop: Array) -> Array:
+    """From the corridor to a far corner of a team's room, by a door in the middle."""
+    back_m = np.minimum(frontage.most_high.over(start, stop), row.far[start])
+    return back_m + (frontage.along[stop] - frontage.along[start]) / 2
+
+
 def singles(frontage: Frontage, required: Requirement, row: Band) -> Array:
     standard = required.standard
     start, stop = _spans(frontage, required, row)
@@ -148,9 +154,8 @@ def singles(frontage: Frontage, required: Requirement, row: Band) -> Array:
         keep = (fill > LEAST_ROOM_FILL + 0.06) & (aspect < MOST_ROOM_ASPECT - 0.08)
     else:
         keep = (fill > 0.55) & (aspect < 3 + standard.area_m2 / 12)
-    if required.type == OPEN_OFFICE:  # its desks are in the open plan's reach of a corridor, by a door in the middle
-        width = frontage.along[stop] - frontage.along[start]
-        keep &= row.near[start] + area / fill / width + width / 2 < MOST_WALK_TO_CORRIDOR_M + SHORT_OF_CORNER_M
+    if required.type == OPEN_OFFICE:
+        keep &= _furthest_desk_m(frontage, row, start, stop) < MOST_WALK_TO_CORRIDOR_M + SHORT_OF_CORNER_M
     if row.form == Form.REAR and keep.any():
         keep &= _approachable(frontage, required, row, start, stop)
     if not keep.any():
@@ -164,5 +169,7 @@ def singles(frontage: Frontage, required: Requirement, row: Band) -> Array:
         loss += (1 - fill) * (20 + area) + 25 * np.maximum(cut - 0.35, 0)
     else:
         loss += 4 * (cut > 0.7) + 0.5 * np.maximum(0.9 - fill, 0) * area
+    if required.type == OPEN_OFFICE:  # a column by its door would put that desk out of reach
+        loss += NO_WINDOW_LOSS * 1.2 * (_furthest_desk_m(frontage, row, start, stop) > MOST_WALK_TO_CORRIDOR_M)
     lit = row.lit[stop] - row.lit[start]
     return table_of(fits, start, stop, row.form, row.near[start], row.far[start], 1, 0, 0, 0, loss, lit)
