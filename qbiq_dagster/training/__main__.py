@@ -13,7 +13,7 @@ from qbiq_dagster.training.fit import fit
 from qbiq_dagster.training.formula import Formula
 from qbiq_dagster.training.labels import Example, examples, generated_search
 
-FIRST_ROUND_SHARE = 0.25
+FIRST_ROUND_SHARE = 0.2
 COMPLETIONS = 2
 
 
@@ -33,8 +33,8 @@ def _labelled(work: "partial[list[Example]]", seeds: Sequence[int], title: str) 
 
 
 @click.command(help=__doc__)
-@click.option("--floors", default=480, show_default=True, type=click.IntRange(4, 9_999), help="How many to generate.")
-@click.option("--schemes", default=8, show_default=True, type=click.IntRange(2), help="How many to build of each.")
+@click.option("--floors", default=300, show_default=True, type=click.IntRange(4, 9_999), help="How many to generate.")
+@click.option("--schemes", default=5, show_default=True, type=click.IntRange(2), help="How many to build of each.")
 @click.option("--out", default=MODEL_PATH, type=click.Path(dir_okay=False, path_type=Path), help="The ONNX file.")
 def main(floors: int, schemes: int, out: Path) -> None:
     split = round(FIRST_ROUND_SHARE * floors)

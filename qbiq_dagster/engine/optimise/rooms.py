@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
-from shapely import LineString, Polygon
+from shapely import LineString, Point, Polygon
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.pieces import box_of, chairs_in, mirrored, moved, placed, transposed
@@ -40,6 +40,7 @@ ROUNDING_M = 0.005  # in a length, or in m² in an area
 ON_WALL_M = 0.008  # a corner this near the doors' wall is on it
 FINEST_CELL_M, MOST_CELLS = 0.075, 60  # across the grid on which a clear rectangle is sought
 UNDERSIZE_M = 0.5  # a rectangle this much narrower than its furniture wants is still worth trying
+HUNG_M = 0.35  # from a screen to its wall, at most
 LEAST_BOOTH_M = 1.0  # inside, for a shelf and a stool
 
 # Floor at a door, from its hinge: x runs toward the latch, and y into the room from the middle of its wall.
@@ -248,4 +249,6 @@ def furnish_room(
     if furnished is None:
         return None
     chosen, swing, pieces = furnished
+    # Where the wall slants away, a screen would stand free and shut off the floor behind it.
+    pieces = [each for each in pieces if each.type != "screen" or outline.exterior.dwithin(Point(each[1:3]), HUNG_M)]
     return tuple(doorway.door(swing, frame) for doorway in chosen), placed(pieces, frame)

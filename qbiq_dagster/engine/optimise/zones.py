@@ -138,7 +138,7 @@ def _within_reach(
 ) -> tuple[list[Piece], bool]:
     """Less any chair that cannot be walked to from the zone's front; and whether all its corners can be."""
     chairs = [piece for piece in pieces if piece.kind == "chair"]
-    if not chairs:
+    if not pieces:
         return pieces, True
     x0, y0, x1, _ = outline.bounds
     zone, front = frame.placed(outline), frame.rectangle(Box(x0 + FACE_M, y0 - WAY_IN_M, x1 - FACE_M, y0 + 2 * FACE_M))
@@ -147,7 +147,9 @@ def _within_reach(
     columns = around.site.column_tree.geometries[around.site.column_tree.query(floor)]
     solids = footprints([piece for piece in pieces if piece.kind != "chair"])
     reached, cut_off = walkable(floor, ways_in, [*solids, *columns])
-    found = shapely.dwithin(reached, shapely.points([chair[1:3] for chair in chairs]), ARM_M + OFF_WALL_M)
+    found = shapely.dwithin(
+        reached, shapely.points(np.reshape([chair[1:3] for chair in chairs], (-1, 2))), ARM_M + OFF_WALL_M
+    )
     lost = {chair for chair, is_found in zip(chairs, found) if not is_found}
     return [piece for piece in pieces if piece not in lost], all(
         grown(part, BODY_M).area < POCKET_M2 for part in cut_off.geoms
