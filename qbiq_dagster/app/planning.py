@@ -52,7 +52,7 @@ def planning(inputs: Inputs, jobs: Jobs, settings: ComputeSettings) -> tuple[Job
         jobs.remove(job.id)
         raise
     configs = stated_in_full(
-        inputs.floor_file, brief_file, jobs.results(job), options | _as_typed(inputs.project.drawing)
+        inputs.floor_file, brief_file, jobs.results(job), options | as_typed(inputs.project.drawing)
     )
 
     def work(watch: Watch) -> None:
@@ -81,7 +81,7 @@ def planning(inputs: Inputs, jobs: Jobs, settings: ComputeSettings) -> tuple[Job
     return job, work
 
 
-def _as_typed(drawing: dict[str, Any]) -> dict[str, Any]:
+def as_typed(drawing: dict[str, Any]) -> dict[str, Any]:
     """Corrections as the launchpad takes them, where points are text."""
 
     def text(value: Any) -> str:
