@@ -14,6 +14,7 @@ from qbiq_dagster.readers.briefs.rooms import DESKS
 from qbiq_dagster.writers.brief import brief_as_understood
 from qbiq_dagster.writers.units import Units
 
+ANY_FLOOR_M2 = 50_000.0  # the form takes nothing from the area, but a wish needs the rooms that this one implies
 _AS_THEY_ARE = (
     "headcount",
     "style",
@@ -39,8 +40,9 @@ def _room(request: SpaceRequest) -> dict[str, Any]:
     return _stated(line | {"window": request.window, "team": request.team, "visitors": request.visitors})
 
 
-def form_of(document: BriefDocument, brief: Brief) -> dict[str, Any]:
+def form_of(document: BriefDocument) -> dict[str, Any]:
     """A file's brief in the form's keys. What it leaves to be worked out stays so."""
+    brief = document.brief(ANY_FLOOR_M2)
     form = {key: getattr(document, key) for key in _AS_THEY_ARE}
     if document.desks is not None or any(line.kind == DESKS for line in document.lines):
         form["desks"] = "max" if brief.desks is None else brief.desks - sum(team.desks for team in brief.teams)

@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from qbiq_dagster.app.briefs import form_of
 from qbiq_dagster.app.floors import floor_of
 from qbiq_dagster.app.projects import Project, Projects
 from qbiq_dagster.jobs.inputs import read_brief
@@ -14,6 +15,7 @@ from qbiq_dagster.jobs.options import PlanOptions, declared
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.briefs.document import BriefDocument
+from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.files import naming
 from qbiq_dagster.writers.units import Units
 
@@ -41,7 +43,7 @@ class Inputs:
 
     @property
     def digest(self) -> str:
-        return sha256(self.project.model_dump_json(exclude={"name", "changed"}).encode()).hexdigest()[:16]
+        return sha256(self.project.model_dump_json(exclude={"name", "changed", "leasing"}).encode()).hexdigest()[:16]
 
     @property
     def _form(self) -> dict[str, Any]:
@@ -62,7 +64,13 @@ class Inputs:
 
     def brief_file(self, folder: Path) -> Path:
         """The spreadsheet, or the form as a file in this folder."""
-        return self.spreadsheet or _written(folder / "brief.json", self._form or {"name": None})
+        return self.spreadsheet or written(folder / "brief.json", self._form or {"name": None})
+
+    def brief_for_any_floor(self, folder: Path) -> Path:
+        """As `brief_file`, but never with a spreadsheet's corrections, which are for the project's own floor."""
+        if self.document.drawing == Corrections():
+            return self.brief_file(folder)
+        return written(folder / "brief.json", form_of(self.document))
 
     def options(self, folder: Path) -> dict[str, Any]:
         """As the API takes them, except for the corrections. The brand is written in this folder."""
@@ -78,12 +86,12 @@ class Inputs:
             brand["logo"] = str(logo)
         files = {
             "prices": self.projects.file(self.project, "prices"),
-            "brand": brand and _written(folder / "brand.json", brand),
+            "brand": brand and written(folder / "brand.json", brand),
         }
         return options | {name: path for name, path in files.items() if path}
 
 
-def _written(path: Path, values: dict[str, Any]) -> Path:
+def written(path: Path, values: dict[str, Any]) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(values, ensure_ascii=False), encoding="utf-8")
     return path

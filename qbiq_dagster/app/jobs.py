@@ -15,8 +15,10 @@ from qbiq_dagster.defs.uploads.outbox import ERROR
 from qbiq_dagster.jobs.finished import FinishedJob
 from qbiq_dagster.jobs.record import write_record
 from qbiq_dagster.writers.deliver import RECORD, SUMMARY
+from qbiq_dagster.writers.leasing.summary import folder_of
 
 State = Literal["waiting", "running", "done", "stopped", "failed"]
+LEASING = ("compare", "stack", "split")
 RESULTS, EARLY = "results", "early"  # a job's folders: all that it delivers, and the layouts that it has so far
 
 
@@ -26,7 +28,7 @@ class Step(BaseModel):
 
 
 class Job(Kept):
-    kind: Literal["plan", "edit", "inbox"]
+    kind: Literal["plan", "edit", "inbox", "compare", "stack", "split", "member"]
     title: str
     state: State = "waiting"
     project: str | None = None
@@ -50,12 +52,31 @@ class Jobs(Shelf[Job]):
         self._delivered = delivered
 
     def find(self, id: str) -> Job:
-        """One of the app's own, or of the inbox."""
+        """One of the app's own, a member of one, or one of the inbox."""
         if not id.startswith(INBOX_JOB):
-            return self.get(id)
+            job = self.get(id.partition("-")[0])
+            if found := next((each for each in (job, *self.members(job)) if each.id == id), None):
+                return found
+            raise Missing("The job has no such floor or suite.")
         if job := next((_from_inbox(each) for each in self._inbox_folders() if INBOX_JOB + each.name == id), None):
             return job
         raise Missing("There is no such job among the inbox's results.")
+
+    def members(self, job: Job) -> list[Job]:
+        """The floors or suites of a finished comparison, stack or split. Each is a job of its own."""
+        if job.kind not in LEASING or not (summary := self.results(job) / SUMMARY).exists():
+            return []
+        return [
+            job.model_copy(
+                update={
+                    "id": f"{job.id}-{number}",
+                    "kind": "member",
+                    "title": each["name"],
+                    "problem": each.get("error"),
+                }
+            )
+            for number, each in enumerate(json.loads(summary.read_bytes())["plans"], 1)
+        ]
 
     def from_inbox(self) -> list[Job]:
         return sorted(filter(None, map(_from_inbox, self._inbox_folders())), key=lambda job: -job.created)
@@ -67,14 +88,15 @@ class Jobs(Shelf[Job]):
         """The folder that it delivers to."""
         if job.kind == "inbox":
             return self._delivered / job.id.removeprefix(INBOX_JOB)
-        return self.folder(job.id) / RESULTS
+        whole, _, number = job.id.partition("-")
+        return self.folder(whole) / RESULTS / (folder_of(int(number) - 1) if number else "")
 
     def records(self, job: Job) -> list[Path]:
         """The folders that hold a record of its layouts, the current one first."""
         if job.kind == "edit":
             folders = [self.folder(job.id) / step.id for step in (job.steps[job.at], *job.steps)]
         else:
-            folders = [self.results(job)] if job.kind == "inbox" else [self.results(job), self.folder(job.id) / EARLY]
+            folders = [self.results(job), *([self.folder(job.id) / EARLY] if job.kind == "plan" else [])]
         return [folder for folder in folders if (folder / RECORD).exists()]
 
     def keep_layouts(self, job: Job, name: str, layouts: FinishedJob) -> None:

@@ -5,16 +5,15 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-from uuid import uuid4
 
 from qbiq_dagster.app.inputs import Inputs
 from qbiq_dagster.app.jobs import EARLY, Job, Jobs
+from qbiq_dagster.app.runs import as_run
 from qbiq_dagster.app.worklist import Watch, Work
 from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.compute.solve import solve
 from qbiq_dagster.defs.assets.config import stated_in_full
-from qbiq_dagster.defs.launch import run_plan, stop_run
-from qbiq_dagster.defs.links import JOB_TAG
+from qbiq_dagster.defs.launch import run_plan
 from qbiq_dagster.engine.search import Progress
 from qbiq_dagster.examples import EXAMPLE_BRIEF, EXAMPLE_FLOOR
 from qbiq_dagster.jobs.options import DrawingOptions, declared
@@ -51,32 +50,25 @@ def planning(inputs: Inputs, jobs: Jobs, settings: ComputeSettings) -> tuple[Job
     except InputError:
         jobs.remove(job.id)
         raise
-    configs = stated_in_full(
-        inputs.floor_file, brief_file, jobs.results(job), options | as_typed(inputs.project.drawing)
-    )
+    options |= as_typed(inputs.project.drawing)
+    asked, wanted = stated_in_full(inputs.floor_file, brief_file, jobs.results(job), options)
 
     def work(watch: Watch) -> None:
         watch.begin("first")
-        first = solve(replace(search, alternatives=min(FIRST, search.alternatives)), "local", on_progress=watch)
-        if first.alternatives:
-            jobs.keep_layouts(
-                job, EARLY, terms.finish(replace(search, alternatives=min(FIRST, search.alternatives)), *first)
-            )
-        run, shown, shown_at = str(uuid4()), 0, time.monotonic()
+        small = replace(search, alternatives=min(FIRST, search.alternatives))
+        first = solve(small, "local", on_progress=watch).alternatives
+        if first:
+            jobs.keep_layouts(job, EARLY, terms.finish(small, first))
+        shown, shown_at = 0, time.monotonic()
 
-        def follow(progress: Progress) -> None:
+        def show(progress: Progress) -> None:
             nonlocal shown, shown_at
-            if watch.stop.is_set():
-                stop_run(settings, run)
-            watch.progress = progress
             if len(progress.found) > shown and time.monotonic() > shown_at + SHOWN_EVERY_S:
-                jobs.keep_layouts(job, EARLY, terms.finish(search, [*first.alternatives, *progress.found]))
+                jobs.keep_layouts(job, EARLY, terms.finish(search, [*first, *progress.found]))
                 shown, shown_at = len(progress.found), time.monotonic()
 
         watch.begin("all")
-        with jobs.changing(job.id) as kept:
-            kept.run = run
-        run_plan(replace(settings, keep_warm=True), *configs, follow, run_id=run, tags={JOB_TAG: job.id})
+        run_plan(plan=asked, wanted=wanted, **as_run(job, jobs, settings, watch, show))
 
     return job, work
 

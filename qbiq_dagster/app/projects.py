@@ -20,12 +20,13 @@ class Project(Kept):
     brief: dict[str, Any] = Field(default_factory=dict)  # as a brief file has it; a spreadsheet in `files` wins
     options: dict[str, Any] = Field(default_factory=dict)
     brand: dict[str, Any] = Field(default_factory=dict)
+    leasing: dict[str, Any] = Field(default_factory=dict)  # the other floors, rents and suites last chosen
 
 
 class Amendment(BaseModel):
     """One value, as a tab last saw it and as it wants it. None stands for no value."""
 
-    part: Literal["name", "files", "drawing", "brief", "options", "brand"]
+    part: Literal["name", "files", "drawing", "brief", "options", "brand", "leasing"]
     key: str = ""
     was: Any = None
     now: Any = None

@@ -22,6 +22,6 @@ class Workspace:
         """With the edits of its layouts."""
         self.worklist.stop(id)
         for edit in self.jobs.all():
-            if edit.source == id:
+            if edit.source and edit.source.partition("-")[0] == id:
                 self.jobs.remove(edit.id)
         self.jobs.remove(id)

@@ -1,10 +1,10 @@
-"""Runs the job in this process, for the command line and the app."""
+"""Runs a job in this process, for the command line and the app."""
 
 from collections.abc import Mapping
 from contextlib import redirect_stderr
 from io import StringIO
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import dagster as dg
 
@@ -29,17 +29,26 @@ def run_plan(
 ) -> Delivery:
     plan.check()
     key = plan_key(str(Path(str(plan.floor_file)).resolve()), origin="file")
-    job = build_definitions(settings, watcher).resolve_job_def(PLAN_JOB.name)
-    config = dg.RunConfig(
-        ops={"uploaded_plan": plan, "deliverables": wanted},
-        loggers={"console": {"config": {"log_level": "CRITICAL"}}},
-    )
+    ops = {"uploaded_plan": plan, "deliverables": wanted}
+    return run_job(settings, PLAN_JOB.name, ops, watcher, key, run_id, tags).output_for_node("deliverables")
+
+
+def run_job(
+    settings: ComputeSettings,
+    name: str,
+    ops: dict[str, Any],
+    watcher: Watcher | None = None,
+    plan: str | None = None,
+    run_id: str | None = None,
+    tags: Mapping[str, str] | None = None,
+) -> dg.ExecuteInProcessResult:
+    job = build_definitions(settings, watcher).resolve_job_def(name)
+    config = dg.RunConfig(ops=ops, loggers={"console": {"config": {"log_level": "CRITICAL"}}})
     # Without this tag, the job's page in the UI leaves the run out.
     tags = {".dagster/repository": f"__repository__@{LOCATION}", **(tags or {})}
     # Dagster prints the SQL of each event that it cannot store, as on a full disk, and then raises the error anyway.
-    with redirect_stderr(StringIO()), open_instance(settings.home, [key]) as instance:
-        result = job.execute_in_process(config, instance, partition_key=key, tags=tags, run_id=run_id)
-        return result.output_for_node("deliverables")
+    with redirect_stderr(StringIO()), open_instance(settings.home, [plan] if plan else []) as instance:
+        return job.execute_in_process(config, instance, partition_key=plan, tags=tags, run_id=run_id)
 
 
 def stop_run(settings: ComputeSettings, run_id: str) -> NoReturn:

@@ -8,11 +8,12 @@ import dagster as dg
 from pydantic import Field
 
 from qbiq_dagster.compute.errors import ComputeError
-from qbiq_dagster.defs.assets import markdown
+from qbiq_dagster.defs.assets import markdown, metadata
 from qbiq_dagster.defs.assets.config import as_options, config_of
 from qbiq_dagster.defs.assets.settings import full_path
 from qbiq_dagster.defs.instance.liveness import showing_life
-from qbiq_dagster.defs.resources.progress import reporting
+from qbiq_dagster.defs.links import job_in_app
+from qbiq_dagster.defs.resources.progress import Watcher, reporting
 from qbiq_dagster.defs.resources.storage import Storage
 from qbiq_dagster.jobs.leasing.comparing import compare
 from qbiq_dagster.jobs.leasing.finished import LeasingJob, check_out
@@ -46,33 +47,40 @@ class SplitConfig(_Leasing):  # type: ignore[misc, valid-type]
 
 
 @dg.op
-def comparison(context: dg.OpExecutionContext, config: CompareConfig, storage: Storage) -> dg.Output[None]:
+def comparison(
+    context: dg.OpExecutionContext, config: CompareConfig, storage: Storage, watcher: dg.ResourceParam[Watcher]
+) -> dg.Output[None]:
     """Plans one brief on each floor of a shortlist, and recommends one."""
     inputs = list(map(full_path, config.floor_files)), full_path(config.brief_file)
-    return _run(context, storage, config.out, compare, *inputs, **as_options(config, CompareOptions))
+    return _run(context, storage, watcher, config.out, compare, *inputs, **as_options(config, CompareOptions))
 
 
 @dg.op
-def stacking(context: dg.OpExecutionContext, config: StackConfig, storage: Storage) -> dg.Output[None]:
+def stacking(
+    context: dg.OpExecutionContext, config: StackConfig, storage: Storage, watcher: dg.ResourceParam[Watcher]
+) -> dg.Output[None]:
     """Shares one brief out over several floors, and plans each."""
     inputs = list(map(full_path, config.floor_files)), full_path(config.brief_file)
-    return _run(context, storage, config.out, stack, *inputs, **as_options(config, LeasingOptions))
+    return _run(context, storage, watcher, config.out, stack, *inputs, **as_options(config, LeasingOptions))
 
 
 @dg.op
-def suites(context: dg.OpExecutionContext, config: SplitConfig, storage: Storage) -> dg.Output[None]:
+def suites(
+    context: dg.OpExecutionContext, config: SplitConfig, storage: Storage, watcher: dg.ResourceParam[Watcher]
+) -> dg.Output[None]:
     """Cuts a floor into suites on a common corridor, and plans each."""
     inputs = (
         full_path(config.floor_file),
         config.suites,
         [full_path(each) if each else None for each in config.brief_files],
     )
-    return _run(context, storage, config.out, split, *inputs, **as_options(config, LeasingOptions))
+    return _run(context, storage, watcher, config.out, split, *inputs, **as_options(config, LeasingOptions))
 
 
 def _run(
     context: dg.OpExecutionContext,
     storage: Storage,
+    watcher: Watcher | None,
     folder: str,
     job: Callable[..., LeasingJob],
     *inputs: Any,
@@ -81,7 +89,7 @@ def _run(
     out = Path(full_path(folder))
     try:
         check_out(out)
-        with showing_life(Path(storage.home), context.run_id), reporting(context.log, None) as report:
+        with showing_life(Path(storage.home), context.run_id), reporting(context.log, watcher) as report:
             done = job(*inputs, progress=report, **options)
             notices = done.write(out)
     except InputError as error:
@@ -94,7 +102,7 @@ def _run(
         "answer": f"{dossier.advice.lead}: {dossier.advice.title}",
         "reasons": markdown.sentences([*(each.text for each in dossier.advice.reasons), *dossier.notes, *notices]),
     }
-    return dg.Output(None, metadata=shown | dossier.headlines)
+    return dg.Output(None, metadata=metadata.of_app(job_in_app(context.run.tags)) | shown | dossier.headlines)
 
 
 @dg.job(description="Which building: one brief on each of several floors.")

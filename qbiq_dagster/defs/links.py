@@ -8,7 +8,7 @@ JOB_TAG = "qbiq/job"  # on the runs that the app starts
 INBOX_JOB = "inbox-"  # and then the plan: the app's name for the results in QBIQ_HOME
 
 
-def job_in_app(tags: Mapping[str, str], plan: str, is_in_home: bool) -> str | None:
-    """The address of a run's results. The app shows its own jobs, and those in QBIQ_HOME's results/."""
-    job = tags.get(JOB_TAG) or (is_in_home and INBOX_JOB + plan)
+def job_in_app(tags: Mapping[str, str], plan: str | None = None) -> str | None:
+    """The address of a run's results, if the app started it, or if they are this plan's in QBIQ_HOME's results/."""
+    job = tags.get(JOB_TAG) or (plan and INBOX_JOB + plan)
     return f"{app}/jobs/{job}" if job and (app := os.environ.get(APP_URL)) else None

@@ -131,7 +131,7 @@ def test_layouts_are_browsed_and_compared_and_every_view_has_an_address(user, pl
         tile.get_by_role("checkbox").check()
     page.locator(".gallery").get_by_text("Compare these 2").click()
     expect(page.locator(".columns .frame svg")).to_have_count(2)
-    expect(page.locator("tr", has_text="Workplaces").first.locator("td")).to_have_count(2)
+    expect(page.locator(".comparison tr", has_text="Workplaces").first.locator("td")).to_have_count(2)
 
 
 def test_a_layout_is_edited_by_mouse_and_keys_and_sent(user, planned):
@@ -199,6 +199,9 @@ def test_a_scan_that_cannot_be_read_is_scaled_and_traced(user):
     expect(user.fact("Gross")).to_have_text(re.compile("4[45][0-9] m²"))
 
     page.keyboard.press("l")
+    page.mouse.click(*user.on_floor(30, 22))
+    expect(page.locator(".toast")).to_contain_text("does not touch the floor")
+    page.mouse.move(*user.on_floor(15, 12))
     for key in ("ArrowLeft", "ArrowLeft", "ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(user.fact("Columns")).to_have_text("1")
@@ -237,6 +240,25 @@ def test_a_project_is_renamed_and_deleted(user, server):
     assert not (server.home / f"app{path}").exists()
     user.open(f"{path}/floor")
     expect(user.page.get_by_text("It may have been deleted")).to_be_visible()
+
+
+def test_floors_are_compared_and_one_is_split_and_each_part_opens(user, server):
+    page, path = user.page, begin(server, "East")
+    begin(server, "West")
+    user.open(f"{path}/leasing")
+    page.get_by_role("checkbox", name="West").check()
+    user.button("Compare 2 floors").click()
+    expect(page.locator(".rail strong")).to_have_text(["East", "West"])
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("West")
+    page.locator(".rail a", has_text="West").click()
+    expect(page.locator(".eyebrow")).to_contain_text("Alternative 1")
+
+    user.link("Leasing").click()
+    page.get_by_role("link", name="Split").click()
+    user.field("Suites").fill("2")
+    user.button("Split into 2 suites").click()
+    expect(page.locator(".rail strong")).to_have_text(["Suite 1", "Suite 2"])
+    assert page.request.get(server.url + user.link("PDF").get_attribute("href")).body().startswith(b"%PDF")
 
 
 def ask(server, method, path, body=None, **headers):

@@ -42,7 +42,7 @@ def test_the_scripts_pass_the_linter():
 )
 def test_a_brief_means_the_same_once_it_is_in_the_form(written):
     document = BriefDocument.model_validate(written)
-    again = BriefDocument.model_validate(form_of(document, document.brief(1000)))
+    again = BriefDocument.model_validate(form_of(document))
     assert replace(again.brief(1700), findings=()) == replace(document.brief(1700), findings=())
 
 

@@ -135,4 +135,4 @@ def visiting(browser, server, **device):
             "request", lambda asked: asked.url.startswith((server.url, "blob:", "data:")) or trouble.append(asked.url)
         )
         yield Person(context.new_page(), server)
-    assert not trouble
+    assert not trouble, trouble

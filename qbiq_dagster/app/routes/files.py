@@ -11,7 +11,7 @@ from starlette.requests import Request
 
 from qbiq_dagster import readers
 from qbiq_dagster.app import floors
-from qbiq_dagster.app.briefs import form_of
+from qbiq_dagster.app.briefs import ANY_FLOOR_M2, form_of
 from qbiq_dagster.app.projects import Project, Role
 from qbiq_dagster.app.routes.answers import answering, chunks, route
 from qbiq_dagster.app.routes.projects import one
@@ -33,7 +33,6 @@ ACCEPTED: dict[Role, tuple[tuple[str, ...], int]] = {
     "prices": (STRUCTURED_SUFFIXES, limits.BRIEF_BYTES),
     "logo": ((".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"), limits.LOGO_BYTES),
 }
-NOMINAL_M2 = 1000  # for putting a brief in the form, which takes nothing from the floor's area
 
 
 async def _received(request: Request, id: str, role: Role, take: Callable[[Path], Any]) -> Any:
@@ -86,9 +85,9 @@ def _with_its_corrections(project: Project, brief: Path) -> None:
 def _into_form(workspace: Workspace, id: str, path: Path) -> Any:
     document = read_brief(path)
     with naming(path):
-        brief = document.brief(NOMINAL_M2)
+        brief = document.brief(ANY_FLOOR_M2)
     with workspace.projects.changing(id) as project:
-        project.brief = form_of(document, brief)
+        project.brief = form_of(document)
         project.files.pop("brief", None)
         _with_its_corrections(project, path)
     return one(workspace, id) | {"leftOut": [each.sentence for each in brief.findings if each.kind == "unused"]}

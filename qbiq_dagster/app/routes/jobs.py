@@ -12,6 +12,7 @@ from qbiq_dagster.app import editing
 from qbiq_dagster.app.floors import told
 from qbiq_dagster.app.jobs import Job
 from qbiq_dagster.app.layouts import cover_of, layout_keyed, layouts_in
+from qbiq_dagster.app.leasing import Study, studying
 from qbiq_dagster.app.planning import planning
 from qbiq_dagster.app.routes.answers import LASTING, route
 from qbiq_dagster.app.shelf import Missing
@@ -25,8 +26,11 @@ MOST_COMPARED = 4
 # A report holds its own scripts, and may reach nothing else.
 _REPORT = {
     "content-security-policy": "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
-    "img-src data: blob:; font-src data:; connect-src data: blob:; frame-ancestors 'none'"
+    "img-src data: blob:; font-src data:; connect-src data: blob:; frame-ancestors 'self'"
 }
+
+
+_PDF = {"content-security-policy": "frame-ancestors 'self'"}  # a stricter one blocks the browser's own viewer
 
 
 def _shown(workspace: Workspace, job: Job) -> dict[str, Any]:
@@ -39,6 +43,7 @@ def _shown(workspace: Workspace, job: Job) -> dict[str, Any]:
         "phase": watch and (watch.phase if workspace.worklist.is_warm else "warming"),
         "progress": progress and {"stage": progress.stage, "done": progress.done, "total": progress.total},
         "hasReport": job.kind != "edit" and (workspace.jobs.results(job) / REPORT_HTML).exists(),
+        "members": [each.model_dump() for each in workspace.jobs.members(job)],
         "dagster": _in_dagster(workspace, job),
         "edits": [each.model_dump() for each in workspace.jobs.all() if each.kind == "edit" and each.source == family],
     }
@@ -62,6 +67,13 @@ def _in_dagster(workspace: Workspace, job: Job) -> str | None:
 
 def plan(workspace: Workspace, id: str) -> Any:
     job, work = planning(workspace.inputs(id), workspace.jobs, workspace.settings)
+    workspace.worklist.add(job, work)
+    return {"id": job.id}
+
+
+def study(workspace: Workspace, id: str, study: Study) -> Any:
+    floors = list(map(workspace.inputs, study.floors))
+    job, work = studying(study, workspace.inputs(id), floors, workspace.jobs, workspace.settings)
     workspace.worklist.add(job, work)
     return {"id": job.id}
 
@@ -150,11 +162,12 @@ def delivered(workspace: Workspace, id: str, name: str) -> Response:
     folder = workspace.jobs.results(workspace.jobs.find(id)).resolve()
     if "\0" in name or not (path := (folder / name).resolve()).is_relative_to(folder) or not path.is_file():
         raise Missing("The job has no such file.")
-    return FileResponse(path, headers=_REPORT)
+    return FileResponse(path, headers=_REPORT if path.suffix != ".pdf" else _PDF)
 
 
 ROUTES = [
     route("POST", "/api/projects/{id}/plans", plan),
+    route("POST", "/api/projects/{id}/studies", study),
     route("GET", "/api/jobs/{id}", one),
     route("PATCH", "/api/jobs/{id}", rename),
     route("DELETE", "/api/jobs/{id}", remove),

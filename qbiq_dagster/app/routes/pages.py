@@ -12,6 +12,8 @@ from qbiq_dagster.app.inputs import ALTERNATIVES
 from qbiq_dagster.app.routes.answers import LASTING, route
 from qbiq_dagster.app.routes.files import ACCEPTED
 from qbiq_dagster.app.workspace import Workspace
+from qbiq_dagster.engine import stacking, suites
+from qbiq_dagster.jobs.leasing import comparing
 from qbiq_dagster.jobs.options import CRITERIA, PlanOptions, declared
 from qbiq_dagster.model.catalogue import OPEN_OFFICE, SPACES
 from qbiq_dagster.model.escape import RULE_SETS
@@ -25,7 +27,7 @@ from qbiq_dagster.writers.view import SCRIPTS
 APP = Path(__file__).parent.parent
 # Addresses mirror the package, so that a module's imports hold both on the disk and in the browser.
 _FOLDERS = (APP / "scripts", APP / "styles", SCRIPTS, TEMPLATES)
-_VIEWS = ("/", "/projects/{rest:path}", "/jobs/{rest:path}")
+_VIEWS = ("/", "/projects/{rest:path}", "/jobs/{rest:path}", "/studies/{id}")
 
 
 def page(_: Workspace) -> Response:
@@ -57,6 +59,7 @@ def about(workspace: Workspace) -> Any:
         "formats": FORMATS,
         "alternatives": {"usual": ALTERNATIVES, "within": declared(PlanOptions)["alternatives"].within},
         "rules": {name: each.name for name, each in RULE_SETS.items()},
+        "most": {"compare": comparing.MOST_FLOORS, "stack": stacking.MOST_FLOORS, "split": suites.MOST_SUITES},
         "criteria": CRITERIA,
         "weights": asdict(Weights()),
     }

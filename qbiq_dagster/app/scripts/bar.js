@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 import { about, get, send } from "./server.js";
 
 const WARMTH_MS = 1000;
-const STEPS = { floor: "Floor", brief: "Brief", layouts: "Layouts" };
+const STEPS = { floor: "Floor", brief: "Brief", layouts: "Layouts", leasing: "Leasing" };
 let place = {};
 let isStarting = false;
 

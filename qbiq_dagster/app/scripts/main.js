@@ -12,6 +12,8 @@ import { followDrops } from "./files.js";
 import { floorScreen } from "./floor/screen.js";
 import { homeScreen } from "./home.js";
 import { layoutsScreen } from "./layouts/screen.js";
+import { leasingScreen } from "./leasing/screen.js";
+import { studyScreen } from "./leasing/study.js";
 import { toast } from "./notices.js";
 import { openProject } from "./project.js";
 
@@ -33,6 +35,8 @@ const SCREENS = [
   [/^\/projects\/(\w+)(?:\/floor)?$/, ofProject("floor", floorScreen)],
   [/^\/projects\/(\w+)\/brief$/, ofProject("brief", briefScreen)],
   [/^\/projects\/(\w+)\/layouts$/, ofProject("layouts", latestLayouts)],
+  [/^\/projects\/(\w+)\/leasing$/, ofProject("leasing", leasingScreen)],
+  [/^\/studies\/(\w+)$/, studyScreen],
   [/^\/jobs\/([^/]+)(?:\/(\d+|all|compare))?$/, layoutsScreen],
   [/^/, () => Promise.reject(new Error("Nothing is at this address."))],
 ];

@@ -38,7 +38,7 @@ class Project extends EventTarget {
     return this.kept.jobs.filter((job) => job.kind === "plan");
   }
 
-  // "files", "drawing", "brief", "options" or "brand".
+  // "files", "drawing", "brief", "options", "brand" or "leasing".
   part(name) {
     const changed = [...this.#pending.values()].filter(({ part }) => part === name).map(({ key, now }) => [key, now]);
     return Object.fromEntries(Object.entries({ ...this.kept[name], ...Object.fromEntries(changed) }).filter(([, value]) => value !== null));

@@ -75,7 +75,7 @@ def as_options(config: dg.Config, group: type) -> dict[str, Any]:
     return {name: stated[key] for name, option in declared(group).items() if (key := _key(name, option)) in stated}
 
 
-def _as_config(options: Mapping[str, Any], group: type) -> dict[str, Any]:
+def as_config(options: Mapping[str, Any], group: type) -> dict[str, Any]:
     return {
         _key(name, option): str(Path(options[name]).absolute()) if option.kind is os.PathLike else options[name]
         for name, option in declared(group).items()
@@ -130,6 +130,6 @@ def stated_in_full(
     """The config of a job that inherits nothing from the plan's last run."""
     files = {"floor_file": str(floor.absolute()), "brief_file": str(brief.absolute()) if brief else None}
     return (
-        PlanConfig(**files, **_as_config(options, InputOptions), reset=[ALL]),
-        DeliveryConfig(**_as_config(options, DeliveryOptions), out=str(out.absolute()), check_again=1, reset=[ALL]),
+        PlanConfig(**files, **as_config(options, InputOptions), reset=[ALL]),
+        DeliveryConfig(**as_config(options, DeliveryOptions), out=str(out.absolute()), check_again=1, reset=[ALL]),
     )

@@ -135,7 +135,7 @@ def deliverables(
         delivered = delivery.deliver(job, uploaded_plan, config.out, storage, compute.usage)
     results, version = job.results, delivery.version(optimised_results, terms)
     is_in_home = Path(delivered.folder).parent == Path(storage.home, "results")
-    link = job_in_app(context.run.tags, context.partition_key, is_in_home)
+    link = job_in_app(context.run.tags, context.partition_key if is_in_home else None)
     shown = metadata.of_delivery(results, delivered, Units(terms.units, terms.prices.currency))
     yield _output(delivered, version, metadata.of_app(link) | shown)
     yield checks.valid(results, config.check_again)

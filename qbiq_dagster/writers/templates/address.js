@@ -13,7 +13,10 @@ export const refresh = () => Promise.all(listeners.map((listener) => listener())
 // An empty value takes its name out. `isStep` makes the change one that Back undoes.
 export function change(values, { isStep = false } = {}) {
   const next = state();
-  for (const [name, value] of Object.entries(values)) String(value) ? next.set(name, value) : next.delete(name);
+  for (const [name, value] of Object.entries(values)) {
+    if (String(value)) next.set(name, value);
+    else next.delete(name);
+  }
   const hash = `#${String(next).replaceAll("%2C", ",")}`;
   history[isStep && hash !== location.hash ? "pushState" : "replaceState"](null, "", hash);
   return refresh();

@@ -31,16 +31,17 @@ function answers({ kind, code, setting, guess, place, isDoubt }, { floor, sheet 
 }
 
 // Its number on the plan says where, better than coordinates do.
-function worded({ sentence, place }) {
+export function worded({ sentence: whole, place }, project) {
+  const sentence = whole.replace(`${project.fileName("floor")}: `, "");
   const text = place ? sentence.replace(/ (?:at|(near)) \(-?[\d.]+, -?[\d.]+\)/, (_, near) => (near ? " near here" : " here")) : sentence;
   return text[0].toUpperCase() + text.slice(1);
 }
 
-function doubt(finding, reading, drawing, act) {
+function doubt(finding, reading, project, act) {
   const { kind, number, place } = finding;
   return h("li", { class: [kind, place && "placed"], onpointerenter: () => act.highlight(place && [place]), onpointerleave: () => act.highlight(null) },
     h("span.number", { "aria-hidden": "true" }, number ?? (kind === "question" ? "?" : "i")),
-    h("div", {}, h("p", {}, worded(finding)), h("div.row", {}, answers(finding, reading, drawing, act))));
+    h("div", {}, h("p", {}, worded(finding, project)), h("div.row", {}, answers(finding, reading, project.part("drawing"), act))));
 }
 
 function source({ floor, sheet, storeys }, drawing, act) {
@@ -78,7 +79,7 @@ export function panel(project, reading, act) {
   const doubts = doubtsOf(reading);
   const others = reading.findings.filter(({ sentence }) => !doubts.some((each) => each.sentence === sentence));
   const questions = h("section", {}, h("h3", {}, reading.question ? "To answer" : "To check"),
-    doubts.length ? h("ul.doubts", {}, doubts.map((each) => doubt(each, reading, drawing, act))) : h("p.help", {}, "Nothing is in doubt. If something looks wrong, correct it with the tools."));
+    doubts.length ? h("ul.doubts", {}, doubts.map((each) => doubt(each, reading, project, act))) : h("p.help", {}, "Nothing is in doubt. If something looks wrong, correct it with the tools."));
   return [
     h("div.scroll", {},
       h("section", {}, h("h2", {}, reading.floor ? "The floor as read" : "No floor has been read yet"), h("p.help", {}, project.fileName("floor")),
@@ -87,7 +88,7 @@ export function panel(project, reading, act) {
       h("section", {}, source(reading, drawing, act), reading.floor && built(drawing, act)),
       !reading.question && questions,
       made(drawing, act),
-      others.length > 0 && h("details", {}, h("summary", {}, "What else was assumed"), h("ul.notes", {}, others.map((each) => h("li", {}, worded(each)))))),
+      others.length > 0 && h("details", {}, h("summary", {}, "What else was assumed"), h("ul.notes", {}, others.map((each) => h("li", {}, worded(each, project)))))),
     h("footer", {}, link("Next: the brief", `${project.path}/brief`, { class: reading.question ? "wide" : "wide primary" })),
   ];
 }

@@ -11,7 +11,7 @@ import { ask, toast } from "../notices.js";
 import { Pointing } from "../pointing.js";
 import { following } from "../project.js";
 import { send } from "../server.js";
-import { doubtsOf, panel } from "./panel.js";
+import { doubtsOf, panel, worded } from "./panel.js";
 import { corrections, rescaled, TOOLS } from "./tools.js";
 import { hasOriginal, showReading } from "./underlay.js";
 
@@ -30,6 +30,7 @@ class FloorScreen {
   #read = null; // the corrections that it was read with
   #tool = null;
   #highlight = null;
+  #wasPointed = false; // the change that is being read
   #undone = { undo: [], redo: [] };
   #tools = h("div.tools", { role: "toolbar", "aria-label": "Corrections", "aria-orientation": "vertical" });
   #frame = h("div.frame", { role: "application", "aria-label": "The floor. With a tool chosen, the arrow keys move a pointer and Enter clicks." });
@@ -61,6 +62,12 @@ class FloorScreen {
 
   #take(reading) {
     if (reading.error) return fill(this.#over, state("The floor cannot be shown", reading.error.message));
+    const wasPointed = this.#wasPointed;
+    this.#wasPointed = false;
+    if (wasPointed && this.#reading.floor && !reading.floor) { // a slip of the mouse must not take the floor away
+      toast(`Not changed. ${worded(reading.question, this.#project)}`, "bad");
+      return this.#apply(this.#undone.undo.pop());
+    }
     const isSamePlan = this.#reading?.floor && reading.floor && this.#reading.sheet?.scale === reading.sheet?.scale && ["page", "storey", "units"].every((key) => this.#read[key] === this.#project.kept.drawing[key]);
     [this.#reading, this.#read] = [reading, this.#project.kept.drawing];
     this.#pointing.snaps = [...reading.lines, ...(reading.floor?.edges ?? [])].flatMap(pointsOf);
@@ -93,6 +100,7 @@ class FloorScreen {
   }
 
   #step(from, to) {
+    this.#wasPointed = false;
     if (this.#undone[from].length) this.#undone[to].push(this.#apply(this.#undone[from].pop()));
     this.#draw();
   }
@@ -117,6 +125,7 @@ class FloorScreen {
 
   async #pointed(tool, points, event) {
     if (tool.isOnce && !event.shiftKey) this.#use(null);
+    this.#wasPointed = Boolean(tool.changes);
     if (tool.changes) return this.#correct(tool.changes(points, { drawing: this.#drawing, floor: this.#reading.floor, event }));
     const typed = await ask({ title: "How far apart are they?", text: "The true distance, in metres or with a unit.", typed: "", placeholder: "12.5 m, or 41 ft", yes: "Set the scale" });
     if (!typed) return;

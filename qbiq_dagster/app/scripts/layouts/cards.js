@@ -57,6 +57,7 @@ function compareLink(job) {
 }
 
 function runs(job, plans) {
+  if (job.kind === "member") return link(job.title, `/studies/${job.id.split("-")[0]}`, { icon: "back", title: "Back to the whole" });
   const options = plans.map(({ id, created }, at) => [id, `Plan ${plans.length - at}, ${when(created)}`]);
   return plans.length > 1 && select("Plan", options, job.id, (id) => go(`/jobs/${id}`), { class: "wide" });
 }

@@ -3,6 +3,7 @@
 import { go, query, withQuery } from "../address.js";
 import { showBar } from "../bar.js";
 import { fill, followKeys, h } from "../dom.js";
+import { KINDS } from "../leasing/forms.js";
 import { openProject } from "../project.js";
 import { get } from "../server.js";
 import { gallery, inOrder, rail } from "./cards.js";
@@ -42,12 +43,13 @@ class LayoutsScreen {
   async open([id, part]) {
     const turn = ++this.#turn;
     const job = await get(`/jobs/${id}`);
+    if (job.kind in KINDS) return this.#isOn(turn) && go(`/studies/${id}`, { replace: true });
     const source = job.source ? await get(`/jobs/${job.source}`) : job;
     const isKnown = this.#source?.id === source.id;
     const project = isKnown ? this.#project : source.project && (await openProject(source.project));
     if (!this.#isOn(turn)) return;
     [this.#job, this.#source, this.#project, this.#part] = [job, source, project, part];
-    showBar(project ? { project, step: "layouts" } : { title: source.title });
+    showBar(project ? { project, step: source.kind === "member" ? "leasing" : "layouts" } : { title: source.title });
     await this.#show(turn);
     this.#watch();
   }
@@ -104,7 +106,7 @@ class LayoutsScreen {
     const page = part === "compare" && job.cards.length && (await comparison(source, job.edits));
     if (!this.#isOn(turn)) return;
     const isSame = isChange || card?.key === this.#shown?.card.key;
-    const name = `${this.#project?.name ?? source.title} - ${job.source ? job.title : `alternative ${card?.number}`}`;
+    const name = `${source.kind === "plan" ? this.#project.name : source.title} - ${job.source ? job.title : `alternative ${card?.number}`}`;
     this.#shown = card && { job, source, card, details, asBuilt, name };
     [this.#bench.hidden, this.#page.hidden] = [!card, Boolean(card)];
     fill(this.#banner, source.cards.length > 0 && banner(source, this.#project));
