@@ -4,7 +4,7 @@ import math
 import os
 import pickle
 from dataclasses import asdict, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -26,8 +26,6 @@ from qbiq_dagster.writers.units import Units
 from qbiq_dagster.writers.view import floor_view
 
 MOST_LINES = 60_000  # of an original that are shown, the longest first; a page with more is slow to pan
-_reading = Lock()  # two tabs that ask at once wait for one reading
-_parsed: dict[Any, Any] = {}
 
 
 def told(finding: Finding, units: Units, file: Path | None = None) -> dict[str, Any]:
@@ -36,16 +34,26 @@ def told(finding: Finding, units: Units, file: Path | None = None) -> dict[str, 
     return asdict(replace(finding, sentence=units.prose(sentence)))
 
 
+@cache
+def _lock_of(_: Path) -> Lock:
+    return Lock()
+
+
+@lru_cache(maxsize=1)  # that of a large drawing takes hundreds of megabytes
+def _parse_of(_: Path) -> dict[Any, Any]:
+    return {}
+
+
 def original_of(path: Path, drawing: dict[str, Any]) -> Original:
     """Each caller gets shapes of its own, since threads cannot share them."""
-    with _reading:
+    with _lock_of(path):  # two tabs that ask at once wait for one reading
         return pickle.loads(_read(path, orjson.dumps(drawing, option=orjson.OPT_SORT_KEYS)))
 
 
 @lru_cache(maxsize=16)
 def _read(path: Path, drawing: bytes) -> bytes:
     try:
-        with parsing_once(_parsed):
+        with parsing_once(_parse_of(path)):
             original = read_original(path, **orjson.loads(drawing))
     except InputError as error:  # a correction that makes no sense
         original = Original(shapely.MultiLineString(), (), None, error.finding)
@@ -71,8 +79,7 @@ def picture_of(path: Path, page: int | None) -> SheetPicture:
     return read_sheet_picture(path, page)
 
 
-def reading_of(path: Path, drawing: dict[str, Any], units: Units) -> dict[str, Any]:
-    original = original_of(path, drawing)
+def reading_of(original: Original, path: Path, drawing: dict[str, Any], units: Units) -> dict[str, Any]:
     floor, question = original.floor, original.question
     sheet = _sheet(path, drawing, floor) if path.suffix.lower() in SHEET_SUFFIXES else None
     return {

@@ -6,8 +6,7 @@ import click
 
 from qbiq_dagster.compute.settings import read_settings
 
-LAST_PORT = 65535
-PORT = click.IntRange(1, LAST_PORT)
+PORT = click.IntRange(1, 65535)
 
 
 @click.command()
@@ -15,8 +14,7 @@ PORT = click.IntRange(1, LAST_PORT)
 @click.option("--app-port", type=PORT, help="The port of the app, on loopback. By default the next one.")
 def ui(port: int, app_port: int | None) -> None:
     """Run the app and Dagster's UI, and plan whatever is dropped in the inbox or the bucket."""
-    app_port = app_port or port + 1
-    if app_port == port or app_port > LAST_PORT:
+    if app_port == port:
         raise click.BadParameter("The app needs a port of its own.", param_hint="--app-port")
     with suppress(KeyboardInterrupt):
         from qbiq_dagster.defs.instance.services import serve

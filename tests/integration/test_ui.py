@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import signal
+from urllib.request import urlopen
 
 import dagster as dg
 import psutil
@@ -70,6 +71,11 @@ def test_an_upload_ends_in_results_though_the_daemon_and_its_run_are_killed(ui):
     (layout,) = json.loads((ui.home / "results/small/summary.json").read_text())["layouts"]
     assert layout["brief_met"]
     assert [run.status for run in ui.runs()] == [Status.SUCCESS, Status.FAILURE]
+
+    app = re.search(r"App: +(\S+)", ui.printed)[1]
+    assert [job["title"] for job in json.load(urlopen(f"{app}/api/projects"))["inbox"]] == ["small.geojson"]
+    links = ui.instance.get_latest_materialization_event(dg.AssetKey("deliverables")).asset_materialization.metadata
+    assert urlopen(links["open_report"].url).read() == (ui.home / "results/small/report.html").read_bytes()
 
 
 @pytest.mark.browser

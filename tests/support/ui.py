@@ -13,7 +13,7 @@ def running_ui(home, **environment):
     """The process, its address and all that it printed on starting."""
     port = free_port()
     settings = os.environ | {"QBIQ_HOME": str(home), **environment}
-    command = [*QBIQ, "ui", "--port", str(port), "--app-port", str(free_port())]
+    command = [*QBIQ, "ui", "--port", str(port)]
     with subprocess.Popen(command, env=settings, cwd=home, stdout=subprocess.PIPE, text=True) as process:
         try:
             printed = ""

@@ -26,7 +26,7 @@ MOST_COMPARED = 4
 # A report holds its own scripts, and may reach nothing else.
 _REPORT = {
     "content-security-policy": "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
-    "img-src data: blob:; font-src data:; connect-src data: blob:; frame-ancestors 'self'"
+    "img-src 'self' data: blob:; font-src data:; connect-src data: blob:; frame-ancestors 'self'"
 }
 
 

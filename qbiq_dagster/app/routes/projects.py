@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 
 from qbiq_dagster.app import floors
 from qbiq_dagster.app.briefs import outcome_of
@@ -11,13 +11,17 @@ from qbiq_dagster.app.jobs import Job
 from qbiq_dagster.app.layouts import cover_of, thumbnail
 from qbiq_dagster.app.projects import Amendment
 from qbiq_dagster.app.routes.answers import LASTING, route
+from qbiq_dagster.app.shelf import replacing
 from qbiq_dagster.app.spreadsheets import sheets_of
 from qbiq_dagster.app.workspace import Workspace
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
+from qbiq_dagster.readers.floors import GEOJSON_SUFFIXES
 from qbiq_dagster.readers.quantities import length_m
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.drawing.shell import draw_shell
+
+COVER = "cover.svg"
 
 
 def _listed(job: Job) -> dict[str, Any]:
@@ -54,20 +58,23 @@ def remove(workspace: Workspace, id: str) -> None:
 
 
 def cover(workspace: Workspace, id: str) -> Response:
-    """The best layout of its latest plan, or else its floor."""
-    inputs, plans = workspace.inputs(id), (job for job in workspace.jobs.all() if job.project == id)
-    if records := next(filter(None, (workspace.jobs.records(job) for job in plans if job.kind == "plan")), None):
-        picture = cover_of(records[0])
-    elif floor := floors.original_of(inputs.floor_file, inputs.project.drawing).floor:
-        picture = thumbnail(Drawing(draw_shell(floor)))
-    else:
-        return Response(status_code=204)
-    return Response(picture, headers=LASTING, media_type="image/svg+xml")
+    """The best layout of its latest plan, or else its floor as last read. A list of projects waits for no drawing."""
+    plans = (job for job in workspace.jobs.all() if job.project == id and job.kind == "plan")
+    if records := next(filter(None, map(workspace.jobs.records, plans)), None):
+        return Response(cover_of(records[0]), headers=LASTING, media_type="image/svg+xml")
+    path = workspace.projects.folder(id) / COVER
+    if not path.exists() and workspace.inputs(id).floor_file.suffix.lower() in GEOJSON_SUFFIXES:
+        floor(workspace, id)
+    return FileResponse(path) if path.exists() else Response(status_code=204)
 
 
 def floor(workspace: Workspace, id: str) -> Any:
     inputs = workspace.inputs(id)
-    return floors.reading_of(inputs.floor_file, inputs.project.drawing, inputs.units)
+    original = floors.original_of(inputs.floor_file, inputs.project.drawing)
+    if original.floor and workspace.projects.folder(id).exists():
+        with replacing(workspace.projects.folder(id) / COVER) as draft:
+            draft.write_text(thumbnail(Drawing(draw_shell(original.floor))), encoding="utf-8")
+    return floors.reading_of(original, inputs.floor_file, inputs.project.drawing, inputs.units)
 
 
 def sheet(workspace: Workspace, id: str, page: int | None = None) -> Response:

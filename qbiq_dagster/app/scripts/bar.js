@@ -45,7 +45,7 @@ function draw() {
       h("a", { href: `${project.path}/${name}`, "aria-current": name === step && "page" }, label))),
     h("div.row.end", {}, status(project),
       project
-        ? button(project.plans.length ? "Plan again" : "Plan", () => plan(project), { class: step === "brief" || !project.plans.length ? "primary" : null, disabled: isStarting })
+        ? button(project.plans.length ? "Plan again" : "Plan", () => plan(project), { disabled: isStarting })
         : about.dagster && link("Dagster", about.dagster, { icon: "open", class: "bare", target: "_blank" })));
 }
 

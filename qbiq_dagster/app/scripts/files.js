@@ -37,15 +37,20 @@ async function takeBrief(project, file) {
   await attach(project, "brief", file);
 }
 
+// A project for each floor. One that is refused does not stop the rest.
+export async function begin(floors) {
+  const outcomes = await Promise.allSettled(floors.map(async (file) => openProject((await upload("POST", "/projects", "floor", file)).id)));
+  for (const { reason } of outcomes.filter((each) => each.reason)) toast(reason.message, "bad");
+  return outcomes.map(({ value }) => value).filter(Boolean);
+}
+
 // Each floor begins a project. A brief goes to those, or else to the project that is open.
 export async function takeFiles(files, open) {
   const roles = await Promise.all(files.map(roleOf));
   const [floors, briefs] = ["floor", "brief"].map((role) => files.filter((_, at) => roles[at] === role));
   if (!floors.length && !open) throw new Error(`${briefs[0].name} is a brief. Drop a floor first, or both together.`);
   if (briefs.length > 1) toast(`A project has one brief, so only ${briefs[0].name} is used.`);
-  const outcomes = await Promise.allSettled(floors.map(async (file) => openProject((await upload("POST", "/projects", "floor", file)).id)));
-  for (const { reason } of outcomes.filter((each) => each.reason)) toast(reason.message, "bad");
-  const begun = outcomes.map(({ value }) => value).filter(Boolean);
+  const begun = await begin(floors);
   try {
     if (briefs.length) await Promise.all((floors.length ? begun : [open]).map((project) => takeBrief(project, briefs[0])));
   } finally {

@@ -15,7 +15,8 @@ async function openExample() {
 }
 
 function welcome(isFirst) {
-  const kinds = (role) => about.accepted[role].suffixes.map((suffix) => suffix.slice(1).toUpperCase()).filter((kind) => !/JPEG|YML|^JSON/.test(kind));
+  const kinds = (role) => about.accepted[role].suffixes.map((suffix) => suffix.slice(1).toUpperCase()).filter((kind) => !/JPEG|YML|^JSON/.test(kind))
+    .map((kind) => kind.replace("GEO", "Geo"));
   const limit = (role) => `up to ${about.accepted[role].bytes / 1e6} MB`;
   return h("section.welcome", { class: isFirst && "first" },
     h("div", {},

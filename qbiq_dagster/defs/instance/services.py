@@ -4,7 +4,7 @@ import os
 import socket
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import yaml
@@ -21,10 +21,10 @@ HOST = "127.0.0.1"
 APP = ["uvicorn", "--factory", "qbiq_dagster.app.server:application", "--log-level", "warning"]
 
 
-def serve(settings: ComputeSettings, port: int, app_port: int, tell: Callable[[str], None]) -> None:
+def serve(settings: ComputeSettings, port: int, app_port: int | None, tell: Callable[[str], None]) -> None:
     """Returns only by an exception: KeyboardInterrupt, or ComputeError."""
-    _check_free(port, "--port")
-    _check_free(app_port, "--app-port")
+    _checked_free(port, "--port")
+    app_port = _checked_free(app_port, "--app-port") if app_port else _beside(port)
     links = {APP_URL: f"http://{HOST}:{app_port}", DAGSTER_URL: f"http://{HOST}:{port}"}
     (settings.home / "inbox").mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
@@ -59,23 +59,30 @@ def serve(settings: ComputeSettings, port: int, app_port: int, tell: Callable[[s
         services.start("Dagster's daemon", ["dagster-daemon", "run", "--log-level", "warning", *shared])
         services.tend(lambda: _is_listening(port) and _is_listening(app_port), tell, 0.1)
 
-        tell(f"App:        {links[APP_URL]}")
         tell(f"Dagster UI: {links[DAGSTER_URL]}")
         tell(f"Inbox:      {settings.home / 'inbox'}")
         tell(f"Results:    {settings.home / 'results'}")
         if settings.bucket:
             tell(f"Bucket:     s3://{settings.bucket}/uploads/ and s3://{settings.bucket}/results/")
-        tell("Press Ctrl-C to stop.")
+        tell(f"App:        {links[APP_URL]}")
+        tell("Open the app in your browser. Press Ctrl-C to stop.")
         services.tend(lambda: False, tell, 1.0)
 
 
-def _check_free(port: int, flag: str) -> None:
+def _checked_free(port: int, flag: str) -> int:
     try:
-        socket.create_server((HOST, port)).close()
+        with socket.create_server((HOST, port)) as probe:
+            return probe.getsockname()[1]
     except OSError as error:
-        raise ComputeError(
-            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Choose another with {flag}."
-        ) from error
+        cause = os.strerror(error.errno or 0)
+        raise ComputeError(f"Port {port} cannot be used: {cause}. Choose another with {flag}.") from error
+
+
+def _beside(port: int) -> int:
+    """The next port, or any that is free if that is not: nobody asked for it, so it must not stop Dagster's UI."""
+    with suppress(ComputeError, OverflowError):
+        return _checked_free(port + 1, "--app-port")
+    return _checked_free(0, "--app-port")
 
 
 def _is_listening(port: int) -> bool:

@@ -1,10 +1,12 @@
 // What a comparison, a stack and a split each ask for. A form gives its `body`, the `study` to run, and its button's words.
 
+import { go } from "../address.js";
 import { button, counted, cover, field, iconButton, input, select, stepper } from "../controls.js";
 import { h } from "../dom.js";
+import { begin, chooser } from "../files.js";
 import { about } from "../server.js";
 
-const RENT = { rentable: ["Rentable area", "2,100 m²"], rent: ["Rent", "450 per m²"], term: ["Term", "10 years"], rent_free: ["Rent-free", "6 months"] };
+const RENT = { rentable: ["Rentable area", "m² or sq ft"], rent: ["Rent", "Per m² or sq ft"], term: ["Term", "Years"], rent_free: ["Rent-free", "Months"] };
 const SUITES = [40, 30, 30];
 const LEAST_SHARE = 5;
 
@@ -13,6 +15,10 @@ const pictureOf = ({ id, changed }) => h("div.cover", {}, cover(`/api/projects/$
 function compare(project, projects, set) {
   const { compared = [], rents = {} } = project.part("leasing");
   const floors = projects.filter(({ id }) => id === project.id || compared.includes(id)).map(({ id }) => id);
+  async function add(files) {
+    set({ compared: [...compared, ...(await begin(files)).map(({ id }) => id)] });
+    go(location.href);
+  }
   function row(each) {
     const { id, name } = each;
     const isOn = floors.includes(id);
@@ -24,7 +30,11 @@ function compare(project, projects, set) {
         field(label, input(`${label} of ${name}`, rents[id]?.[key], (text) => setRent(key, text), { placeholder })))));
   }
   return {
-    body: [h("p.help", {}, "Tick the floors on the shortlist. With each one's rent, they are ranked by cost over the lease. Drop several drawings here to add floors."), h("ul.floors", {}, projects.map(row))],
+    body: [
+      h("div.row", {}, h("p.help.grow", {}, "Tick the floors on the shortlist. If each has its rent, they are ranked by cost over the lease."),
+        chooser("Add floors", ["floor"], add, { class: "small", multiple: true })),
+      h("ul.floors", {}, projects.map(row)),
+    ],
     study: floors.length > 1 && floors.length <= about.most.compare && { floors, rents },
     words: floors.length > 1 ? `Compare ${floors.length} floors` : "Tick another floor",
   };
