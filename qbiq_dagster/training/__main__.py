@@ -33,7 +33,7 @@ def _labelled(work: "partial[list[Example]]", seeds: Sequence[int], title: str) 
 
 
 @click.command(help=__doc__)
-@click.option("--floors", default=300, show_default=True, type=click.IntRange(4, 9_999), help="How many to generate.")
+@click.option("--floors", default=220, show_default=True, type=click.IntRange(4, 9_999), help="How many to generate.")
 @click.option("--schemes", default=5, show_default=True, type=click.IntRange(2), help="How many to build of each.")
 @click.option("--out", default=MODEL_PATH, type=click.Path(dir_okay=False, path_type=Path), help="The ONNX file.")
 def main(floors: int, schemes: int, out: Path) -> None:

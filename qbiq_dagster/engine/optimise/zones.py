@@ -170,7 +170,9 @@ def _ways(
             return [_print_point(around, frame, box)]
         case "kitchen":
             return (_pantry(around, frame, outline, wall) for wall in _kitchen_walls(around, frame, outline, box))
-    return [_lounge(around, frame, outline, used)]
+    whole = _lounge(around, frame, outline, used)
+    # An armchair less opens a way between the sofas.
+    return [whole, *([each for each in whole if each is not chair] for chair in whole if chair.type == "armchair")]
 
 
 def furnish_zone(
