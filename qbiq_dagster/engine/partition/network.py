@@ -120,7 +120,8 @@ class Network:
             )
             walk = np.where(self.chosen | turns, graph.length + 1e-3, np.inf)
             goals = np.flatnonzero(on_network)
-            round_about = dijkstra(self._weighted(walk), indices=ends, limit=graph.length.sum() + len(walk))[:, goals]
+            longest_m = graph.length.sum() + len(walk)  # any finite limit keeps the search to the network
+            round_about = dijkstra(self._weighted(walk), indices=ends, limit=longest_m)[:, goals]
             fresh = self._weighted(np.where(self.chosen, np.inf, self.cost))
             direct, before = dijkstra(fresh, indices=ends, limit=LONGEST_LINK_M * 1.5, return_predecessors=True)
             direct = direct[:, goals]
