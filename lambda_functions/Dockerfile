@@ -21,7 +21,7 @@ COPY qbiq_dagster/compute qbiq_dagster/compute/
 # The search is compiled for any processor. numba reads its cache only where it could write, so it is copied to /tmp.
 ENV NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=/tmp/compiled
 RUN python -m compileall -q . && mkdir compiled \
-    && if [ "$STAGE" != partition ]; then NUMBA_CACHE_DIR=/var/task/compiled python -m qbiq_dagster.engine.warming; fi \
+    && if [ "$STAGE" != partition ]; then NUMBA_CACHE_DIR=/var/task/compiled python -m qbiq_dagster.engine.warming "$STAGE"; fi \
     && chmod -R a+rX compiled
 
 USER 65534

@@ -281,10 +281,11 @@ def _paths(scene: Scene) -> Iterator[Finding]:
     yield from cut_off or _walks(scene)
 
 
-def _walks(scene: Scene) -> Iterator[Finding]:
-    ways, exits = scene.walkways, scene.exits
-    to_corridor = ways.distance(np.r_[ways.nodes(scene.corridor_cells), exits.found.node])
-    chairs = where(scene.chairs_at(scene.is_open_desk))
+def _walks_to_corridor(scene: Scene) -> Iterator[Finding]:
+    ways, chairs = scene.walkways, where(scene.chairs_at(scene.is_open_desk))
+    if ways.within(scene.corridor_cells, scene.piece_spots[chairs] + scene.door_spots, MOST_WALK_TO_CORRIDOR_M).all():
+        return
+    to_corridor = ways.distance(np.r_[ways.nodes(scene.corridor_cells), scene.exits.found.node])
     walks = scene.piece_spots[chairs].walks(to_corridor)
     for row in where(walks > MOST_WALK_TO_CORRIDOR_M):
         yield scene.about_piece(chairs[row]).fault("far_from_corridor", f"is a {walks[row]:.1f} m walk from a corridor")
@@ -292,6 +293,10 @@ def _walks(scene: Scene) -> Iterator[Finding]:
     for row in where(walks > MOST_WALK_TO_CORRIDOR_M):
         door = scene.about_space(scene.door_space[row]).part("door")
         yield door.fault("far_from_corridor", f"is a {walks[row]:.1f} m walk from a corridor")
+
+
+def _walks(scene: Scene) -> Iterator[Finding]:
+    yield from _walks_to_corridor(scene)
     walks = scene.occupied.walks(scene.to_exit[0])
     if walks.max(initial=0) > MOST_WALK_TO_EXIT_M:
         furthest = at("seat or door", scene.occupied.points[walks.argmax()])

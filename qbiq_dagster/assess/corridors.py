@@ -98,7 +98,8 @@ class Circulation:
         corners = sides[:, 0]
         near = shapely.box(*(corners - WIDEST_M).T, *(corners + WIDEST_M).T)
         corner, side = shapely.STRtree(shapely.linestrings(sides)).query(near)
-        start, run, corners = sides[side, 0], sides[side, 1] - sides[side, 0], corners[corner]
+        start, run = corners.take(side, axis=0), (sides[:, 1] - corners).take(side, axis=0)
+        corners = corners.take(corner, axis=0)
         feet = start + run * np.clip(dot(corners - start, run) / dot(run, run), 0, 1)[:, None]
         width = norm(feet - corners)
         necks = np.flatnonzero((width > 2 * CORRIDOR_RADIUS_M) & (width < WIDEST_M))

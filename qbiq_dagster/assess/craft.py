@@ -7,7 +7,7 @@ import shapely
 
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.site import AISLE_RADIUS_M, SLACK_M
-from qbiq_dagster.geometry.arrays import dissolve, share
+from qbiq_dagster.geometry.arrays import dissolve, prepared, share
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import norm
 from qbiq_dagster.geometry.shapes import Array, grown
@@ -20,7 +20,7 @@ ONE_ROW = 1.5  # desks deep
 AGAINST_M = 0.3  # from the back of a desk to a wall: nobody walks there
 MOSTLY = 0.7  # of a row's desks, which leaves one in four to pass a pier or a corner
 LEAST_POCKET_M2 = 2.0
-ROUNDING_M2 = 0.001
+ROUNDING_M = ROUNDING_M2 = 0.001
 SHARED_TYPES = (*types_for("meeting", "social", "reception", "team"), "wellness")
 
 
@@ -88,8 +88,14 @@ def turning_circles(scene: Scene) -> float | None:
         return None
     rooms = shapely.buffer(scene.spaces[shared], -radius_m - PARTITION_M / 2)
     columns = scene.site.columns[np.unique(scene.site.column_tree.query(scene.spaces[shared])[1])]
-    inside = np.r_[shared, False][scene.home]
+    # Most have it in a corner, and need no overlay.
+    corners, room = shapely.get_coordinates(rooms, return_index=True)
+    solids = shapely.STRtree(np.r_[columns, scene.footprints[np.r_[shared, False][scene.home]]])
+    crowded = solids.query(shapely.points(corners), predicate="dwithin", distance=radius_m + ROUNDING_M)[0]
+    has_circle = np.bincount(np.delete(room, crowded), minlength=len(rooms)) > 0
+    doubtful = ~has_circle & ~shapely.is_empty(rooms)
+    inside = np.isin(scene.home, np.flatnonzero(shared)[doubtful])
     others = shapely.buffer(np.r_[columns, scene.footprints[inside & scene.is_round]], radius_m, quad_segs=4)
     blocked = dissolve(np.r_[scene.pieces[inside & ~scene.is_round].jittered().surroundings(radius_m), others])
-    shapely.prepare(blocked)
-    return share(~shapely.is_empty(rooms) & ~shapely.covers(blocked, rooms), 1.0)
+    has_circle[doubtful] = ~shapely.covers(prepared(blocked), rooms[doubtful])
+    return share(has_circle, 1.0)

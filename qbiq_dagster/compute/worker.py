@@ -22,6 +22,7 @@ from qbiq_dagster.model.errors import InputError
 
 _LASTING = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM}
 _GRACE_S = 5
+_OBJECTS_A_COLLECTION = 20_000  # about one for each layout; the default would take a fortieth of the time
 
 
 def main(stages: list[str]) -> None:
@@ -29,7 +30,7 @@ def main(stages: list[str]) -> None:
     os.dup2(2, 1)  # what a library prints must not be taken for an answer
     orders: SimpleQueue[dict[str, Any]] = SimpleQueue()
     Thread(target=_read_orders, args=(orders,), daemon=True).start()
-    _preload(stages)
+    _preload(stages, orders)
     while True:
         order = orders.get()
         # The parent kills a task that overruns. This ends one that holds the GIL after the parent has gone.
@@ -47,12 +48,16 @@ def _read_orders(orders: SimpleQueue[dict[str, Any]]) -> None:
         os._exit(0)
 
 
-def _preload(stages: list[str]) -> None:
+def _preload(stages: list[str], orders: SimpleQueue[dict[str, Any]]) -> None:
     gc.disable()  # imports make many objects and little garbage
     for module in ("compute.tasks", *(f"engine.{stage}" for stage in stages)):
         with suppress(ImportError):  # the task that needs it reports it
             import_module(f"qbiq_dagster.{module}")
+    if orders.empty() and set(stages) - {"partition"}:  # it was started early, and has time to load the compiled code
+        with suppress(Exception):  # likewise
+            import_module("qbiq_dagster.engine.warming").warm(stages)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     gc.enable()
 
 

@@ -14,6 +14,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
+_MARK = b"\n@compilable\n"
 _unregistered: list[Callable[..., Any]] = []
 
 
@@ -24,9 +25,15 @@ def compilable(function: Callable[Arguments, Result]) -> Callable[Arguments, Res
 
 
 @cache
-def _digest() -> str:
+def _shared_sources() -> list[bytes]:
     sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    return hashlib.sha256(b"".join(each for each in sources if b"\n@compilable\n" in each)).hexdigest()[:12]
+    return [each for each in sources if _MARK in each]
+
+
+def _digest(function: Callable[..., Any]) -> str:
+    """Of all the compilable code; or of its own file, if that has none, and so may call none."""
+    own = Path(function.__code__.co_filename).read_bytes()
+    return hashlib.sha256(b"".join(_shared_sources()) if _MARK in own else own).hexdigest()[:12]
 
 
 def _dispatcher(function: Callable[..., Any]) -> Any:
@@ -36,7 +43,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
     while _unregistered:
         register_jitable(error_model="numpy")(_unregistered.pop())
     # numba notices a change only to the function's own file, and names what it keeps after the function.
-    function.__qualname__ = f"{function.__name__}_{_digest()}"
+    function.__qualname__ = f"{function.__name__}_{_digest(function)}"
     return numba.njit(cache=True, error_model="numpy")(function)
 
 

@@ -1,5 +1,9 @@
-"""Compiles the search ahead of its first use, or loads it: `python -m qbiq_dagster.engine.warming`."""
+"""Compiles the search ahead of its first use, or loads it: `python -m qbiq_dagster.engine.warming [STAGE]`."""
 
+import sys
+from collections.abc import Collection
+
+import numpy as np
 import shapely
 
 from qbiq_dagster.assess.site import site_of
@@ -13,7 +17,11 @@ from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 
 
-def warm() -> None:
+def warm(stages: Collection[str]) -> None:
+    if "optimise" in stages:
+        from qbiq_dagster.engine.optimise.rectangles import largest_rectangles  # only that stage's image can import it
+
+        next(largest_rectangles(shapely.box(0, 0, 2, 2), np.empty((0, 4)), 1, 1))
     search = Search(Floor(shapely.box(0, 0, 12, 10), entrances=(shapely.Point(0, 5),)), Brief(4))
     scheme, site, programme, random = (
         partition(search, 0),
@@ -27,4 +35,4 @@ def warm() -> None:
 
 
 if __name__ == "__main__":
-    warm()
+    warm(sys.argv[1:] or ["score", "optimise"])

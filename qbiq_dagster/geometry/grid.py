@@ -48,7 +48,8 @@ class Grid:
         ends = (outlines - self.origin) / self.cell_m
         edge, row, x = _crossings(ends)
         entering = np.where(ends[:, 1, 1] < ends[:, 0, 1], value, -value)[edge]
-        cell = np.clip(row, 0, self.rows - 1) * self.columns + np.clip(np.ceil(x), 0, self.columns - 1).astype(int)
+        column = np.ceil(x).clip(0.0, self.columns - 1.0).astype(int)
+        cell = np.minimum(np.maximum(row, 0), self.rows - 1) * self.columns + column
         steps = np.zeros(self.size, dtype=np.int16)
         np.add.at(steps, cell, entering.astype(np.int16))
         return steps.cumsum(dtype=np.int16)
@@ -79,4 +80,4 @@ def _crossings(ends: Array) -> tuple[Array, Array, Array]:
     count = np.ceil(np.maximum(y0, y1)).astype(int) - first
     edge = np.repeat(np.arange(len(ends)), count)
     y = np.arange(len(edge)) + (first - count.cumsum() + count)[edge]
-    return edge, y, x0[edge] + (y - y0[edge]) * (x1 - x0)[edge] / (y1 - y0)[edge]
+    return edge, y, x0.take(edge) + (y - y0.take(edge)) * (x1 - x0).take(edge) / (y1 - y0).take(edge)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from scipy.ndimage import median_filter
 from shapely import Polygon
 
 from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
@@ -143,7 +142,8 @@ class Chain:
         """Where the subplan changes shape or loses its frontage."""
         strips, slices = self.strips, self.slices
         rise = np.diff(np.minimum(strips.high[slices], placement.far_m + BEHIND_M))
-        slant = 0 if placement.side else median_filter(rise, 3, mode="constant")
+        padded = np.concatenate([[0], rise, [0]])
+        slant = 0 if placement.side else np.sort([padded[:-2], rise, padded[2:]], axis=0)[1]  # the median of three
         changes = (np.abs(rise - slant) > STEP_M) | (np.abs(rise) > STEEPEST * SLICE_M)
         changes |= np.abs(np.diff(strips.low[slices])) > FRONT_STEP_M
         if placement.form != Form.REAR:

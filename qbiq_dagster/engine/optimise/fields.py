@@ -135,6 +135,10 @@ def _bits(flags: Array) -> Array:
     return np.bitwise_or.reduce(flags * _BITS, axis=-2)
 
 
+def _plainer(ring: Array) -> Array:
+    return shapely.get_coordinates(shapely.linestrings(ring).simplify(0.02, preserve_topology=False))
+
+
 def _fields_on(
     site: Site, baseline: Baseline, open_floor: BaseGeometry, edges: Array, corridors: BaseGeometry, spacing: Spacing
 ) -> Iterator[tuple[Field, BaseGeometry]]:
@@ -171,7 +175,7 @@ def _fields_on(
         # A narrow glimpse further in holds no desks, so it is left for another baseline.
         widest = _window(_window(reach, steps, np.minimum)[1], steps, np.maximum)[0]
         taken = np.concatenate([points - 0.3 * normals[span], (points + normals[span] * widest[:, None])[::-1]])
-        claim = shapely.make_valid(shapely.polygons(taken).simplify(0.02), method="structure")
+        claim = shapely.make_valid(shapely.polygons(_plainer(taken)), method="structure")
         yield (
             Field(baseline, first, before, after, _bits(lit[..., span] | lit_from_end), *[np.zeros_like(before)] * 2),
             claim,

@@ -14,7 +14,7 @@ from qbiq_dagster.model.layout import Piece
 
 PROBE_M = 0.3  # behind a side: past any wall, and any step of the grid that found the box
 GLASS_BACKING = -0.6  # furniture against a window is bad, and across a corridor's edge is worse
-_ALONG = np.linspace(0.15, 0.85, 5)
+_ALONG = np.linspace(0.15, 0.85, 5).tolist()
 
 
 class Side(NamedTuple):
@@ -25,7 +25,7 @@ class Side(NamedTuple):
     depth: float
 
     def along_back(self, beyond: float) -> Array:
-        return self.frame.to_floor(np.c_[_ALONG * self.width, np.full(len(_ALONG), self.depth + beyond)])
+        return np.array([self.frame.point(share * self.width, self.depth + beyond) for share in _ALONG])
 
     def part(self, start: float, width: float) -> "Side":
         return Side(self.frame.nested(start, 0), width, self.depth)
