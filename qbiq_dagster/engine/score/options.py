@@ -77,7 +77,7 @@ def options_for(site: Site, frontage: Frontage, programme: Programme, required: 
         tables.append(singles(frontage, required, frontage.row(Form.FRONT, depth)))
         tables[-1][LOSS] += OUT_OF_LINE_LOSS
     if standard.enclosed and standard.area_m2 < LARGEST_STACKED_M2 and required.type != STORE:
-        tables += (table for row in rows[:2] for table in stacks(frontage, required, row))
+        tables += (stacks(frontage, required, row) for row in rows[:2])
     table = np.concatenate(tables, axis=1)
     table[LOSS] += distance_loss(site, frontage, required, table) + corner_loss(frontage, programme, table)
     options = np.zeros(table.shape[1], OPTION)
