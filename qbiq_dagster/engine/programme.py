@@ -42,6 +42,14 @@ PACKING = 1.35  # floor that a desk takes in a real plan, over what it takes in 
 MOST_ROOM_DESKS = 24
 TEAM_ROOM_M2, TEAM_ROOM_PACKING = 6.0, 1.4  # for its door, and the like of PACKING
 TEAM_ROOM_SIZES = (0.7, 1.8)  # of that area: what its shape may make it
+TABLE_ROOM_M = (2.7, 1.9)  # across a meeting table with its chairs, and along one for four with its ends
+BESIDE_DESKS_M = 1.45  # behind two desks side by side, for their chairs and the door
+LEAST_FOR_DESKS_M2, LEAST_M2_A_HEAD = 50, 7  # bounds on a guess at how many fit
+GLASS_REACH_M, OFFICE_FRONT = 0.7, 0.9  # a window counts this near the floor; an office's front over its square's side
+OPEN_SPACE_EASE = (-0.05, 0.25), (0.6, 1.2)  # like ROOM_EASE
+DINER_M2 = 0.3  # beside the kitchen
+RECEPTION_M2, HEADS_A_RECEPTION_M2, LOUNGE_M2 = (18, 40), 14, 17
+OPEN_SPACE_LIMITS = (1.15, 0.65)  # of the least and the most of its type, which leaves its walls room to move
 
 
 @dataclass(frozen=True)
@@ -96,7 +104,7 @@ class Requirement:
     def furnishable_m(self) -> tuple[float, float]:
         seats = self.standard.seats
         if self.type in MEETING_TYPES and seats > 4:
-            return 2.7, 1.9 + CHAIR_PITCH_M * math.ceil(seats / 2 - 1)
+            return TABLE_ROOM_M[0], TABLE_ROOM_M[1] + CHAIR_PITCH_M * math.ceil(seats / 2 - 1)
         if self.type in SHARED_DESK_TYPES and seats > 1:
             return _shared_office_m(seats)
         if self.type == OPEN_OFFICE:
@@ -124,7 +132,7 @@ def _shared_office_m(desks: int) -> tuple[float, float]:
     """Two desks side by side; more in two rows that face the walls, with the door beside the shorter."""
     width, depth = DESK_M
     if desks == 2:
-        return depth + 1.45, 2 * width + 0.02
+        return depth + BESIDE_DESKS_M, 2 * width + 0.02
     length = max(math.ceil(desks / 2) * width, desks // 2 * width + BESIDE_DOOR_M) + 0.02
     short, long = sorted((2 * (depth + LEAST_CHAIR_ZONE_M + 0.03), length))
     return short, long
@@ -195,7 +203,11 @@ class Programme:
     @property
     def desks_sought(self) -> int:
         """The desks asked for or, for as many as fit, more than can."""
-        return self.desks if self.desks is not None else int(max(self.area_m2 - self.spaces_m2, 50) / self.desk_m2)
+        return (
+            self.desks
+            if self.desks is not None
+            else int(max(self.area_m2 - self.spaces_m2, LEAST_FOR_DESKS_M2) / self.desk_m2)
+        )
 
     @property
     def spare_share(self) -> float:
@@ -207,12 +219,12 @@ class Programme:
 def _sharing_glass(search: Search, requirements: list[Requirement]) -> Iterator[Requirement]:
     """Where the glass is too short for both, offices that asked for no window give way until most desks have one."""
     brief, floor = search.brief, search.floor
-    spare_m = floor.free.boundary.intersection(floor.glass.buffer(0.7)).length
+    spare_m = floor.free.boundary.intersection(floor.glass.buffer(GLASS_REACH_M)).length
     spare_m -= LIT_SHARE * (brief.desks or 0) * brief.desk_size_m[0] * GLASS_A_DESK
     on_glass = {}
     for required in sorted(requirements, key=lambda required: (not required.window_stated, -required.standard.area_m2)):
         if required.standard.window == "window":
-            width = 0.9 * required.standard.area_m2**0.5
+            width = OFFICE_FRONT * required.standard.area_m2**0.5
             on_glass[required] = (
                 required.count if required.window_stated else min(max(int(spare_m / width), 0), required.count)
             )
@@ -257,21 +269,21 @@ def programme_of(search: Search) -> Programme:
     plain = Programme(
         tuple(requirements), desks, brief.desk_size_m, search.floor.free.area, brief.teams, brief.wishes, brief.module_m
     )
-    heads = min(plain.desks_sought, plain.area_m2 / 7) + sum(
+    heads = min(plain.desks_sought, plain.area_m2 / LEAST_M2_A_HEAD) + sum(
         required.count * (required.standard.seats if required.type in SHARED_DESK_TYPES else 1)
         for required in requirements
         if required.type in OFFICE_TYPES
     )
     heads += sum(team.desks for team in brief.teams if team.enclosed)
     diners = heads / max(brief.counts[PANTRY], 1)
-    ease = min(max(0.7 + 2 * plain.spare_share, 0.6), 1.2)
+    ease = float(np.interp(plain.spare_share, *OPEN_SPACE_EASE))
 
     def sized(required: Requirement) -> Requirement:
         """Open spaces with no stated size grow with the staff that they serve and with the floor to spare."""
         area = {
-            PANTRY: max(PANTRY_M2_A_HEAD * diners, KITCHEN_M2 + 0.3 * diners),
-            RECEPTION: min(18 + heads / 14, 40),
-            LOUNGE: 17,
+            PANTRY: max(PANTRY_M2_A_HEAD * diners, KITCHEN_M2 + DINER_M2 * diners),
+            RECEPTION: min(RECEPTION_M2[0] + heads / HEADS_A_RECEPTION_M2, RECEPTION_M2[1]),
+            LOUNGE: LOUNGE_M2,
         }.get(required.type)
         if required.size_stated or required.standard.area_m2 != SPACES[required.type].area_m2:
             return required
@@ -281,7 +293,10 @@ def programme_of(search: Search) -> Programme:
                 if brief.desks is None
                 else replace(required, ease=float(np.interp(plain.spare_share, *ROOM_EASE)))
             )
-        area = min(max(area * ease, 1.15 * required.standard.least_m2), 0.65 * required.standard.most_m2)
+        area = min(
+            max(area * ease, OPEN_SPACE_LIMITS[0] * required.standard.least_m2),
+            OPEN_SPACE_LIMITS[1] * required.standard.most_m2,
+        )
         return replace(required, standard=replace(required.standard, area_m2=area))
 
     return replace(plain, requirements=tuple(_sharing_glass(search, list(map(sized, requirements)))))

@@ -22,6 +22,10 @@ LONGEST_SCREEN_M = 12.0  # of rooms in front of desks, between two passages
 MOST_COLUMNS = 4
 BEFORE_CORNER_M = 0.85  # the floor that it takes to walk into one
 _LEVEL = np.log2(np.maximum(np.arange(512), 1)).astype(int)
+RAGGED_M = 0.5  # a slice at the end of a subplan that is this much shallower is only its slanting edge
+BEHIND_AISLE_M, MOST_STRANDED_M = 1.0, 4.0  # floor that is deeper than the second is of use again
+BY_DOOR_M, DOORWAY_M = 1.3, 1.25  # a column so near the front must leave this much of it free
+FITTING_M = (0.05, 0.08)  # lost at a wall, and at a column: furniture is fitted on a coarse grid
 
 
 def running(values: Array) -> Array:
@@ -109,8 +113,8 @@ class Frontage:
         """Each subplan's slices, less the ragged one or two where it ends on a slight slant."""
         depth, first, last = self.strips.high - self.strips.low, self.strips.first[:-1], self.strips.first[1:] - 1
         inward = np.minimum(2, (last - first) // 2)
-        left = sum(depth[first + np.minimum(step, inward)] < depth[first + inward] - 0.5 for step in (0, 1))
-        right = sum(depth[last - np.minimum(step, inward)] < depth[last - inward] - 0.5 for step in (0, 1))
+        left = sum(depth[first + np.minimum(step, inward)] < depth[first + inward] - RAGGED_M for step in (0, 1))
+        right = sum(depth[last - np.minimum(step, inward)] < depth[last - inward] - RAGGED_M for step in (0, 1))
         return np.stack([first + left, last + 1 - right], axis=1)
 
     def inner(self, start: Array, stop: Array) -> tuple[Array, Array]:
@@ -157,13 +161,16 @@ class Frontage:
             lit, barred = strips.lit_m, np.zeros(len(strips.x), dtype=bool)
             if form == Form.FRONT:
                 far[:] = depth_m or np.where(self._usual_high > DEEP_FRONT_FROM_M, *FRONT_DEPTHS_M)[strips.subplan]
-                lit = np.maximum(strips.lit_m - (strips.high - far - 1.0), 0)
+                lit = np.maximum(strips.lit_m - (strips.high - far - BEHIND_AISLE_M), 0)
                 barred = (strips.high - far < LEAST_BEHIND_M) | ~strips.fronted | self._passages()
             elif form == Form.REAR:
                 near = self._usual_high[strips.subplan] - depth_m
                 barred = (near - strips.low < LEAST_FORECOURT_M) | ~strips.walled
             depth = np.maximum(np.minimum(strips.high, far) - np.maximum(strips.low, near), 0)
-            stranded = np.clip(near - strips.low, 0, 4.0) + np.clip(strips.high - far, 0, 4.0) * ~strips.glazed
+            stranded = (
+                np.clip(near - strips.low, 0, MOST_STRANDED_M)
+                + np.clip(strips.high - far, 0, MOST_STRANDED_M) * ~strips.glazed
+            )
             area, lit, stranded = (running(each * strips.width) for each in (depth, lit, stranded))
             self._rows[form, depth_m] = Band(form, near, far, depth, area, lit, stranded, running(barred))
         return self._rows[form, depth_m]
@@ -177,11 +184,10 @@ class Frontage:
             rows = np.flatnonzero(count > step)
             x0, y0, x1, y1 = self.columns[first[rows] + step].T
             into = np.array([x1 - left[rows], right[rows] - x0, y1 - near[rows], far[rows] - y0])
-            by_front = np.abs((y0 + y1) / 2 - near[rows]) < 1.3
-            no_doorway = by_front & (np.maximum(x0 - left[rows], right[rows] - x1) < 1.25)
+            by_front = np.abs((y0 + y1) / 2 - near[rows]) < BY_DOOR_M
+            no_doorway = by_front & (np.maximum(x0 - left[rows], right[rows] - x1) < DOORWAY_M)
             side = into.argmin(axis=0)
             cuts[side, rows] = np.maximum(cuts[side, rows], np.where(no_doorway, 9, into.min(axis=0)))
         deepest = np.maximum(cuts.max(axis=0), 2.0 * (count > MOST_COLUMNS))
-        # Furniture is fitted round a column on a coarse grid, which loses a little more.
-        taken = np.where(cuts > 0, cuts + 0.08, 0.05)
+        taken = np.where(cuts > 0, cuts + FITTING_M[1], FITTING_M[0])
         return right - left - taken[0] - taken[1], far - near - taken[2] - taken[3], deepest

@@ -24,6 +24,13 @@ VISITOR_LOSS, VISITOR_WALK_M = 0.4, 14.2
 FAR_VISITOR_LOSS, FAR_VISITOR_M = 3.0, 15.0  # for each metre past that walk, until it is so far that more hardly tells
 GRADE_TOLERANCE = 0.075  # of an office's size: what moving its walls by under a slice can make up
 OFF_GRADE_LOSS = 40.0
+OFF_AIM_LOSS = 25.0  # times the square of the share: a fifth off is as bad as a metre of idle floor
+WINDOW_M = 0.8  # of glass; less is a sidelight
+# For a room on the glass that does not want it, and for each of its m².
+BLIND_ON_GLASS_LOSS, INSIDE_ON_GLASS_LOSS = (26.0, 1.0), (4.0, 0.4)
+CORNER_WAY_IN_M = 1.3  # of frontage
+CORNER_LOSS, CELLULAR_CORNER_LOSS = 0.8, 12.0  # for each m² of a corner that is left none; the second by cellular share
+RECEPTION_MISSES, VISITOR_MISSES = 1.5, 0.75  # in targets: a far reception greets nobody, and visitors' rooms share one
 
 
 def size_loss(required: Requirement, area: Array) -> Array:
@@ -32,7 +39,7 @@ def size_loss(required: Requirement, area: Array) -> Array:
         return error * required.standard.area_m2 * per_m2
     off_aim = np.abs(area / required.aim_m2 - 1)
     off_grade = OFF_GRADE_LOSS * np.clip(off_aim / GRADE_TOLERANCE - 1, 0, 2) * required.in_runs
-    return 25 * off_aim**2 + off_grade + OFF_SIZE_LOSS * (error > ON_SIZE)
+    return OFF_AIM_LOSS * off_aim**2 + off_grade + OFF_SIZE_LOSS * (error > ON_SIZE)
 
 
 def no_window_loss(required: Requirement) -> float:
@@ -41,14 +48,13 @@ def no_window_loss(required: Requirement) -> float:
 
 def glass_loss(required: Requirement, glass_m: Array, width: Array, area: Array) -> Array:
     if required.standard.window == "window":
-        return no_window_loss(required) * (glass_m < 0.8)
+        return no_window_loss(required) * (glass_m < WINDOW_M)
     if required.standard.window == "inside" and required.window_stated:
         return STATED_WINDOW_LOSS * (glass_m > 0)
     on_glass = np.minimum(glass_m / width, 1)
-    if required.standard.siting.blind:
-        return on_glass * (26 + area)
-    if required.standard.window == "inside":
-        return on_glass * (4 + 0.4 * area)
+    if required.standard.siting.blind or required.standard.window == "inside":
+        each, per_m2 = BLIND_ON_GLASS_LOSS if required.standard.siting.blind else INSIDE_ON_GLASS_LOSS
+        return on_glass * (each + per_m2 * area)
     return on_glass * area * required.standard.siting.glass_loss
 
 
@@ -57,14 +63,14 @@ def corner_loss(frontage: Frontage, programme: Programme, table: Array) -> Array
     start, stop = table[[START, STOP]].astype(int)
     area, loss = frontage.row(Form.THROUGH).area, np.zeros(len(start))
     for first, last in ((frontage.begin[start], start), (stop, frontage.end[start])):
-        loss += (frontage.fronted[last] - frontage.fronted[first] < 1.3) * (area[last] - area[first])
-    weight = 12 * programme.cellular_share + 0.8 * (table[FORM] != Form.REAR)
+        loss += (frontage.fronted[last] - frontage.fronted[first] < CORNER_WAY_IN_M) * (area[last] - area[first])
+    weight = CELLULAR_CORNER_LOSS * programme.cellular_share + CORNER_LOSS * (table[FORM] != Form.REAR)
     return loss * weight * (table[FORM] != Form.FRONT)
 
 
 def visitor_loss(walk_m: Array) -> Array:
     excess_m = np.clip(walk_m - VISITOR_WALK_M, 0, FAR_VISITOR_M)
-    return VISITOR_LOSS * walk_m + 0.75 * MISS_LOSS * (excess_m > 0) + FAR_VISITOR_LOSS * excess_m
+    return VISITOR_LOSS * walk_m + VISITOR_MISSES * MISS_LOSS * (excess_m > 0) + FAR_VISITOR_LOSS * excess_m
 
 
 def _from_entrances_m(frontage: Frontage, table: Array, entrances: Array) -> Array:
@@ -90,7 +96,7 @@ def distance_loss(site: Site, frontage: Frontage, required: Requirement, table: 
         loss += core_loss * to_core[(table[START] + table[STOP] - 1).astype(int) // 8]
     if required.type == RECEPTION:
         reach = _from_entrances_m(frontage, table, entrances[: required.count])
-        loss += RECEPTION_LOSS * reach + 1.5 * MISS_LOSS * (reach > RECEPTION_REACH_M)
+        loss += RECEPTION_LOSS * reach + RECEPTION_MISSES * MISS_LOSS * (reach > RECEPTION_REACH_M)
     if required.type == PANTRY:
         loss += MISS_LOSS * (_from_entrances_m(frontage, table, entrances) < PANTRY_REACH_M)
     return loss

@@ -24,15 +24,16 @@ IN_FRONT_ROW_M = (2, 5)  # the depths that the shared front row suits
 LARGEST_STACKED_M2 = 13
 GRADE_STEPS, FRONTAGE_TO_SPARE, NEARLY_ALL = 8, 1.5, 0.95  # sizes tried, until they hold so many times the offices
 DOOR_SLICES = 2  # from a corner to the middle of a door
+ROW_OVER_SQUARE, MOST_ROW_ASPECT = 1.06, 2.2  # a room is best a little deeper than wide
 
 
 def rear_depth(required: Requirement) -> float:
     """The row that is nearest to making it square, of those that hold it."""
     if required.type == OPEN_OFFICE and required.standard.seats > SMALL_TEAM:
         return TEAM_ROW_M
-    side = min(1.06 * required.standard.area_m2**0.5, DEEPEST_ROW_M)
+    side = min(ROW_OVER_SQUARE * required.standard.area_m2**0.5, DEEPEST_ROW_M)
     short = max(required.standard.least_width_m, required.furnishable_m[0] + 0.1)
-    short = max(short, required.standard.enclosed * (required.standard.area_m2 / 2.2) ** 0.5)
+    short = max(short, required.standard.enclosed * (required.standard.area_m2 / MOST_ROW_ASPECT) ** 0.5)
     return min(ROW_DEPTHS_M, key=lambda depth: (depth < short, abs(depth - side)))
 
 
