@@ -8,9 +8,15 @@ import numpy as np
 from qbiq_dagster.model.brief import Brief
 from qbiq_dagster.model.floor import Floor
 
-REFERENCE_M2 = 1900
+# The effort for so many alternatives, on a floor of REFERENCE_M2 or more. Even one needs a choice of schemes.
+ALTERNATIVES = (1, 3, 10, 50, 500)
+SCHEMES = (42, 50, 75, 103, 1000)
+SHORTLIST = (8, 12, 23, 58, 550)
+SPARE_BUILDS = (3, 5, 7, 2, 2)
+REFERENCE_M2, MOST_BREADTH = 1900, 1.6
 REUSE_SCHEMES = (5, 12)  # a fit-out leaves few choices: the fewest that are tried beyond those asked for, and the most
-TRIALS_A_SPACE, MOST_SPACES = 14, 150
+TRIALS_A_SPACE, LEAST_SPACES, MOST_SPACES = 14, 20, 150  # past the last, each trial takes long enough
+LEAST_M2_A_SPACE = 12  # more spaces than that allows will not be placed
 TRIALS_WITH_TEAMS = 1.8  # times as many: whole teams are much harder to find than tidy rooms
 STYLE_TURNS = (0, 1, 0, 2)  # of a brief's styles among the schemes: the first alternative's gets half of the search
 
@@ -25,38 +31,39 @@ class Search:
     @property
     def _breadth(self) -> float:
         """A small floor is quick to plan, so more of its schemes are tried in the same time."""
-        return min(max(REFERENCE_M2 / self.floor.free.area, 1.0), 1.6)
+        return min(max(REFERENCE_M2 / self.floor.free.area, 1.0), MOST_BREADTH)
+
+    def _effort(self, counts: tuple[int, ...]) -> int:
+        return round(self._breadth * float(np.interp(self.alternatives, ALTERNATIVES, counts)))
 
     @property
     def schemes(self) -> int:
         """How many corridor schemes stage 1 samples, numbered from 0."""
         if self.floor.fit_out:
             return min(REUSE_SCHEMES[0] + 2 * self.alternatives, round(self._breadth * REUSE_SCHEMES[1]))
-        return round(
-            self._breadth * min(38 + 4 * self.alternatives, max(68 + 0.7 * self.alternatives, 2 * self.alternatives))
-        )
+        return self._effort(SCHEMES)
 
     @property
     def shortlist(self) -> int:
         """How many of them stage 2 scores."""
         if self.floor.fit_out:
             return self.schemes
-        return round(
-            self._breadth * min(6 + 2 * self.alternatives, max(14 + 0.88 * self.alternatives, 1.1 * self.alternatives))
-        )
+        return self._effort(SHORTLIST)
 
     @property
     def spare_builds(self) -> int:
         """How many more than were asked for stage 3 builds, so that the ranking has a choice."""
         if self.floor.fit_out:
             return REUSE_SCHEMES[0] - 1
-        return round(self._breadth * min(2 + self.alternatives, max(2, 8 - self.alternatives // 8)))
+        return self._effort(SPARE_BUILDS)
 
     @property
     def trials(self) -> int:
         """How many times stage 2 clears and refills part of a scheme."""
-        spaces = min(self.brief.counts.total(), int(self.floor.free.area / 12))
-        return round(TRIALS_A_SPACE * min(spaces + 20, MOST_SPACES) * (TRIALS_WITH_TEAMS if self.brief.teams else 1))
+        spaces = min(self.brief.counts.total(), int(self.floor.free.area / LEAST_M2_A_SPACE))
+        return round(
+            TRIALS_A_SPACE * min(spaces + LEAST_SPACES, MOST_SPACES) * (TRIALS_WITH_TEAMS if self.brief.teams else 1)
+        )
 
     def of_scheme(self, scheme: int) -> "Search":
         """The search as a scheme's tasks see it: with the one brief that the scheme is planned to."""

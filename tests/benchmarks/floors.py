@@ -1,121 +1,92 @@
-"""The outside audit's figures for the test floors, on each kind of brief. Each floor's own go to standard error."""
+"""The outside checkers' figures for the test floors, on each kind of brief. Each floor's own go to standard error."""
 
 import json
+import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-from qbiq_dagster.model.catalogue import OFFICE_TYPES
-from qbiq_dagster.readers import read_inputs
-from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON, people_for, spaces_for
+import qbiq_dagster
+from qbiq_dagster.writers.geojson import layout_geojson
 from tests.benchmarks.tables import head, row
-from tests.support.jobs import audit, run_job
 
-ALTERNATIVES = 10
-FIGURES = (
-    ("rooms_on_size", min),
-    ("offices_on_glass", mean),
-    ("offices_on_glass", min),
-    ("daylit_share", median),
-    ("daylit_share", min),
-    ("idle_share", median),
-    ("idle_share", max),
-    ("lounge_share", max),
-    ("corridor_share", max),
-    ("dead_end_m", max),
-    ("reception_m", max),
-    ("stray_desks", max),
-    ("largest_bench", max),
-    ("extra_desks", max),
-    ("extra_rooms", max),
-)
-
-
-def cellular_brief(floor, folder):
-    """An office for every second person, at the balanced density."""
-    density = M2_PER_PERSON["balanced"]
-    people = people_for(read_inputs(floor, None)[0].free.area, "cellular", density)
-    spaces = spaces_for(people, "cellular", density)
-    path = Path(folder, f"{floor.stem}.yaml")
-    path.write_text(json.dumps({"desks": people - sum(spaces.get(name, 0) for name in OFFICE_TYPES), "spaces": spaces}))
-    return path
+ALTERNATIVES, AUDITED = 10, 3
+LARGEST_M2 = 5_000
+KINDS = ("usual", "teams", "cellular", "tight")
+# The least and the most of each figure.
+TARGETS = {
+    **dict.fromkeys(("brief_met", "teams_met", "wishes_met", "greeted", "clear_doors"), (1, 1)),
+    **dict.fromkeys(("pantry_at_door", "visitor_desks", "sealed_m2", "escape_faults"), (0, 0)),
+    **dict.fromkeys(("visitor_walk_m", "team_rooms_m"), (0, 15)),
+    "meeting_walk_m": (0, 25),
+    "team_together": (0.9, 1),
+    "noisy_desks": (0, 0.03),
+    **dict.fromkeys(("ragged_desks", "single_row_desks"), (0, 0.05)),
+    "office_spread": (0, 0.1),
+    "lounge_share": (0, 0.12),
+    "idle_share": (0, 0.09),
+    "dead_end_m": (0, 15.2),
+    "reception_m": (0, 3),
+    "rooms_on_size": (0.9, 1),
+}
+CELLULAR_TARGETS = TARGETS | {"meeting_walk_m": (0, 35)}
+FIGURES = (("offices_on_glass", mean), ("daylit_share", median), ("daylit_share", min), ("extra_desks", max))
 
 
-def verdicts(script, job):
-    """Rounding can defeat the audit's own overlays. A layout that it cannot judge counts as faulted."""
-    try:
-        return audit(script, job)["layouts"]
-    except json.JSONDecodeError:
-        if len(job.layouts) == 1:
-            return [{"faults": ["the audit crashed"]}]
-        return [verdicts(script, replace(job, layouts=[layout]))[0] for layout in job.layouts]
+def checked(script, layouts, *options):
+    command = [sys.executable, script, layouts, *options, "--json"]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
 
 
-def audited(shared, pairs, alternatives=ALTERNATIVES):
-    """Each floor's job and audited layouts."""
-    jobs = [run_job(floor, brief, alternatives) for floor, brief in pairs]
-    with ThreadPoolExecutor(2) as pool:
-        results = list(zip(jobs, pool.map(partial(verdicts, shared / "audit.py"), jobs)))
-    for job, layouts in results:
-        faults = [fault for layout in layouts for fault in layout["faults"]]
-        print(job.brief.name, f"{job.seconds:.1f} s", json.dumps(layouts[0] | {"faults": faults}), file=sys.stderr)
-    return results
+def figures_of(shared, brief):
+    """Of the first layout, with the faults of the first few."""
+    floor = brief.with_suffix("").with_suffix(".geojson")
+    results = qbiq_dagster.plan(floor, brief, alternatives=ALTERNATIVES, backend="in-process").results
+    with tempfile.TemporaryDirectory() as folder:
+        for entry in results.entries[:AUDITED]:
+            Path(folder, f"{entry.number}.geojson").write_text(layout_geojson(results.floor, entry.alternative.layout))
+        audited = checked(shared / "audit.py", folder, "--floor", floor, "--brief", brief)["layouts"]
+        figures = audited[0] | checked(shared / "organisation.py", Path(folder, "1.geojson"), "--brief", brief)[0]
+    figures["escape_faults"] = sum(check.fault == "layout" for check in results.entries[0].escape.checks)
+    figures |= {"floor": floor.stem, "faults": [fault for each in audited for fault in each["faults"]]}
+    print(brief.name, json.dumps(figures), file=sys.stderr, flush=True)
+    return figures
 
 
-def valid(layouts):
-    return f"{sum(not layout['faults'] for layout in layouts)} of {len(layouts)}"
-
-
-def summary(results):
-    firsts = {job.floor.stem: layouts[0] for job, layouts in results}
-
+def summary(kind, firsts):
     def total(name):
-        return sum(first[name] for first in firsts.values())
+        return sum(first[name] for first in firsts)
 
-    yield "Layouts with a fault", sum(bool(layout["faults"]) for _, layouts in results for layout in layouts)
-    yield "Brief met", f"{sum(first['brief_met'] == 1 for first in firsts.values())} of {len(firsts)}"
+    yield "Floors with a fault", sum(bool(first["faults"]) for first in firsts)
+    for name, (least, most) in (CELLULAR_TARGETS if kind == "cellular" else TARGETS).items():
+        held = [least <= first[name] <= most for first in firsts if first.get(name) is not None]
+        yield f"`{name}`", f"{sum(held)} of {len(held)}" if held else ""
     yield "`jogs` and `slivers`, a room", (total("jogs") + total("slivers")) / total("rooms")
     for name, over in FIGURES:
-        figure = over(first[name] for first in firsts.values())
-        floors = [floor for floor, first in firsts.items() if first[name] == figure]
-        which = f" ({floors[0]})" if over in (min, max) and len(floors) == 1 else ""
-        yield f"`{name}`, {over.__name__}", f"{figure:.3g}{which}"
+        yield f"`{name}`, {over.__name__}", f"{over(first[name] for first in firsts):.3g}"
 
 
-def quality(shared, kinds):
-    floors, columns = sorted(shared.glob("floors/**/*.geojson")), []
-    with tempfile.TemporaryDirectory() as folder:
-        for kind in kinds:
-            briefs = [
-                cellular_brief(floor, folder) if kind == "cellular" else floor.with_suffix(f".{kind}.yaml")
-                for floor in floors
-            ]
-            columns.append(
-                dict(summary(audited(shared, zip(floors, briefs), 3 if kind == "cellular" else ALTERNATIVES)))
-            )
-    head("Figure", *map(str.capitalize, kinds))
-    for name in columns[0]:
-        row(name, *(column[name] for column in columns))
-
-
-def most_desks(shared):
-    briefs = sorted(path for kind in ("max", "desks") for path in shared.glob(f"floors/**/*.{kind}.yaml"))
-    results = audited(shared, [(brief.with_suffix("").with_suffix(".geojson"), brief) for brief in briefs])
-    head("Floor", "Valid", "Share of rooms placed", "Desks")
-    for job, layouts in results:
-        row(job.floor.stem, valid(layouts), layouts[0]["brief_met"], layouts[0]["desks"])
-    row("Total", "", "", sum(layouts[0]["desks"] for _, layouts in results))
-
-
-def main(shared: Path, kinds=("tight", "usual", "cellular", "max")) -> None:
-    if counted := [kind for kind in kinds if kind != "max"]:
-        quality(shared, counted)
+def main(shared: Path, kinds=(*KINDS, "max")) -> None:
+    floors = sorted(shared.glob("floors/**/*.geojson"))
+    floors = [path for path in floors if qbiq_dagster.read_floor(path).free.area < LARGEST_M2]
+    with ProcessPoolExecutor() as pool:
+        briefs = {
+            kind: [path for each in floors if (path := each.with_suffix(f".{kind}.yaml")).exists()] for kind in kinds
+        }
+        planned = {kind: pool.map(partial(figures_of, shared), paths) for kind, paths in briefs.items()}
+        firsts = {kind: list(figures) for kind, figures in planned.items()}
+    if columns := {kind: dict(summary(kind, firsts[kind])) for kind in kinds if kind != "max"}:
+        head("Figure", *map(str.capitalize, columns))
+        for name in next(iter(columns.values())):
+            row(name, *(column[name] for column in columns.values()))
     if "max" in kinds:
-        most_desks(shared)
+        head("As many as fit", "Faults", "Share of rooms placed", "Desks")
+        for first in firsts["max"]:
+            row(first["floor"], len(first["faults"]), first["brief_met"], first["desks"])
+        row("Total", "", "", sum(first["desks"] for first in firsts["max"]))
 
 
 if __name__ == "__main__":
