@@ -132,7 +132,7 @@ def _limits(baseline: Baseline, end: Array, corridors: BaseGeometry, spacing: Sp
 
 
 def _bits(flags: Array) -> Array:
-    return np.bitwise_or.reduce(flags * _BITS, axis=-2)
+    return np.bitwise_or.reduce(flags.view(np.uint8) * _BITS, axis=-2)
 
 
 def _plainer(ring: Array) -> Array:
@@ -176,10 +176,8 @@ def _fields_on(
         widest = _window(_window(reach, steps, np.minimum)[1], steps, np.maximum)[0]
         taken = np.concatenate([points - 0.3 * normals[span], (points + normals[span] * widest[:, None])[::-1]])
         claim = shapely.make_valid(shapely.polygons(_plainer(taken)), method="structure")
-        yield (
-            Field(baseline, first, before, after, _bits(lit[..., span] | lit_from_end), *[np.zeros_like(before)] * 2),
-            claim,
-        )
+        no_walls = np.zeros_like(before)
+        yield Field(baseline, first, before, after, _bits(lit[..., span] | lit_from_end), no_walls, no_walls), claim
 
 
 def share_out(
