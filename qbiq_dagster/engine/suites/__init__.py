@@ -11,7 +11,7 @@ from shapely import Polygon
 from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.assess.storey import dead_end_m
 from qbiq_dagster.engine.suites import dividing
-from qbiq_dagster.engine.suites.corridors import Corridor, corridors
+from qbiq_dagster.engine.suites.corridors import USABLE_M, Corridor, corridors
 from qbiq_dagster.engine.suites.dividing import Division, Setting, Wanted
 from qbiq_dagster.engine.suites.doors import doors_of
 from qbiq_dagster.engine.suites.lines import HALF_M, lines_of
@@ -23,12 +23,13 @@ from qbiq_dagster.model.leasing import SHARE_TOLERANCE, Cut, Demise
 
 MOST_SUITES = 8
 LATITUDES = (0.95 * SHARE_TOLERANCE, 0.12, 1.0)  # each is tried only if the one before gave no cut
-USABLE_M = 1.4  # a strip beside the corridor that is narrower joins it
-NOOK_M2 = 6.0  # and so does a piece that is smaller
-CRAMPED_M, CRAMPED_LOSS = 3.0, 0.7  # floor of a suite that is narrower is worth little
+NOOK_M2 = 6.0  # a piece that is smaller joins the corridor
+CRAMPED_M, CRAMPED_LOSS = 4.5, 1.0  # floor of a suite that is narrower is worth little
 MOST_PIECES, DEALS = 4, 3  # the largest pieces that may be let, and the ways that are tried to deal the suites to them
-DEAD_END_LOSS = 0.12  # of the floor, where the corridor would fail escape
-PATIENCE = 6  # corridors that are tried after one that gives a cut
+CORRIDOR_LOSS, POCKET_LOSS = 2.0, 8.0  # for each m² that earns no rent
+GLASS_LOSS = 2.0  # for each metre of window on the corridor
+DEAD_END_LOSS = 0.25  # of the floor, where the corridor would fail escape
+PATIENCE = 10  # corridors that are tried after one that gives a cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class _Scheme:
     corridor: Polygon
     length_m: float
     pieces: list[Polygon]  # the rest of the floor, largest first
-    loss: float
+    loss: float  # with nothing let
 
 
 def cut(floor: Floor, wanted: Sequence[Wanted], rules: RuleSet) -> Cut | None:
@@ -55,7 +56,7 @@ def cut(floor: Floor, wanted: Sequence[Wanted], rules: RuleSet) -> Cut | None:
             let_m2 = sum(scheme.pieces[piece].area for piece in set(deal))
             setting = Setting(scheme.corridor, glass, site.all_columns, let_m2, rules.exits_apart or 0, latitude)
             division = _divided(scheme, deal, wanted, setting)
-            loss = scheme.loss + sum(each.area for each in scheme.pieces) - let_m2 + division.loss
+            loss = scheme.loss - POCKET_LOSS * let_m2 + division.loss
             if loss >= least:
                 continue
             entries = [doors_of(suite, each.two_doors, lifts, setting) for suite, each in zip(division.suites, wanted)]
@@ -83,7 +84,8 @@ def _scheme(floor: Floor, part: Polygon, corridor: Corridor, rules: RuleSet) -> 
     pieces = sorted(polygons_of(part.difference(band), 0.05), key=lambda piece: -piece.area)
     on_glass_m = polygon.boundary.intersection(floor.glass.buffer(HALF_M / 2, cap_style="flat")).length
     is_dead_end = rules.dead_end_m is not None and (dead_end_m(floor, polygon) or 0) > rules.dead_end_m
-    loss = polygon.area + on_glass_m + DEAD_END_LOSS * part.area * is_dead_end
+    loss = CORRIDOR_LOSS * polygon.area + POCKET_LOSS * (part.area - polygon.area) + GLASS_LOSS * on_glass_m
+    loss += DEAD_END_LOSS * part.area * is_dead_end
     return _Scheme(polygon, corridor.middle.length, pieces, loss)
 
 
@@ -97,7 +99,7 @@ def _deals(scheme: _Scheme, wanted: Sequence[Wanted], latitude: float) -> Iterat
     counts, asked = holds.sum(axis=1), np.einsum("dsp,s->dp", holds, [each.share for each in wanted])
     let_m2 = (counts > 0) @ areas
     errors = np.where(counts > 0, np.abs(areas / let_m2[:, None] - asked) / counts.clip(1), 0)
-    losses = scheme.loss + sum(piece.area for piece in scheme.pieces) - let_m2
+    losses = scheme.loss - POCKET_LOSS * let_m2
     losses += let_m2 * dividing.SHARE_LOSS * (counts * errors**2).sum(axis=1)
     possible = np.flatnonzero(
         (errors <= latitude).all(axis=1) & (counts * dividing.LEAST_SUITE_M2 <= areas).all(axis=1)

@@ -15,13 +15,12 @@ from qbiq_dagster.geometry.segments import lengths_of, norm
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.standards import PARTITION_M
 
-TURN_M = 3.0  # of corridor that is as bad as a turn
-WINDING = 1.3  # times its length, for a stretch that follows an edge with no count of its turns
+TURN_M = 5.0  # of corridor that is as bad as a turn
+ASKEW = 1.5  # times its length, for a stretch that is off the floor's main directions
 HUGGING_M = 0.3  # a gap to the wall that is no gap
-LETTABLE_M = 4.5  # a strip beside the corridor that is shallower is all but lost
+USABLE_M = 1.4  # a strip beside the corridor that is narrower joins it
 EXACT_DOORS = 7  # the work doubles with each; any more are joined one by one
-SPUR_M = 12.0  # within the dead end that a sprinklered building may have
-SPURS = 2
+SPURS_M = ((5.0, 5.0), (11.0, 11.0))  # each row is added one by one; within the dead end that sprinklers allow
 SAMPLES = 400
 NOTHING = 1e-6  # a sparse graph takes a length of 0 for no edge
 
@@ -31,9 +30,10 @@ class Taste(NamedTuple):
 
     on_glass: float
     off_walls: float  # where it divides the floor
+    least_depth_m: float = 5.0  # a strip beside it that is shallower counts as lost
 
 
-TASTES = (Taste(1.0, 0.0), Taste(0.0, 0.0), Taste(0.2, 4.0), Taste(6.0, 0.0))
+TASTES = (Taste(1.0, 0.0), Taste(0.0, 0.0), Taste(0.2, 8.0), Taste(0.0, 40.0), Taste(6.0, 0.0), Taste(2.0, 0.0, 8.0), Taste(0.5, 0.0, 11.0))
 
 
 class Corridor(NamedTuple):
@@ -58,13 +58,13 @@ class _Network:
     def __init__(self, lines: Lines, taste: Taste) -> None:
         self.lines, self.count = lines, len(lines.points)
         gaps = np.where(lines.sides_m > HUGGING_M, lines.sides_m, 0)
-        lost = np.where(gaps < LETTABLE_M, gaps, 0).sum(axis=1) / CLEAR_M
-        per_metre = np.where(lines.winding, WINDING, 1) + lost
-        per_metre += taste.on_glass * lines.on_glass + taste.off_walls * gaps.all(axis=1)
+        lost = np.where(gaps < taste.least_depth_m, gaps, 0).sum(axis=1) / CLEAR_M
+        per_metre = np.where(lines.askew, ASKEW, 1) + lost
+        per_metre += taste.on_glass * lines.on_glass + taste.off_walls * (gaps > USABLE_M).all(axis=1)
         at_doors = np.concatenate([np.c_[nodes[:-1], nodes[1:]] for nodes in lines.doors])
         pairs = np.r_[lines.steps, lines.turns, at_doors]
         costs = np.r_[
-            per_metre * lengths_of(lines.points[lines.steps]),
+            per_metre * lengths_of(lines.points[lines.steps]) + TURN_M * lines.bends[lines.steps].mean(axis=1),
             np.full(len(lines.turns), TURN_M),
             np.zeros(len(at_doors)),
         ]
@@ -128,14 +128,20 @@ class _Network:
         step = (part.area / SAMPLES) ** 0.5
         samples = np.mgrid[left:right:step, low:high:step].reshape(2, -1).T
         samples = samples[shapely.contains_xy(part, samples)]
-        for _ in range(SPURS):
-            cost, before = self.spread_from(np.concatenate(tree).tolist())
-            ends = np.flatnonzero(cost <= SPUR_M + TURN_M)
-            ends = ends[:: 1 + len(ends) // (4 * SAMPLES)]
-            to_corridor = shapely.distance(middle, shapely.points(samples))
-            after = np.minimum(norm(self.lines.points[ends, None] - samples), to_corridor)
-            tree.append(_back(before, ends[((after**2).mean(axis=1) + cost[ends] / 10).argmin()]))
-            yield (middle := self._drawn(tree))
+        for spurs_m in SPURS_M:
+            longer = tree
+            for spur_m in spurs_m:
+                longer = [*longer, self._spur(longer, spur_m, samples)]
+                yield self._drawn(longer)
+
+    def _spur(self, tree: Sequence[Sequence[int]], most_m: float, samples: Array) -> list[int]:
+        """The one that brings the floor nearest to the corridor."""
+        cost, before = self.spread_from(np.concatenate(tree).tolist())
+        ends = np.flatnonzero(cost <= most_m + TURN_M)
+        ends = ends[:: 1 + len(ends) // (4 * SAMPLES)]
+        to_corridor = shapely.distance(self._drawn(tree), shapely.points(samples))
+        after = np.minimum(norm(self.lines.points[ends, None] - samples), to_corridor)
+        return _back(before, ends[((after**2).mean(axis=1) + cost[ends]).argmin()])
 
     def _drawn(self, tree: Sequence[Sequence[int]]) -> BaseGeometry:
         """A path too short to be a line still gives a lobby before its door."""

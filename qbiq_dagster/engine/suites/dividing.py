@@ -22,12 +22,12 @@ DOOR_INSET_M = 1.0  # from the end of a wall to the middle of a door
 OPENINGS, OPENINGS_APART_M = 8, 2.5  # first walls that are tried across a ring of floor
 SLIT_M = 1e-4
 
-# A loss is in m² of floor thrown away, or in shares of all that is let.
+# A loss is in m² of a suite's floor made useless, or in shares of all that is let.
 SHARE_LOSS = 12.0  # times the square of the error in a share
-MISSED_SHARE_LOSS = 0.5
+MISSED_SHARE_LOSS = 1.0
 SPRAWL_LOSS = 0.12  # of a suite, for each time that its edge squared is that of a square
 GLASS_M_PER_M2, DARK_LOSS = 0.06, 4.0  # what a suite wants, and the loss for each metre that it lacks
-CLOSE_DOORS_LOSS = 0.1  # where a suite needs two doors, and they cannot be far enough apart
+CLOSE_DOORS_LOSS = 0.2  # where a suite needs two doors, and they cannot be far enough apart
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,10 @@ DOOR_REACH_M = 0.6  # from the corridor's side to a door that is drawn in the th
 LEAST_WALL_M = 2.0  # that gives a direction
 MOST_WALLS = 40
 SAME_DIRECTION = radians(1)
-MAIN_DIRECTIONS = 2  # each with its square; these get lines across the whole floor
+# A second direction gets lines across the whole floor if it has this share of the first's walls, and is this far off.
+SECOND_SHARE, SECOND_TURN = 0.4, radians(10)
 MOST_PARALLELS = 40
-SPACING_M, SAME_LINE_M = 3.0, 0.3
+SPACING_M, SAME_LINE_M, LEAST_LINE_M = 3.0, 0.03, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,8 @@ class Lines:
     steps: Array  # pairs of nodes
     turns: Array
     doors: list[Array]  # the nodes before each door
-    winding: Array  # for each step, whether it follows an edge that may be curved
+    askew: Array  # for each step, whether it is off the floor's main directions
+    bends: Array  # for each node, the right angles through which its line turns there
     sides_m: Array  # for each step, the floor that is left on either side of the corridor
     on_glass: Array
     room: Polygon  # where the corridor's middle may be
@@ -42,8 +44,9 @@ def lines_of(floor: Floor, part: Polygon, doors: Array) -> Lines:
     """In a part of the free floor. Raises InputError if a corridor cannot reach all of its doors."""
     room = _room(floor, part, doors)
     stops = shapely.get_point(shapely.shortest_line(room, doors), 0)
-    straight = shapely.get_parts(shapely.intersection(_straight_lines(floor, part, stops), grown(room, SLACK_M)))
-    straight = straight[shapely.length(straight) > SAME_LINE_M]
+    endless, main = _straight_lines(floor, part, stops)
+    straight = shapely.get_parts(shapely.intersection(endless, grown(room, SLACK_M)))
+    straight = straight[shapely.length(straight) > LEAST_LINE_M]
     lines = np.r_[straight, shapely.get_parts(room.boundary)]
     tree = shapely.STRtree(lines)
     one, other = tree.query(lines, "intersects")
@@ -58,12 +61,17 @@ def lines_of(floor: Floor, part: Polygon, doors: Array) -> Lines:
     rings = [order[line[order] == each] for each in range(len(straight), len(lines))]
     steps = np.r_[steps, [(nodes[-1], nodes[0]) for nodes in rings]]
     sides_m, on_glass = _beside(floor, part, points[steps])
+    headings = angles_of(np.stack([corners, np.roll(corners, -1, axis=0)], axis=1))
+    bends = np.abs(turn_between(np.roll(headings, 1), headings)) / (pi / 2)
+    bends[(ring != np.roll(ring, 1)) | (ring != np.roll(ring, -1))] = 0.5  # a ring's first corner is also its last
+    squares = np.abs(turn_between(angles_of(points[steps])[:, None], main, pi / 2)) < SAME_DIRECTION
     return Lines(
         points,
         steps,
         np.arange(2 * len(meetings)).reshape(2, -1).T,
         [2 * len(meetings) + np.flatnonzero(door == each) for each in range(len(doors))],
-        line[steps[:, 0]] >= len(straight),
+        ~squares.any(axis=1),
+        np.r_[np.zeros(len(points) - len(corners)), bends],
         sides_m,
         on_glass,
         room,
@@ -84,27 +92,33 @@ def _room(floor: Floor, part: Polygon, doors: Array) -> Polygon:
     return largest_part(parts[best])
 
 
-def _straight_lines(floor: Floor, part: Polygon, stops: Array) -> Array:
-    """Through each door, along each long wall, and in the main directions also past columns and at even spacing."""
+def _straight_lines(floor: Floor, part: Polygon, stops: Array) -> tuple[Array, Array]:
+    """Through each door, along each long wall, and in the main directions, which are given too, past columns and evenly."""
     walls = edges_of(part.simplify(0.05))
     walls = walls[np.argsort(-lengths_of(walls))[:MOST_WALLS]]
     walls = walls[lengths_of(walls) >= min(LEAST_WALL_M, lengths_of(walls).max())]
     angles, lengths = angles_of(walls), lengths_of(walls)
     square = np.abs(turn_between(angles[:, None], angles, pi / 2)) < SAME_DIRECTION
     families = sorted(set(square.argmax(axis=1).tolist()), key=lambda first: -(square[first] @ lengths))
+    main = families[:1] + [
+        first
+        for first in families[1:2]
+        if square[first] @ lengths >= SECOND_SHARE * square[families[0]] @ lengths
+        and abs(turn_between(angles[families[0]], angles[first], pi / 2)) >= SECOND_TURN
+    ]
     middle, reach = np.array(part.centroid.coords[0]), part.envelope.length
     doors, corners = shapely.get_coordinates(stops) - middle, shapely.get_coordinates(part) - middle
     columns = [shapely.get_coordinates(column) - middle for column in floor.columns]
     lines = []
-    for rank, first in enumerate(families):
+    for first in families:
         by_door = shapely.dwithin(shapely.multilinestrings(walls[square[first]]), stops, CLEAR_M)
         for angle in (angles[first], angles[first] + pi / 2):
             along, across = unit(angle), unit(angle + pi / 2)
             its = walls[np.abs(turn_between(angle, angles, pi)) < SAME_DIRECTION]
             hugging = its + HALF_M * unit(angles_of(its) + pi / 2)[:, None] - middle
-            offsets = [*(doors[by_door | (rank < MAIN_DIRECTIONS)] @ across), *(hugging.mean(axis=1) @ across)]
+            offsets = [*(doors[by_door | (first in main)] @ across), *(hugging.mean(axis=1) @ across)]
             offsets = list(np.unique(np.round(offsets, 4)))
-            if rank < MAIN_DIRECTIONS:
+            if first in main:
                 low, high = (corners @ across).min(), (corners @ across).max()
                 spacing = max(SPACING_M, (high - low) / MOST_PARALLELS)
                 clear = [
@@ -115,7 +129,7 @@ def _straight_lines(floor: Floor, part: Polygon, stops: Array) -> Array:
                         if len(offsets) < 2 * MOST_PARALLELS and all(abs(offset - each) > apart for each in offsets):
                             offsets.append(offset)
             lines += [middle + offset * across + np.outer((-reach, reach), along) for offset in offsets]
-    return shapely.linestrings(lines)
+    return shapely.linestrings(lines), angles[main]
 
 
 def _beside(floor: Floor, part: Polygon, steps: Array) -> tuple[Array, Array]:

@@ -19,10 +19,10 @@ CORNER = radians(25)  # a smaller turn is part of a curve
 FAN = (1 / 3, 1 / 2, 2 / 3)  # of the way between the two square walls from a corner
 ON_M = 1e-4
 
-# A loss is in m² of floor thrown away.
+# A loss is in m² of a suite's floor made useless.
 LOSS_A_METRE = 0.4
-SKEW_LOSS, SKEW_END_LOSS = 45.0, 12.0  # square to neither wall that it meets; for each end at 45°
-JOG_M, JOG_LOSS = 2.4, 14.0  # so near a corner that it leaves a nook
+SKEW_LOSS, SKEW_END_LOSS = 90.0, 30.0  # square to neither wall that it meets; for each end at 45°
+JOG_M, JOG_LOSS = 2.4, 18.0  # so near a corner that it leaves a nook
 COLUMN_M, COLUMN_LOSS = 0.9, 6.0  # so near a column that nobody could pass between
 
 
