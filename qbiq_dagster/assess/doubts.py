@@ -21,10 +21,10 @@ def with_doubts(entry: Entry, floor: Floor) -> Entry:
             replace(line, doubt=FIT_IN_DOUBT) if line.met and line.kind in ("desks", "space") else line
             for line in lines
         )
-    return replace(entry, brief_lines=lines, escape=_doubted(entry.escape), unsprinklered=_doubted(entry.unsprinklered))
+    return replace(entry, brief_lines=lines, escape=doubted(entry.escape), unsprinklered=doubted(entry.unsprinklered))
 
 
-def _doubted(verdict: Verdict) -> Verdict:
+def doubted(verdict: Verdict) -> Verdict:
     checks = (
         replace(check, doubt=ESCAPE_IN_DOUBT) if check.passed and check.rule not in ROOM_RULES else check
         for check in verdict.checks

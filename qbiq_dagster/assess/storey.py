@@ -9,14 +9,15 @@ import shapely
 from shapely import LineString, Polygon
 
 from qbiq_dagster.assess.corridors import Circulation
+from qbiq_dagster.assess.doubts import doubted
 from qbiq_dagster.assess.escape import measure_escape
 from qbiq_dagster.assess.scene import Scene
 from qbiq_dagster.assess.verdict import judge
 from qbiq_dagster.geometry.walks import CELL_M, route
-from qbiq_dagster.model.brief import Brief
+from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.escape import IBC_UNSPRINKLERED, RuleSet, Verdict
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.layout import Layout
+from qbiq_dagster.model.layout import Layout, Piece, Space
 from qbiq_dagster.model.leasing import Cut
 from qbiq_dagster.model.results import Entry
 
@@ -52,14 +53,15 @@ def storey_escape(walled: Floor, cut: Cut, entries: Sequence[Entry | None], rule
             replace(check, doubt=UNWALKED) if None in walks_m and check.rule in WALK_RULES and check.passed else check
             for check in verdict.checks
         )
-        return replace(verdict, checks=tuple(checks))
+        verdict = replace(verdict, checks=tuple(checks))
+        return doubted(verdict) if walled.doubts else verdict
 
     return StoreyEscape(judged(rules), judged(IBC_UNSPRINKLERED), routes, walks_m)
 
 
 def _together(cut: Cut, entries: Sequence[Entry]) -> tuple[Brief, Layout]:
     """The suites' briefs and layouts as one, with their lines and desks numbered on."""
-    lines, spaces, pieces = [], [], []  # type: ignore[var-annotated]
+    lines, spaces, pieces = list[SpaceRequest](), list[Space](), list[Piece]()
     for entry in entries:
         layout, desks = entry.alternative.layout, 1 + max((piece.desk or 0 for piece in pieces), default=0)
         spaces += [

@@ -55,7 +55,8 @@ def progress_bar(first: str = "Reading the floor") -> Iterator[Callable[["search
             count = f"{now.done}/{now.total} tasks" + (f", {now.failed} failed" if now.failed else "")
             if now.stage == "optimise" and share == 1:
                 label, count = "Ranking and writing", ""
-            completed = max(start + share * (end - start), bar.tasks[0].completed)
+            is_next_plan = bar.tasks[0].completed > end
+            completed = max(start + share * (end - start), 0 if is_next_plan else bar.tasks[0].completed)
             bar.update(task, description=label, completed=completed, count=count)
 
         yield show

@@ -8,6 +8,7 @@ for name in (
     "floors",
     "revise",
     "reuse",
+    "leasing",
     "model",
     "odd_floors",
     "imports",

@@ -20,9 +20,9 @@ from qbiq_dagster.model.results import Entry
 
 MOST_FLOORS = 12
 # Shares of a floor that desks and rooms take, at their standard sizes.
-EASY_LOAD = 0.62  # as at 10 m² a person
-FULL_LOAD = 0.70  # a little denser than 8 m² a person; the first guess at what a floor holds
-MOST_LOAD = 0.82  # beyond which another try is not worth its time
+EASY_LOAD = 0.70  # as in a large open plan at 8 m² a person
+FULL_LOAD = 0.78  # the first guess at what a floor holds
+MOST_LOAD = 0.92  # beyond which another try is not worth its time
 LEEWAY = 1.02
 FRONT_SHARE = 0.3  # of the smallest floor: more rooms for visitors than this cannot all be by reception
 LEAST_PART = 6  # desks of a divided team on one floor
@@ -102,7 +102,7 @@ class Stack:
         if brief.desks is None:
             own_m2[SHARED] += max(room_m2.sum() / LEEWAY - own_m2.sum() - common_m2, 0)
         people = np.r_[0, own_m2[SHARED:]] if own_m2[SHARED:].any() else np.eye(len(own_m2))[SHARED]
-        areas = own_m2 + max(common_m2, 0) * people / people.sum()
+        areas = own_m2 + max(common_m2, 1) * people / people.sum()
         least = [1, 0, *(min(LEAST_PART * self.desk_m2 / max(each, 1), 0.5) for each in own_m2[SHARED + 1 :])]
         shares, exact = assigned(list(map(Group, areas, least)), room_m2, self.storeys, *self._wishes(homes))
         staff = people @ shares / people.sum()

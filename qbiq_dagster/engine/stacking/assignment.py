@@ -18,6 +18,7 @@ NEXT_FLOOR_LOSS = 8.0  # where a wish's ends are not on one floor
 FULLEST_LOSS, EMPTIEST_LOSS = 2.0, 1.0  # for each step of load
 TOGETHER_LOSS = 3.0  # where two that wish to be apart share a floor
 UPSTAIRS_LOSS = 1.0  # where reception is not on the lowest floor
+BY_RECEPTION = 0.05  # of some group, at least, sits on the floor with reception
 LOAD_STEP = 0.025  # of a floor's capacity; in whole steps, the best is soon proved
 MOST_NODES = 1500  # a count and not a time, so that the answer is the same on any machine
 
@@ -91,6 +92,8 @@ def assigned(
                     programme.require((its_floors[pair], 1), (far, -1), most=1)
     fullest, emptiest = (programme.variables(1, loss, np.inf, True) for loss in (FULLEST_LOSS, -EMPTIEST_LOSS))
     areas = np.array([group.m2 for group in groups])
+    for front, others in zip(on[0], shares[1:].T):
+        programme.require((front, BY_RECEPTION), (others, -1.0 * (areas[1:] > 0)), most=0)
     for here, capacity_m2 in zip(shares.T, capacities_m2):
         programme.require((here, areas), (programme.variables(1, OVERFLOW_LOSS, np.inf), -1), most=capacity_m2)
         programme.require((here, areas / capacity_m2), (fullest, -LOAD_STEP), most=0)

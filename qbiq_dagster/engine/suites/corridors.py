@@ -33,7 +33,15 @@ class Taste(NamedTuple):
     least_depth_m: float = 5.0  # a strip beside it that is shallower counts as lost
 
 
-TASTES = (Taste(1.0, 0.0), Taste(0.0, 0.0), Taste(0.2, 8.0), Taste(0.0, 40.0), Taste(6.0, 0.0), Taste(2.0, 0.0, 8.0), Taste(0.5, 0.0, 11.0))
+TASTES = (
+    Taste(1.0, 0.0),
+    Taste(0.0, 0.0),
+    Taste(0.2, 8.0),
+    Taste(0.0, 40.0),
+    Taste(6.0, 0.0),
+    Taste(2.0, 0.0, 8.0),
+    Taste(0.5, 0.0, 11.0),
+)
 
 
 class Corridor(NamedTuple):

@@ -18,7 +18,7 @@ LEAST_APART_M = 4.0
 
 def doors_of(suite: Polygon, two_doors: bool, lifts: Point, setting: Setting) -> tuple[tuple[Point, ...], bool]:
     """The entrance, near the lifts, and any second door, far from it. Then whether they are all that is needed."""
-    places, along = _places(suite, setting.corridor)
+    places, along = _places(suite, setting.corridor.difference(setting.columns))
     clear = grown(suite, 0.01).difference(setting.columns)
     usable = shapely.contains(clear, _floor_inside(places, along, *LANDING_M))
     places, along = places[usable], along[usable]

@@ -36,7 +36,7 @@ def suite_floor(floor: Floor, cut: Cut, number: int, name: str) -> Floor:
         core_doors=(),
         lift_doors=(),
         assumed=tuple(each for each in floor.assumed if each not in floor.doors),
-        findings=tuple(each for each in floor.findings if each.setting not in OF_DOORS),
+        findings=tuple(each for each in floor.findings if each.is_doubt or each.setting not in OF_DOORS),
     )
 
 

@@ -93,7 +93,7 @@ def _room(floor: Floor, part: Polygon, doors: Array) -> Polygon:
 
 
 def _straight_lines(floor: Floor, part: Polygon, stops: Array) -> tuple[Array, Array]:
-    """Through each door, along each long wall, and in the main directions, which are given too, past columns and evenly."""
+    """Through doors and along walls, and in the main directions also past columns. Then those directions."""
     walls = edges_of(part.simplify(0.05))
     walls = walls[np.argsort(-lengths_of(walls))[:MOST_WALLS]]
     walls = walls[lengths_of(walls) >= min(LEAST_WALL_M, lengths_of(walls).max())]

@@ -21,7 +21,7 @@ ON_M = 1e-4
 
 # A loss is in m² of a suite's floor made useless.
 LOSS_A_METRE = 0.4
-SKEW_LOSS, SKEW_END_LOSS = 90.0, 30.0  # square to neither wall that it meets; for each end at 45°
+SKEW_LOSS, SKEW_END_LOSS = 130.0, 30.0  # square to neither wall that it meets; for each end at 45°
 JOG_M, JOG_LOSS = 2.4, 18.0  # so near a corner that it leaves a nook
 COLUMN_M, COLUMN_LOSS = 0.9, 6.0  # so near a column that nobody could pass between
 

@@ -81,11 +81,11 @@ def _stacking(problem: Stack, sharing: Sharing, premises: Sequence[Premises], ro
     wishes = tuple(_judged(wish, problem, sharing.briefs, premises) for wish in brief.wishes)
     findings = (*brief.findings, *_of_sharing(problem, sharing), *_misses(problem, premises, wishes))
     is_met = all(each.best and each.best.brief_met for each in premises) and all(f.kind != "missed" for f in findings)
-    enough = problem.enough()
+    enough = () if any(not each.best or lines_short(each.best) for each in premises) else problem.enough()
     if enough:
         sentence = (
-            f"Fewer floors would do: by area, the brief fits on {' and '.join(premises[each].name for each in enough)} "
-            "alone. That is an estimate, which a stack of only that would confirm."
+            f"Fewer floors would do: by area, the brief fits on {len(enough)} of the {len(premises)} "
+            f"({', '.join(premises[each].name for each in enough)}). That is an estimate, and has not been planned."
         )
         findings += (Finding("note", "fewer_floors", sentence, tuple(premises[each].name for each in enough)),)
     storeys = tuple(problem.storeys.tolist())

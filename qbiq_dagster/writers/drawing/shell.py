@@ -94,7 +94,7 @@ def draw_shell(floor: Floor, squared: bool = False) -> Shell:
     gaps = [LineString([at - 0.05 * out, at + (OUTER_WALL_M + 0.05) * out]) for *_, at, out in doors]
     openings = shapely.union_all(shapely.buffer(gaps, OPENING_M / 2, cap_style="flat"))
     walls, windows = walls.difference(openings), windows.difference(openings)
-    arrows = [Shapes(marker, _arrow(at, out, inward=marker != style.WAY_OUT)) for marker, _, at, out in doors]
+    arrows = [Shapes(marker, door_arrow(at, out, inward=marker != style.WAY_OUT)) for marker, _, at, out in doors]
 
     shafts = [*floor.stairs, *floor.lifts]
     taken = [floor.free, walls, windows, *floor.columns, *shafts, *(arrow.geometry for arrow in arrows)]
@@ -168,7 +168,7 @@ def _along(out: NDArray[Any], sheet: Frame) -> float:
     return upright(float(np.arctan2(out[0], -out[1])), sheet.angle)
 
 
-def _arrow(at: NDArray[Any], out: NDArray[Any], inward: bool) -> Polygon:
+def door_arrow(at: NDArray[Any], out: NDArray[Any], inward: bool) -> Polygon:
     point, base = (0.1, 0.65) if inward else (0.65, 0.1)
     side = ARROW_M / 2 * np.array([-out[1], out[0]])
     return Polygon([at + point * out, at + base * out + side, at + base * out - side])

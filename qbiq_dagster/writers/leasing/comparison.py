@@ -1,6 +1,7 @@
 """What the report of a comparison says."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from qbiq_dagster.model.leasing import Comparison, Lease
 from qbiq_dagster.model.results import Entry
@@ -40,7 +41,11 @@ def comparison_dossier(study: Comparison, units: Units) -> Dossier:
         figures,
         cutaway_svg(plans.plates[sorted(study.order).index(study.order[0])].drawing),
         f"{legible(first.name)}, with its walls cut low. Heights and furniture are indicative.",
-        [_floors_table(study, units), _lease_table(study, units), understood_table(results, units)],
+        [
+            _floors_table(study, units),
+            _lease_table(study, units),
+            understood_table(replace(results, brief=replace(results.brief, rentable_m2=None)), units),
+        ],
         [plans],
         dossier.notes_of(study, units),
         dossier.assumptions_of(study, units),
@@ -63,23 +68,31 @@ def _reasons(study: Comparison, entry: Entry, units: Units) -> Iterator[Cell]:
             f"against {theirs} for {rivals[0][0]}." + " Rent is not counted." * (study.decided_by == "fit_out")
         )
     yield escape_reason(entry, units)
-    for name, rival, _ in rivals[:MOST_RIVALS]:
+    for name, rival, number in rivals[:MOST_RIVALS]:
         faults = []
         if rival.brief_outcome == "missed":
             faults.append(f"misses the brief ({'; '.join(lacks(rival, units))})")
         if rival.escape.outcome == "fails":
             faults.append("fails escape")
-        if merits := list(_merits(rival, entry)):
+        merits = list(_merits(rival, entry))
+        if study.leases[study.order[0]] and faults and 0 < _yearly(study, number) < _yearly(study, study.order[0]):
+            merits.insert(0, "a lower cost")
+        if merits:
             yield Cell(f"{name} has {listed(merits)}" + f", but {listed(faults)}" * bool(faults) + ".")
         elif faults:
             yield Cell(f"{name} {listed(faults)}.")
 
 
-def _cost(study: Comparison, number: int, units: Units) -> str:
+def _yearly(study: Comparison, number: int) -> float:
+    """For each workplace; 0 where it is not known."""
     entry, lease = study.premises[number].best, study.leases[number]
+    return (lease.cost_per_seat_a_year(entry) or 0) if lease and entry else 0
+
+
+def _cost(study: Comparison, number: int, units: Units) -> str:
+    entry = study.premises[number].best
     assert entry
-    by_lease = lease and study.decided_by == "lease"
-    amount = lease.cost_per_seat_a_year(entry) if lease and by_lease else FIGURES["cost_per_seat"].of(entry)
+    amount = _yearly(study, number) if study.decided_by == "lease" else FIGURES["cost_per_seat"].of(entry)
     return units.estimate("money_each", amount)
 
 

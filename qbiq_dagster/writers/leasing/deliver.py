@@ -25,10 +25,10 @@ from qbiq_dagster.writers.units import Units
 SUITES = "suites.geojson"
 FILES = (SUMMARY, REPORT_HTML, REPORT_PDF, SUITES)
 PLATES_A_PAGE = 4
-AROUND_MM = (32, 78)  # of a page: its margins, masthead and legend
-CAPTION_MM, GUTTER_MM = 22, 8
-MORE_SCALES = {"metric": {n: f"1:{n}" for n in (300, 350, 400, 600, 750)}, "imperial": {12 * 40: "1\" = 40'"}}
-FURNISHED_TO = 400  # the scale past which furniture would print as soot
+AROUND_MM = (32, 68)  # of a page: its margins, masthead and legend
+CAPTION_MM, GUTTER_MM = 15, 8
+MORE_SCALES = {"metric": {n: f"1:{n}" for n in (300, 350, 400, 450, 600, 750)}, "imperial": {12 * 40: "1\" = 40'"}}
+FURNISHED_TO = 300  # the scale past which furniture would print as soot
 WIDE_COLUMNS = 7  # from which a table takes the width of the page
 
 

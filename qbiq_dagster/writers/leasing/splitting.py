@@ -46,7 +46,7 @@ def split_dossier(study: Split, units: Units) -> Dossier:
             "Longest walk out": units.text("m", study.escape.longest_walk.value),
         },
         svg_element(key, scale_bar(key.shell, units), prefix="key"),
-        "The suites, with their usable areas and their shares of what is let. The common corridor is yellow.",
+        "The suites, with their usable areas and their shares of what is let. The common corridor is amber.",
         [
             _suites_table(study, units),
             _areas_table(study, units),

@@ -32,7 +32,7 @@ def stacking_dossier(study: Stacking, units: Units) -> Dossier:
     fits = len(planned) == len(study.premises) and not any(map(lines_short, entries))
     floors = counted(len(study.premises), "floor")
     return Dossier(
-        "Stacking plan",
+        "Test fit over several floors",
         letterhead("Stacking plan", results.brand, results.date, 1, brief.title, brief.notes),
         units,
         f"{floors}, with {units.area(free_m2)} of free floor",

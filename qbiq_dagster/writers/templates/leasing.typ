@@ -7,7 +7,7 @@
   #block(above: 0.9em, below: 1.3em, heading(data.advice.title))
   #list(spacing: 1.2em, ..data.advice.reasons.map(((words, tone)) => text(fill: tones.at(tone, default: ink), words)))
   #v(1em)
-  #block(width: 100%, stroke: (y: 0.5pt + soft.lighten(50%)), inset: (y: 1.3em), text(size: 11pt, headlines(data.headlines, size: 1.6em)))
+  #block(width: 100%, stroke: (y: 0.5pt + soft.lighten(50%)), inset: (y: 1.3em), text(size: 11pt, headlines(data.headlines, columns: 2, size: 1.7em)))
   #set text(size: 9.5pt)
   #for note in data.notes { notice(note) }
 ]
@@ -41,7 +41,8 @@
   #set text(size: 10.5pt)
   #for table in data.wide_tables { tabled(table, 6pt, figures: 1fr) }
 ]
-#let narrow = data.tables.map(table => tabled(table, 3.4pt))
+#let basis = [#subhead[What this rests on] #small(list(..head.notes, ..data.assumptions))]
+#let narrow = (..data.tables.map(table => tabled(table, 3.6pt)), basis)
 #v(8mm)
 #grid(columns: (1fr,) * calc.max(2, narrow.len()), column-gutter: 14mm, ..narrow)
 
@@ -49,7 +50,7 @@
   rows: (1fr, auto),
   columns: 100%,
   row-gutter: 2mm,
-  align(center + horizon, image(it.picture, width: it.width * 1mm)),
+  align(center + if it.title == "" { horizon } else { bottom }, image(it.picture, width: it.width * 1mm)),
   if it.title != "" {
     align(center)[
       #text(size: 13pt, weight: "bold", it.title) #h(1em) #text(fill: soft, it.caption) #h(1em) #badges(it.badges)
@@ -74,7 +75,3 @@
     text(size: 8pt, legend(sheet.legend, columns: 10)),
   )
 }
-
-#pagebreak()
-#masthead(about: data.about)[What this rests on]
-#columns(2, gutter: 14mm, list(..head.notes, ..data.assumptions))
