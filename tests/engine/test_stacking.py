@@ -23,7 +23,7 @@ def stack(floors=3, teams=(), **brief):
 
 
 def briefs(problem, found=None):
-    sharing = problem.shared_out(problem.capacities_m2(found or {}))
+    sharing = problem.shared_out(problem.capacities_m2(found or {}, {}))
     assert sharing.exact
     return sharing.briefs
 
@@ -64,7 +64,7 @@ def test_a_team_too_large_for_a_floor_takes_two_that_adjoin():
 def test_a_floor_that_held_less_is_given_less():
     problem = stack(desks=240)
     assert briefs(problem, {0: 200.0})[0].desks < briefs(problem)[0].desks - 20
-    assert problem.capacities_m2({0: 10.0, 1: 10.0}) is None
+    assert problem.capacities_m2({0: 10.0, 1: 10.0}, {}) is None
 
 
 def test_reception_is_not_left_on_a_floor_of_its_own():

@@ -71,13 +71,13 @@ def test_a_rentable_area_in_the_wrong_unit_is_refused():
 
 def test_a_stack_shares_out_again_when_a_floor_does_not_fit(tmp_path, monkeypatch):
     monkeypatch.setattr(stacking, "FULL_LOAD", 3.0)  # so that the first guess keeps the team whole, and is wrong
-    job = qbiq.stack([floor("Low", 18), floor("Low", 18)], {"teams": {"All": {"desks": 44}}}, **QUICK)
+    job = qbiq.stack([floor("Low", 18), floor("Low", 18)], {"teams": {"All": {"desks": 60}}}, **QUICK)
     summary, _, words = written(job, tmp_path)
     assert summary["rounds"] > 1
     assert [each["name"] for each in summary["plans"]] == ["Low", "Low (2)"]
-    assert sum(each["desks"] for each in summary["plans"]) >= 44
+    assert sum(each["desks"] for each in summary["plans"]) >= 60
     assert sum(each["asked"]["spaces"].get("reception", 0) for each in summary["plans"]) == 1
-    assert "All could not stay whole" in words
+    assert "All is divided" in words
 
 
 def test_a_stack_that_cannot_fit_says_what_would():

@@ -22,7 +22,7 @@ MOST_FLOORS = 12
 # Shares of a floor that desks and rooms take, at their standard sizes.
 EASY_LOAD = 0.70  # as in a large open plan at 8 m² a person
 FULL_LOAD = 0.78  # the first guess at what a floor holds
-MOST_LOAD = 0.92  # beyond which another try is not worth its time
+MOST_STRETCH = 1.2  # times that guess, beyond which another try is not worth its time
 LEEWAY = 1.02
 FRONT_SHARE = 0.3  # of the smallest floor: more rooms for visitors than this cannot all be by reception
 LEAST_PART = 6  # desks of a divided team on one floor
@@ -69,14 +69,14 @@ class Stack:
         added = (max(floors - self.brief.counts[each], 0) * SPACES[each].area_m2 for each in ON_EVERY_FLOOR)
         return self.load_m2(self.brief) + sum(added)
 
-    def capacities_m2(self, found: Mapping[int, float]) -> Array | None:
-        """What each floor holds, given what some were `found` to. None if the rest could not make up for those."""
-        untried = sum(area for number, area in enumerate(self.free_m2) if number not in found)
-        rest_m2 = LEEWAY * self.need_m2(len(self.floors)) - sum(found.values())
-        if found and rest_m2 > MOST_LOAD * untried:
+    def capacities_m2(self, most: Mapping[int, float], least: Mapping[int, float]) -> Array | None:
+        """What each floor holds, given what was learnt of some. None if the rest could not make up for the full."""
+        guesses = {n: max(FULL_LOAD * area, least.get(n, 0)) for n, area in enumerate(self.free_m2) if n not in most}
+        rest_m2 = LEEWAY * self.need_m2(len(self.floors)) - sum(most.values())
+        if most and rest_m2 > MOST_STRETCH * sum(guesses.values()):
             return None
-        load = max(FULL_LOAD, rest_m2 / (untried or np.inf))
-        return np.array([found.get(number, load * area) for number, area in enumerate(self.free_m2)])
+        stretch = max(1, rest_m2 / (sum(guesses.values()) or np.inf))
+        return np.array([most[n] if n in most else stretch * guesses[n] for n in range(len(self.floors))])
 
     def enough(self) -> tuple[int, ...]:
         """The fewest floors, and of those the nearest together and then the smallest, that hold it with ease."""

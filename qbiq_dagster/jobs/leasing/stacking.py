@@ -55,9 +55,9 @@ def _with_one_reception(brief: Brief) -> Brief:
 def _fitted(problem: Stack, planner: Planner) -> tuple[Sharing, list[Premises], int]:
     """Shares out, plans, and shares out again with what was learnt. A floor whose brief is the same keeps its plan."""
     plans: dict[tuple[int, Brief], Premises] = {}
-    found_m2: dict[int, float] = {}
+    most_m2, least_m2 = dict[int, float](), dict[int, float]()  # that each floor has been found to hold
     rounds: list[tuple[tuple[int, float], Sharing, list[Premises]]] = []
-    while len(rounds) < MOST_ROUNDS and (capacities_m2 := problem.capacities_m2(found_m2)) is not None:
+    while len(rounds) < MOST_ROUNDS and (capacities_m2 := problem.capacities_m2(most_m2, least_m2)) is not None:
         sharing = problem.shared_out(capacities_m2)
         for number, brief in enumerate(sharing.briefs):
             if (number, brief) not in plans:
@@ -69,9 +69,12 @@ def _fitted(problem: Stack, planner: Planner) -> tuple[Sharing, list[Premises], 
         rounds.append(((bool(short), lacking_m2), sharing, premises))
         if not short:
             break
-        for number in short:
-            given_m2 = min(problem.load_m2(sharing.briefs[number]), capacities_m2[number])
-            found_m2[number] = RELIEF * min(placed_m2[number] or given_m2 / 2, given_m2)
+        for number, each in enumerate(premises):
+            given_m2 = problem.load_m2(sharing.briefs[number])
+            if number in short:
+                most_m2[number] = RELIEF * min(placed_m2[number] or given_m2 / 2, given_m2, capacities_m2[number])
+            else:
+                least_m2[number] = given_m2
     _, sharing, premises = min(rounds, key=lambda each: each[0])
     return sharing, premises, len(rounds)
 
@@ -126,7 +129,7 @@ def _of_sharing(problem: Stack, sharing: Sharing) -> Iterator[Finding]:
             if part.name == team.name
         ]
         if len(parts) > 1:
-            sentence = f"{team.name} could not stay whole. Its desks are {', '.join(parts)}."
+            sentence = f"{team.name} is divided, for want of room. Its desks are {', '.join(parts)}."
             yield Finding("note", "team_divided", sentence, (team.name,))
     for name, its in zip(names, sharing.briefs):
         if its.desks == 0 and not any(line.standard.workplaces for line in its.spaces):
