@@ -69,8 +69,7 @@ def _fitted(problem: Stack, planner: Planner) -> tuple[Sharing, list[Premises], 
         rounds.append(((bool(short), lacking_m2), sharing, premises))
         if not short:
             break
-        for number, each in enumerate(premises):
-            given_m2 = problem.load_m2(sharing.briefs[number])
+        for number, given_m2 in enumerate(map(problem.load_m2, sharing.briefs)):
             if number in short:
                 most_m2[number] = RELIEF * min(placed_m2[number] or given_m2 / 2, given_m2, capacities_m2[number])
             else:

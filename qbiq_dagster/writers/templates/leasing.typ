@@ -42,15 +42,14 @@
   #for table in data.wide_tables { tabled(table, 6pt, figures: 1fr) }
 ]
 #let basis = [#subhead[What this rests on] #small(list(..head.notes, ..data.assumptions))]
-#let narrow = (..data.tables.map(table => tabled(table, 3.6pt)), basis)
+#let narrow = (..data.tables.map(table => tabled(table, 4.5pt)), basis)
 #v(8mm)
 #grid(columns: (1fr,) * calc.max(2, narrow.len()), column-gutter: 14mm, ..narrow)
 
 #let plate(it) = grid(
-  rows: (1fr, auto),
   columns: 100%,
   row-gutter: 2mm,
-  align(center + if it.title == "" { horizon } else { bottom }, image(it.picture, width: it.width * 1mm)),
+  align(center, image(it.picture, width: it.width * 1mm)),
   if it.title != "" {
     align(center)[
       #text(size: 13pt, weight: "bold", it.title) #h(1em) #text(fill: soft, it.caption) #h(1em) #badges(it.badges)
@@ -70,6 +69,7 @@
       columns: (1fr,) * sheet.columns,
       rows: (1fr,) * calc.ceil(sheet.plates.len() / sheet.columns),
       column-gutter: 8mm,
+      align: horizon,
       ..sheet.plates.map(plate),
     ),
     text(size: 8pt, legend(sheet.legend, columns: 10)),
