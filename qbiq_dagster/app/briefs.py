@@ -10,6 +10,7 @@ from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.briefs.document import BriefDocument
+from qbiq_dagster.readers.briefs.headcount import M2_PER_PERSON
 from qbiq_dagster.readers.briefs.rooms import DESKS
 from qbiq_dagster.writers.brief import brief_as_understood
 from qbiq_dagster.writers.units import Units
@@ -18,9 +19,6 @@ ANY_FLOOR_M2 = 50_000.0  # the form takes nothing from the area, but a wish need
 _AS_THEY_ARE = (
     "headcount",
     "style",
-    "density",
-    "max_cost",
-    "currency",
     "max_weeks",
     "module",
     "rentable",
@@ -44,6 +42,8 @@ def form_of(document: BriefDocument) -> dict[str, Any]:
     """A file's brief in the form's keys. What it leaves to be worked out stays so."""
     brief = document.brief(ANY_FLOOR_M2)
     form = {key: getattr(document, key) for key in _AS_THEY_ARE}
+    form["density"] = {m2: name for name, m2 in M2_PER_PERSON.items()}.get(document.density or 0, document.density)
+    form["max_cost"] = document.max_cost and f"{document.currency or ''} {document.max_cost:,.0f}".strip()
     if document.desks is not None or any(line.kind == DESKS for line in document.lines):
         form["desks"] = "max" if brief.desks is None else brief.desks - sum(team.desks for team in brief.teams)
         sizes = {team.name: {"desks": team.desks} for team in brief.teams}

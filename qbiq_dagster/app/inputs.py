@@ -47,8 +47,9 @@ class Inputs:
 
     @property
     def _form(self) -> dict[str, Any]:
-        """Without the names that are left blank."""
-        form = self.project.brief
+        """Without the rooms' names that are left blank. A project that has been given a name titles its documents."""
+        is_named = self.project.name != self.floor_file.stem
+        form = ({"name": self.project.name} if is_named else {}) | self.project.brief
         lines = [{key: value for key, value in line.items() if value != ""} for line in form.get("spaces", ())]
         return form | {"spaces": lines} if lines else form
 
@@ -67,9 +68,11 @@ class Inputs:
         return self.spreadsheet or written(folder / "brief.json", self._form or {"name": None})
 
     def brief_for_any_floor(self, folder: Path) -> Path:
-        """As `brief_file`, but never with a spreadsheet's corrections, which are for the project's own floor."""
+        """As `brief_file`, but without the name and the corrections of the project's own floor."""
+        if not self.spreadsheet:
+            return written(folder / "brief.json", self._form | {"name": self.project.brief.get("name")})
         if self.document.drawing == Corrections():
-            return self.brief_file(folder)
+            return self.spreadsheet
         return written(folder / "brief.json", form_of(self.document))
 
     def options(self, folder: Path) -> dict[str, Any]:

@@ -13,8 +13,6 @@ from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.engine.search import Progress
 from qbiq_dagster.model.errors import InputError
 
-INTERRUPTED = "The app was stopped while this was running."
-
 log = logging.getLogger(__name__)
 
 
@@ -48,9 +46,6 @@ class Worklist:
         self.is_warm = False
         self.watches: dict[str, Watch] = {}
         self._jobs, self._queue = jobs, SimpleQueue[tuple[str, Work]]()
-        for job in jobs.all():
-            if job.is_active:
-                self._set(job.id, "failed", INTERRUPTED)
         Thread(target=self._serve, args=(warm_up,), daemon=True).start()
 
     def add(self, job: Job, work: Work) -> None:

@@ -4,6 +4,7 @@ from qbiq_dagster.app.inputs import Inputs
 from qbiq_dagster.app.jobs import Jobs
 from qbiq_dagster.app.planning import warm_up
 from qbiq_dagster.app.projects import Project, Projects
+from qbiq_dagster.app.runs import end_interrupted
 from qbiq_dagster.app.worklist import Worklist
 from qbiq_dagster.compute.settings import ComputeSettings
 
@@ -13,6 +14,7 @@ class Workspace:
         self.settings, self.dagster_url = settings, dagster_url
         self.projects = Projects(settings.home / "app" / "projects", Project)
         self.jobs = Jobs(settings.home / "app" / "jobs", settings.home / "results")
+        end_interrupted(self.jobs, settings)
         self.worklist = Worklist(self.jobs, warm_up)
 
     def inputs(self, project: str) -> Inputs:

@@ -314,7 +314,7 @@ def test_two_tabs_and_a_crash_lose_no_work(user, server, planned):
     wait_for(lambda: server.api(path)["brand"] == {"client": "Acme"})
 
     other.button("Plan the floor").click()
-    other.page.locator(".banner").wait_for()
+    expect(other.page.locator(".banner")).to_contain_text("Laying corridors")
     server.kill()
     user.field("Longest build").fill("30 weeks")
     expect(user.page.get_by_text("Not saved yet")).to_be_visible()
@@ -323,3 +323,5 @@ def test_two_tabs_and_a_crash_lose_no_work(user, server, planned):
     assert server.api(path)["brief"] == {"headcount": 20, "max_weeks": "30 weeks"}
     expect(other.page.locator(".banner")).to_contain_text("stopped while this was running")
     assert server.api(other.shown)["cards"] and server.api(planned)["state"] == "done"
+    with open_instance(server.home) as instance:
+        assert instance.get_run_by_id(server.api(other.shown)["run"]).is_failure

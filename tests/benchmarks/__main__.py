@@ -16,6 +16,7 @@ for name in (
     "limits",
     "outputs",
     "pipeline",
+    "app",
     "lambda_backend",
 ):
     print(f"\n## {name}\n", flush=True)

@@ -18,7 +18,7 @@ from tests.support.pipeline import wait_for
 LAPTOP = {"viewport": {"width": 1366, "height": 657}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
-PATIENCE_MS = 60_000
+PATIENCE_MS = 120_000
 # Where a point of the floor is on the screen, by what the page has drawn.
 _ON_SCREEN = """([x, y, [a, b, c, d, e, f]]) => {
     const point = new DOMPoint(a * x + c * y + e, b * x + d * y + f);

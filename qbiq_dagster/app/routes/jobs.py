@@ -42,7 +42,7 @@ def _shown(workspace: Workspace, job: Job) -> dict[str, Any]:
         **(_against_its_start(workspace, job) if job.kind == "edit" else {}),
         "phase": watch and (watch.phase if workspace.worklist.is_warm else "warming"),
         "progress": progress and {"stage": progress.stage, "done": progress.done, "total": progress.total},
-        "hasReport": job.kind != "edit" and (workspace.jobs.results(job) / REPORT_HTML).exists(),
+        "hasReport": not job.is_active and (workspace.jobs.results(job) / REPORT_HTML).exists(),
         "members": [each.model_dump() for each in workspace.jobs.members(job)],
         "dagster": _in_dagster(workspace, job),
         "edits": [each.model_dump() for each in workspace.jobs.all() if each.kind == "edit" and each.source == family],

@@ -22,7 +22,7 @@ export function people(brief, outcome, set) {
         ? field(brief.teams ? "Open-plan desks, besides the teams'" : "Open-plan desks", h("div.row", {}, desks(brief, outcome, set)))
         : [
           field("Way of working", segments("Way of working", STYLES, brief.style, (style) => set({ style }))),
-          field("Density", segments("Density", DENSITIES, brief.density, (density) => set({ density }))),
+          field("Density", segments("Density", DENSITIES, brief.density === "balanced" ? null : brief.density, (density) => set({ density }))),
         ]));
 }
 

@@ -55,7 +55,7 @@ export function rooms(brief, outcome, set) {
 
 export function desks(brief, outcome, set) {
   const isMost = brief.desks === "max";
-  const write = (value) => set({ desks: value, spaces: brief.spaces ?? outcome?.spaces, style: null, density: null });
+  const write = (value) => set({ desks: value, spaces: brief.spaces ?? outcome?.spaces, style: null, density: null, ...(Number.isInteger(value) && { headcount: null }) });
   return [
     isMost ? input("Open-plan desks", "As many as fit", () => {}, { disabled: true })
       : stepper("Open-plan desks", brief.desks, write, { placeholder: brief.teams ? 0 : outcome?.desks }),

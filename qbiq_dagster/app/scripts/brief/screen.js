@@ -15,7 +15,7 @@ import { teams, wishes } from "./teams.js";
 
 function form(project, outcome) {
   const [brief, set] = [project.part("brief"), (values) => project.set("brief", values)];
-  return [people(brief, outcome, set), rooms(brief, outcome, set), teams(brief, set), wishes(brief, outcome, set), limits(brief, set)];
+  return [people(brief, outcome, set), rooms(brief, outcome, set), teams(brief, outcome, set), wishes(brief, outcome, set), limits(brief, set)];
 }
 
 function measure(project, { outcome, problem, error }, lastOutcome) {

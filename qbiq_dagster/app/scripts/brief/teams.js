@@ -14,7 +14,7 @@ function renamed(brief, was, now) {
   return { near: pairs("near"), apart: pairs("apart"), spaces };
 }
 
-export function teams(brief, set) {
+export function teams(brief, outcome, set) {
   const all = brief.teams ?? [];
   const names = all.map(({ name }) => name);
   function row(team, at) {
@@ -28,10 +28,12 @@ export function teams(brief, set) {
       iconButton("remove", `Remove ${team.name}`, () => set({ teams: all.toSpliced(at, 1), ...renamed(brief, team.name, null) })));
   }
   const name = Array.from({ length: all.length + 1 }, (_, at) => `Team ${at + 1}`).find((each) => !names.includes(each));
+  // With no headcount the teams would be everyone, and the first would empty the floor.
+  const everyone = !all.length && !brief.headcount && brief.desks === undefined && { headcount: outcome?.seats };
   return h("section.card", {},
     h("header", {}, h("h2", {}, "Teams"), h("span.help", {}, "Each sits together, in its own colour on the plan.")),
     h("ul.rows", {}, all.map(row)),
-    h("div.row", {}, button("Add a team", () => set({ teams: [...all, { name, headcount: NEW_TEAM }] }), { class: "small", icon: "add" })));
+    h("div.row", {}, button("Add a team", () => set({ teams: [...all, { name, headcount: NEW_TEAM }], ...everyone }), { class: "small", icon: "add" })));
 }
 
 export function wishes(brief, outcome, set) {

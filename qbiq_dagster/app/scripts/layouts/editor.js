@@ -76,6 +76,10 @@ export class Editor {
     return this.#busy ?? HINTS[this.#tool];
   }
 
+  get isInUse() {
+    return Boolean(this.#item || this.#tool);
+  }
+
   get isBusy() {
     return Boolean(this.#busy);
   }

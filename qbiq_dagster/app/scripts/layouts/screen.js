@@ -71,7 +71,8 @@ class LayoutsScreen {
     if (!this.#isOn(turn) || this.#stage.editor.isBusy) return;
     if (this.#job === this.#source) this.#job = source;
     this.#source = source;
-    const moved = /^\d/.test(this.#part) && this.#job.cards.find(({ key }) => key === this.#shown?.card.key);
+    const isChosen = this.#job === source && (/^\d/.test(this.#part) || this.#stage.editor.isInUse);
+    const moved = isChosen && this.#job.cards.find(({ key }) => key === this.#shown?.card.key);
     if (moved) history.replaceState(null, "", withQuery({}, `/jobs/${this.#job.id}/${(this.#part = String(moved.number))}`));
     if (this.#part === "compare") fill(this.#banner, banner(source, this.#project));
     else await this.#show(turn);
