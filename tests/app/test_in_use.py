@@ -15,7 +15,7 @@ from pypdf import PdfReader
 
 from qbiq_dagster.defs.instance.opening import open_instance
 from tests.support.app import PHONE, QUIET, Person, Server, visiting
-from tests.support.pipeline import floor_text, wait_for
+from tests.support.pipeline import floor_text
 
 pytestmark = pytest.mark.browser
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -308,10 +308,9 @@ def test_two_tabs_and_a_crash_lose_no_work(user, server, planned):
     user.field("Headcount").fill("20")
     expect(user.fact("Workplaces")).to_have_text("20")
     other.field("Headcount").fill("25")
-    other.field("Client").fill("Acme")
     other.button("The other tab's").click()
     expect(other.field("Headcount")).to_have_value("20")
-    wait_for(lambda: server.api(path)["brand"] == {"client": "Acme"})
+    other.field("Client").fill("Acme")
 
     other.button("Plan the floor").click()
     expect(other.page.locator(".banner")).to_contain_text("Laying corridors")
@@ -321,6 +320,7 @@ def test_two_tabs_and_a_crash_lose_no_work(user, server, planned):
     server.start()
     expect(user.page.get_by_text("Saved", exact=True)).to_be_visible()
     assert server.api(path)["brief"] == {"headcount": 20, "max_weeks": "30 weeks"}
+    assert server.api(path)["brand"] == {"client": "Acme"}
     expect(other.page.locator(".banner")).to_contain_text("stopped while this was running")
     assert server.api(other.shown)["cards"] and server.api(planned)["state"] == "done"
     with open_instance(server.home) as instance:

@@ -24,10 +24,10 @@ function ofSpace(item, { areas, pins }, units, act) {
       input(`Area in ${unit}`, shown, (text) => text && resize(/^[\d.,\s]+$/.test(text) ? `${text} ${unit}` : text), { on: "onchange", inputmode: "decimal", "data-key": shown }),
       h("span.unit", {}, unit),
       iconButton("add", "Larger", () => resize(areas[id] * GROWTH))),
-    iconButton("move", "Move", () => act.use("move")),
-    iconButton("swap", "Swap", () => act.use("swap")),
-    iconButton("pin", isPinned ? "Unpin" : "Pin", act.pin, { "aria-pressed": String(isPinned) }),
-    iconButton("remove", "Remove", act.remove),
+    iconButton("move", "Move", () => act.use("move"), { title: "Move (M), or drag it" }),
+    iconButton("swap", "Swap", () => act.use("swap"), { title: "Swap (S), or drag it onto another room" }),
+    iconButton("pin", isPinned ? "Unpin" : "Pin", act.pin, { "aria-pressed": String(isPinned), title: "Pin (P): no change or replan moves it" }),
+    iconButton("remove", "Remove", act.remove, { title: "Remove (Delete)" }),
   ];
 }
 
