@@ -70,7 +70,7 @@ def stated_ratios(sheet: Sheet) -> list[Evidence]:
         if _SLOPE_WORD.search(words := plainly(text)):
             continue
         ratios = [
-            (int(times), paper)
+            (float(times), paper)
             for mark, times, paper in _METRIC.findall(words)
             if _SCALE_WORD.search(words) or paper or (mark == ":" and int(times) in USUAL_RATIOS)
         ]

@@ -128,7 +128,7 @@ def pictures_on(page: Page) -> Pictures | None:
 
 
 def is_photograph(tones: Array) -> bool:
-    return np.mean(tones > 160) < 0.5 and np.mean(np.abs(tones - np.median(tones)) < 12) < 0.6
+    return bool(np.mean(tones > 160) < 0.5 and np.mean(np.abs(tones - np.median(tones)) < 12) < 0.6)
 
 
 def _said_of_tracing(skew: float) -> tuple[Finding, ...]:

@@ -67,7 +67,7 @@ def _ruled_from(rules: Segments, is_frame: Array, reach: float) -> Array:
         held = np.bincount(end, is_frame[other] & (other != end // 2), 2 * len(rules)).reshape(-1, 2) > 0
         more = held.all(axis=1)
         # A box in a corner has two sides, each with one end on the frame.
-        half = held.any(axis=1)
+        half = held[:, 0] | held[:, 1]
         corner = np.bincount(end, half[other] & (other != end // 2), 2 * len(rules)).reshape(-1, 2) > 0
         more |= half & (held | corner).all(axis=1)
         if not np.any(more & ~is_frame):

@@ -19,8 +19,8 @@ LEAST_BAND_MM = 0.9  # no pen is so wide: such a stroke is a wall, drawn in its 
 
 def visible(marks: list[Mark], raster: Raster) -> list[Mark]:
     """What shows on the page. One test serves for clips, masks, hidden layers and the seams within a fill."""
-    shows = cv2.morphologyEx(raster.grey, cv2.MORPH_GRADIENT, square(3)) > LEAST_VISIBLE
-    shows = cv2.dilate(shows.view(np.uint8), square(3))
+    is_edge = cv2.morphologyEx(raster.grey, cv2.MORPH_GRADIENT, square(3)) > LEAST_VISIBLE
+    shows = cv2.dilate(is_edge.view(np.uint8), square(3))
     page = shapely.box(0, 0, *np.multiply(raster.grey.shape[::-1], raster.pixel))
     lines = lines_of(marks)
     is_on = shapely.contains(page, lines)

@@ -64,7 +64,8 @@ def skew_of(grey: Grey) -> float:
 
     def sharpness(degrees: float) -> float:
         turned = points * np.exp(-1j * np.radians(degrees))
-        return sum(np.sum(np.bincount((axis - axis.min()).astype(int)) ** 2) for axis in (turned.real, turned.imag))
+        counts = [np.bincount((axis - axis.min()).astype(int)) for axis in (turned.real, turned.imag)]
+        return float(np.sum(np.concatenate(counts) ** 2))
 
     best = max(np.arange(-MOST_SKEW, MOST_SKEW + SKEW_STEP, SKEW_STEP), key=sharpness)
     return round(float(best), 2) if sharpness(best) > SKEW_GAIN * sharpness(0) else 0.0

@@ -37,7 +37,8 @@ def traced_lines(ink: Ink) -> list[Array]:
             loops.append(_ring(chain))
         else:
             pieces += _straight_pieces(chain)
-    inked, taken, found = ink.lines | cv2.dilate(skeleton, square(3)), np.zeros_like(skeleton), []
+    inked, taken = ink.lines | cv2.dilate(skeleton, square(3)), np.zeros_like(skeleton)
+    found: list[Array] = []
     for piece in sorted(pieces, key=len, reverse=True):
         left = piece[taken[piece[:, 1], piece[:, 0]] == 0]
         if len(left) >= LEAST_PIECE - 1 and len(found) < MOST_LINES:
