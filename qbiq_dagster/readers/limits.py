@@ -35,5 +35,5 @@ SHEET_POINTS = 2_000_000
 SHEET_LETTERS = 100_000
 SHEET_PIXELS = 80_000_000  # A1 at 300 dpi is 70 million
 LEAST_SHEET_PIXELS = 100  # along the shorter side
-SHEET_SECONDS = 120  # for parsing and tracing; a backstop for what no count foresees
+SHEET_SECONDS = 60  # of processor time, for parsing and tracing; a backstop for what no count foresees
 SVG_NESTING = 100

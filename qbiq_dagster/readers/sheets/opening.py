@@ -1,6 +1,6 @@
 """Parses a sheet in a process of its own, since PDFium is not safe in threads and a broken file can crash it."""
 
-import faulthandler
+import signal
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -36,7 +36,8 @@ def _loaded(path: Path, page: int | None) -> "Sheet":
 
 
 def _in_time(call: Callable[[], Answer]) -> Answer | InputError:
-    faulthandler.dump_traceback_later(limits.SHEET_SECONDS, exit=True)  # which ends even a native call
+    if hasattr(signal, "setitimer"):  # it ends even a native call, and a busy machine does not bring it on sooner
+        signal.setitimer(signal.ITIMER_PROF, limits.SHEET_SECONDS)
     try:
         return call()
     except InputError as error:
