@@ -63,7 +63,7 @@ def _is_built_door(scene: Scene) -> tuple[Array, Array]:
     there = norm(scene.doors.mean(axis=1)[:, None] - built.doors.mean(axis=1)) < SAME_DOOR_M
     wide_enough = lengths_of(scene.doors)[:, None] < lengths_of(built.doors) + SAME_M / 2
     in_doorway = shapely.dwithin(middles[:, None], doorways, SAME_DOOR_M / 2).any(axis=1)
-    return in_doorway | there.any(axis=1), (there & wide_enough).any(axis=1)
+    return in_doorway | there.any(axis=1), (there & wide_enough).sum(axis=1) > 0
 
 
 def measure_work(scene: Scene) -> Work:

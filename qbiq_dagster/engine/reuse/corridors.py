@@ -72,7 +72,7 @@ class _Network:
 
     @property
     def used(self) -> Array:
-        return self.vertices[self.passages.stretches].all(axis=1)
+        return np.logical_and(*self.vertices[self.passages.stretches.T])
 
     def join_doors(self) -> bool:
         points = self.passages.points
@@ -93,9 +93,8 @@ class _Network:
             self.vertices[route(onward, goals[door][price[goals[door]].argmin()])] = True
             waiting.remove(door)
         for start in (start for start in starts if not self.vertices[start].any()):
-            free = self.passages.stretches[np.isin(self.passages.stretches, start).any(axis=1)]
-            cheapest = self.price[np.isin(self.passages.stretches, start).any(axis=1)].argmin()
-            self.vertices[free[cheapest]] = True
+            at_door = np.isin(self.passages.stretches, start).any(axis=1)  # a part with no other door needs a start
+            self.vertices[self.passages.stretches[at_door][self.price[at_door].argmin()]] = True
         return True
 
     def reach_floor(self, reach_m: float) -> None:

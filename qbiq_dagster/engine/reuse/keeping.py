@@ -93,9 +93,9 @@ class Keeping:
             if not (refused := [pair for pair in pairs if not self._furnished(pair)]):
                 break
             # One that fails is a sign that the plot may suit nothing, so its other uses are tried at once.
-            for plot in {plot for plot, _ in refused}:
-                for line in np.flatnonzero(self.saved[plot] > 0).tolist():
-                    self.saved[plot, line] *= bool(self._furnished((plot, line)))
+            for row in {row for row, _ in refused}:
+                for line in np.flatnonzero(self.saved[row] > 0).tolist():
+                    self.saved[row, line] *= bool(self._furnished((row, line)))
         taken = shapely.union_all([grown(self.plots[plot].space.polygon, -0.05) for plot, _ in pairs])
         uses: list[Use] = list(pairs)
         for number, plot in enumerate(self.plots):

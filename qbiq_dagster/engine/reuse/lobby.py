@@ -51,7 +51,8 @@ def furnish_lobby(floor: BaseGeometry, way_in: BaseGeometry, entrance: Point) ->
         Piece("reception_desk", 0, -BEHIND_M / 2, length, DESK_DEPTH_M, SOUTH),
         Piece("task_chair", 0, 0.35, 0.56, 0.54, SOUTH),
     ]
-    pieces = placed(desk, Frame(*boxes.centre[best].tolist(), float(angles[best])))
+    x, y = boxes.centre[best].tolist()
+    pieces = placed(desk, Frame(x, y, float(angles[best])))
     floor = floor.difference(boxes.polygons[best].buffer(BESIDE_M))
     for _ in range(SEATS):
         if floor.area < SEAT_M**2 or not len((found := _places(floor, SEAT_M, SEAT_M))[1]):
@@ -59,6 +60,7 @@ def furnish_lobby(floor: BaseGeometry, way_in: BaseGeometry, entrance: Point) ->
         seats, angles = found
         backs = shapely.points(seats.centre + seats.across * SEAT_M / 2)
         best = np.argmax(shapely.distance(way_in, backs) - 5 * shapely.distance(floor.boundary, backs))
-        pieces.append(armchair(*seats.centre[best].tolist(), float(angles[best]) + SOUTH))
+        x, y = seats.centre[best].tolist()
+        pieces.append(armchair(x, y, float(angles[best]) + SOUTH))
         floor = floor.difference(seats.polygons[best])
     return pieces

@@ -48,6 +48,10 @@ def split(
     planner, shares = Planner(LeasingOptions, options, progress), shares_of(suites)
     asked = _briefs(briefs, len(shares))
     whole = planner.read(floor)
+    if whole.fit_out:
+        raise InputError(
+            f"{whole.name}: a floor is split bare, so its built walls cannot be kept. Read it without them."
+        )
     assess.check_plannable(whole)
     for each in filter(None, asked):
         brief_for(each, whole.free.area).check_currency(planner.terms.prices.currency)

@@ -58,7 +58,12 @@ def stored_plan(layout: Layout) -> schema.Plan:
     corridors = [rings(corridor) for corridor in layout.corridors]
     spare = [_stored(schema.Spare, each, polygon=rings(each.polygon)) for each in layout.spare]
     return schema.Plan(
-        corridors=corridors, spaces=spaces, pieces=pieces, pins=sorted(layout.pins), spare=spare, screens=layout.screens
+        corridors=corridors,
+        spaces=spaces,
+        pieces=pieces,
+        pins=sorted(layout.pins),
+        spare=spare,
+        screens=[_stored(schema.Wall, wall) for wall in layout.screens],
     )
 
 

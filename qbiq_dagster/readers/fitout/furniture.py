@@ -65,9 +65,8 @@ def _tops(edges: Array) -> Boxes:
 
 def _blobs(grid: Grid, segments: Array, tops: Array) -> Array:
     """The outline of each thing that is drawn beside the tops, to a few centimetres."""
-    ink = np.zeros(grid.size, dtype=bool)
-    ink[grid.along(segments)] = True
-    ink = ink.reshape(grid.rows, grid.columns)
+    ink = np.zeros((grid.rows, grid.columns), dtype=bool)
+    ink.flat[grid.along(segments)] = True
     paper = ndimage.label(~ink)[0]
     area_m2 = np.bincount(paper.ravel()) * grid.cell_m**2
     area_m2[0] = 0

@@ -1,7 +1,7 @@
 """What each built room is used for: by its label, or else by its furniture, or else by its size."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -45,7 +45,8 @@ def find_spaces(
         if len(text.split()) <= MOST_WORDS and (type_ := find_type(text)) and (type_ in SPACES or type_ == DESKS)
     ]
     centres = shapely.points(np.reshape([piece[1:3] for piece in pieces], (-1, 2)))
-    spaces, guessed = [], []
+    spaces: list[Space] = []
+    guessed = []
     for polygon, doors in (cell for cell in cells if cell.doors):
         named = next((type_ for _, type_, point in labels if polygon.contains(point)), None)
         inside = Counter(piece.type for piece, is_in in zip(pieces, shapely.contains(polygon, centres)) if is_in)
@@ -118,10 +119,6 @@ def _by_size(area_m2: float, has_window: bool) -> str:
 
 def _zone(type_: str, label: Point, floor: shapely.Geometry) -> Polygon | None:
     """The floor round its label that is in one piece. Where an open space ends is not drawn."""
-    return next(_zones(type_, label, floor), None)
-
-
-def _zones(type_: str, label: Point, floor: shapely.Geometry) -> Iterator[Polygon]:
     standard = SPACES[type_]
     part = min(shapely.get_parts(floor), key=label.distance, default=Polygon())
     for times in ZONE_STEPS.get(standard.purpose, USUAL_STEPS):
@@ -130,7 +127,8 @@ def _zones(type_: str, label: Point, floor: shapely.Geometry) -> Iterator[Polygo
         wide = opened(part.intersection(around), standard.least_width_m).intersection(part)
         zone = min(polygons_of(wide), key=label.distance, default=Polygon())
         if standard.least_m2 <= zone.area <= standard.most_m2:
-            yield Polygon(zone.exterior).simplify(0.02)
+            return Polygon(zone.exterior).simplify(0.02)
+    return None
 
 
 def _squared(square: Polygon, floor: Polygon) -> Polygon:

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely import LineString
 
-from qbiq_dagster.geometry.arrays import groups
+from qbiq_dagster.geometry.arrays import groups, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import cross, crossings, dot, edges_of, lengths_of, nearest_beyond, segments_of
 from qbiq_dagster.geometry.shapes import Array, polygons_of, runs_of
@@ -63,7 +63,7 @@ def find_walls(sketch: Sketch, floor: Floor) -> Built:
 def _is_furniture(lines: Array, furniture: Array) -> Array:
     """Small outlines amid furniture or round it: parts of a symbol that were left on a wall's layer."""
     is_small = (shapely.get_num_points(lines) > 3) & (shapely.minimum_bounding_radius(lines) < 2 * LEAST_M)
-    small, amid = np.where(is_small, lines, None), np.zeros(len(lines), dtype=bool)
+    small, amid = np.where(is_small, lines, shapes([None])), np.zeros(len(lines), dtype=bool)
     amid[shapely.STRtree(furniture).query(small, predicate="dwithin", distance=LEAST_M)[0]] = True
     amid[shapely.STRtree(lines[~is_small]).query(small, predicate="dwithin", distance=LINING_M)[0]] = False
     insides = shapely.buffer(shapely.convex_hull(small), -INK_M)
@@ -123,9 +123,9 @@ def _merged(ends: Array, thickness: Array) -> Iterator[Wall]:
 
 def _drawn_doors(sketch: Sketch, floor: Floor) -> Array:
     """Each as a line where it stands when shut."""
-    leaves, shapes = thresholds(sketch), doorways(sketch)
+    leaves, drawn = thresholds(sketch), doorways(sketch)
     lines = list(leaves)
-    for shape in shapes[~shapely.dwithin(shapely.MultiLineString(list(leaves)), shapes, 0.1)]:
+    for shape in drawn[~shapely.dwithin(shapely.MultiLineString(list(leaves)), drawn, 0.1)]:
         corners = shapely.get_coordinates(shapely.oriented_envelope(shape.buffer(0.001)))
         middles = (corners[:-1] + corners[1:]) / 2
         lines.append(max(LineString(middles[0::2]), LineString(middles[1::2]), key=shapely.length))
