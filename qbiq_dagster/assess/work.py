@@ -72,6 +72,7 @@ def measure_work(scene: Scene) -> Work:
     openings = shapely.union_all(shapely.buffer(shapely.linestrings(scene.doors), 2 * ON_BUILT_M, cap_style="flat"))
     along, rest = along_rooms(built, list(scene.rooms))
     cut, along = parted(along, openings)
+    along = parted(along, shapely.union_all(solids(screens)))[1]  # a new room may stand against a screen
     gone = cut + parted(rest, shapely.union_all(solids(screens, SAME_M)))[1]
     lines = shapely.linestrings(ends_of(gone))
     is_jamb = (shapely.length(lines) < JAMB_M) & shapely.dwithin(lines[:, None], doorways, SAME_DOOR_M).any(axis=1)
