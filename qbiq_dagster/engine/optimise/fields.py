@@ -158,7 +158,7 @@ def _fields_on(
     fits[0] &= not baseline.curved
     if spacing.only_daylit:
         fits &= np.where(baseline.glazed, lit, _SLOTS < 5)
-    for first, stop in runs_of((np.bitwise_count(_bits(fits)) >= 2).any(axis=0)):
+    for first, stop in runs_of(np.bitwise_count(_bits(fits)).max(axis=0) >= 2):
         if stop - first <= steps:
             continue
         span = slice(first, stop)
