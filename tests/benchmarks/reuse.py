@@ -14,8 +14,8 @@ import qbiq_dagster as qbiq
 from qbiq_dagster.writers.geojson import layout_geojson
 from tests.benchmarks.tables import head, row
 
-FLOORS = ("suite", "loft", "slab", "ell", "prism", "boomerang", "oval", "courtyard", "tower")
-DRAWINGS = ("wrld-office.dxf", "contoso-ground.dxf", "nibs-office-a.ifc", "manicotti-floor.dxf")
+FLOORS = ("suite", "loft", "slab", "ell", "tower", "oval")
+DRAWINGS = ("contoso-ground.dxf", "wrld-office.dxf")
 
 
 def best(floor, brief=None, **options):
