@@ -65,6 +65,8 @@ class Terms(Settings):
         if not per:
             unit = None if amount > MOST_RATE else quantities.area_unit(self.rentable) or "m"
         units = area_m2 / quantities.METRES_PER_UNIT[unit] ** 2 if unit else 1
+        if unit and not per and amount * units * times > MOST_RATE * area_m2:
+            raise ValueError(f"{self.rent!r} could be a rate or the whole rent. Add its unit, or give a year's rent.")
         return Lease(area_m2, amount * units * times, self.term / 12, self.rent_free)
 
 

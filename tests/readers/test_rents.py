@@ -44,6 +44,7 @@ def test_free_months_are_taken_off():
     [
         ({"rent": "£480"}, "not converted"),
         ({"rent": "480 per desk"}, "is not a rent"),
+        ({"rent": "4000 a month"}, "a rate or the whole rent"),
         ({"rent": 0}, "above 0"),
         ({"term": 60}, "years or months"),
         ({"rent_free": "5 years"}, "as long as the term"),
