@@ -6,7 +6,8 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-Given, Parsed = ParamSpec("Given"), TypeVar("Parsed")
+Given = ParamSpec("Given")
+Parsed = TypeVar("Parsed")
 
 _last: ContextVar[dict[Any, Any]] = ContextVar("last")
 

@@ -20,7 +20,7 @@ from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.files import naming
 
 LASTING = {"cache-control": "private, max-age=31536000, immutable"}  # for an address that names its content
-_STATUSES = {InputError: 422, Missing: 404, Conflict: 409, ComputeError: 500, OSError: 500}
+_STATUSES: dict[type[Exception], int] = {InputError: 422, Missing: 404, Conflict: 409, ComputeError: 500, OSError: 500}
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 // The rooms of the brief. Until one is changed, they are those that its headcount suggests.
 
-import { button, iconButton, input, select, stepper, tick } from "../controls.js";
+import { button, field, iconButton, input, select, stepper, tick } from "../controls.js";
 import { h } from "../dom.js";
 import { about } from "../server.js";
 
@@ -9,22 +9,21 @@ const VISITORS = [[null, "Usual"], [true, "For visitors"], [false, "Staff only"]
 const DETAILS = ["name", "size", "seats", "window", "team", "visitors"];
 
 const isPlain = (line) => DETAILS.every((key) => line[key] === undefined);
-export const swatch = (type) => h("i.dot", { style: `background:${about.types[type].colour}` });
+const swatch = (type) => h("i.dot", { style: `background:${about.types[type].colour}` });
 
 // A line that is being written has a name, if only an empty one, so that it stays apart from the plain counts.
 function detailed(line, change, remove, teams) {
-  const cell = (label, control) => h("div.field", {}, h("span.label", { "aria-hidden": "true" }, label), control);
   const types = Object.entries(about.types).map(([type, { label }]) => [type, label]);
   const usual = about.types[line.type];
   return h("li.line", {},
-    cell("Type", select("Type", types, line.type, (type) => change({ type }))),
-    cell("Count", stepper(`${usual.label} count`, line.count, (count) => change({ count }))),
-    cell("Own name", input("Own name", line.name, (name) => change({ name: name ?? "" }))),
-    cell("Size", input("Size", line.size, (size) => change({ size }), { placeholder: `${usual.area} m²` })),
-    cell("Seats", input("Seats", line.seats, (seats) => change({ seats }), { placeholder: usual.seats })),
-    cell("Window", select("Window", WINDOWS, line.window, (window) => change({ window }))),
-    cell("Visitors", select("Visitors", VISITORS, line.visitors, (visitors) => change({ visitors }))),
-    teams.length > 0 && cell("Team", select("Team", [[null, "Shared"], ...teams.map(({ name }) => [name, name])], line.team, (team) => change({ team }))),
+    field("Type", select("Type", types, line.type, (type) => change({ type }))),
+    field("Count", stepper(`${usual.label} count`, line.count, (count) => change({ count }))),
+    field("Own name", input("Own name", line.name, (name) => change({ name: name ?? "" }))),
+    field("Size", input("Size", line.size, (size) => change({ size }), { placeholder: `${usual.area} m²` })),
+    field("Seats", input("Seats", line.seats, (seats) => change({ seats }), { placeholder: usual.seats })),
+    field("Window", select("Window", WINDOWS, line.window, (window) => change({ window }))),
+    field("Visitors", select("Visitors", VISITORS, line.visitors, (visitors) => change({ visitors }))),
+    teams.length > 0 && field("Team", select("Team", [[null, "Shared"], ...teams.map(({ name }) => [name, name])], line.team, (team) => change({ team }))),
     iconButton("remove", `Remove this ${usual.label.toLowerCase()} line`, remove));
 }
 
@@ -38,7 +37,8 @@ export function rooms(brief, outcome, set) {
     const plain = lines.filter(isIt);
     const value = plain.length === 1 ? plain[0].count : plain.reduce((sum, line) => sum + line.count, 0);
     const { label } = about.types[type];
-    return h("li", { class: !value && "none" }, swatch(type), h("span", {}, label),
+    const below = lines.filter((line) => line.type === type && !isPlain(line)).reduce((sum, line) => sum + (Number(line.count) || 0), 0);
+    return h("li", { class: !value && !below && "none" }, swatch(type), h("span", {}, label, below > 0 && h("small", { title: `And ${below} in the lines below` }, `+${below}`)),
       stepper(label, value, (now) => write([...lines.filter((line) => !isIt(line)), { type, count: now ?? 0 }])));
   }
 

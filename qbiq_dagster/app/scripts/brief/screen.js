@@ -27,7 +27,7 @@ function measure(project, { outcome, problem, error }, lastOutcome) {
   return [
     gauge(outcome),
     h("ul.notes", {}, outcome.findings.map(({ kind, sentence }) => h("li", { class: kind }, sentence))),
-    h("details", {}, h("summary", {}, "The brief as understood"), h("table", {}, h("tbody", {}, outcome.understood.map(line)))),
+    h("table.understood", {}, h("caption", {}, "The brief as understood"), h("tbody", {}, outcome.understood.map(line))),
   ];
 }
 

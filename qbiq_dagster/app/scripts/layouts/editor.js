@@ -171,7 +171,7 @@ export class Editor {
     const place = finding && (finding.place ?? asked ?? (this.#item ? middleOf(this.#item.ring) : this.#viewer.toFloor([left + width / 2, top + height / 2])));
     this.#refused = finding ? [...rings.map((polygon) => ({ polygon, class: "refused" })), { point: place, class: "refused" }] : [];
     fill(this.refusal, finding && [h("p", {}, h("strong", {}, "Not changed. "), finding.sentence), iconButton("close", "Dismiss", () => this.select(this.#selected))]);
-    this.#anchor.refusal(finding ? [place] : []);
+    this.#anchor.refusal(finding ? (itemAt(this.#viewer.items, place)?.ring ?? [place]) : []);
   }
 
   #drawMarks() {

@@ -27,7 +27,7 @@ function summary({ job, source, card, details, layers }, act) {
     h("section", {}, facts(card.headlines.map(was)), job.gain && h("p.help", {}, job.gain),
       job.changed.length > 0 && notes(job.changed),
       job.kind !== "edit" && h("ul.notes", {}, details.advice.reasons.map(([text, tone]) => h("li", { class: tone }, text))),
-      job.state === "done" && notes(job.notes)),
+      job.state === "done" && card.number === 1 && notes(job.notes)),
     job.kind === "edit" && history(job, act.goToStep),
     h("section", {}, h("h3", {}, "Key"), legend(details.view, layers)),
     job.asBuilt && h("details", {}, h("summary", {}, "The floor as built"), table({ ...job.asBuilt.table, title: "" }), notes(job.asBuilt.faults)),

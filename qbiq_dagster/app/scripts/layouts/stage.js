@@ -10,7 +10,8 @@ import { toast } from "../notices.js";
 import { Editor } from "./editor.js";
 
 const VIEWS = [[null, "Plan"], ["3d", "3D"]];
-const LAYERS = { daylight: "Daylight", escape: "Escape" }; // any others of a view are always on
+const LAYERS = { daylight: "Daylight", escape: "Escape" }; // any others of a view are on from the start
+const CHANGES = "changes";
 
 export class Stage {
   #frame = h("div.frame", { role: "application", "aria-label": "The plan. Choose a room under Rooms to edit it from the keyboard." });
@@ -26,7 +27,7 @@ export class Stage {
   }
 
   get layers() {
-    const always = Object.keys(this.#plan.view?.legends ?? {}).filter((name) => name !== "plan" && !(name in LAYERS));
+    const always = Object.keys(this.#plan.view?.legends ?? {}).filter((name) => name !== "plan" && !(name in LAYERS) && name !== query().get("hide"));
     return [...always, ...listed("layers"), ...(query().get("tab") === "escape" ? ["escape"] : [])];
   }
 
@@ -42,9 +43,12 @@ export class Stage {
 
   #layerButtons() {
     const chosen = listed("layers");
+    const isMarked = query().get("hide") !== CHANGES;
     const toggled = (name) => (chosen.includes(name) ? chosen.filter((each) => each !== name) : [...chosen, name]);
     return h("div.segments", { role: "group", "aria-label": "Layers" }, Object.entries(LAYERS).map(([name, label]) =>
-      h("button", { type: "button", "aria-pressed": String(chosen.includes(name)), onclick: () => go(withQuery({ layers: toggled(name) }), { replace: true }) }, label)));
+      h("button", { type: "button", "aria-pressed": String(chosen.includes(name)), onclick: () => go(withQuery({ layers: toggled(name) }), { replace: true }) }, label)),
+    CHANGES in this.#plan.view.legends &&
+      h("button", { type: "button", "aria-pressed": String(isMarked), onclick: () => go(withQuery({ hide: isMarked && CHANGES }), { replace: true }) }, "Last change"));
   }
 
   // `isChange` says that it is the same layout, a step on or back.
