@@ -49,7 +49,7 @@ class Inputs:
     def _form(self) -> dict[str, Any]:
         """Without the rooms' names that are left blank. A project that has been given a name titles its documents."""
         is_named = self.project.name != self.floor_file.stem
-        form = ({"name": self.project.name} if is_named else {}) | self.project.brief
+        form: dict[str, Any] = ({"name": self.project.name} if is_named else {}) | self.project.brief
         lines = [{key: value for key, value in line.items() if value != ""} for line in form.get("spaces", ())]
         return form | {"spaces": lines} if lines else form
 

@@ -45,6 +45,7 @@ class Layouts:
         self.units = Units(self.job.units, self.results.prices.currency)
         self.by_key = {_key(each.entry.alternative.layout): each for each in self.job.layouts}
         self.lock = Lock()  # GEOS does not let two threads use one prepared shape
+        self._latest: dict[int, dict[str, Any]] = {}  # the details last made, by the layout's number
 
     @cached_property
     def listing(self) -> dict[str, Any]:
@@ -66,14 +67,18 @@ class Layouts:
     def details(self, layout: RankedLayout) -> dict[str, Any]:
         results, entry, units = self.results, layout.entry, self.units
         with self.lock:
+            if entry.number in self._latest:
+                return self._latest[entry.number]
             drawing = draw_entry(results, entry, units)
-            return details_of(results, entry, drawing, units, entry.build_time.weeks) | {
+            details = details_of(results, entry, drawing, units, entry.build_time.weeks) | {
                 "advice": advice(results, entry, units)._asdict(),
                 "pins": sorted(entry.alternative.layout.pins),
                 "areas": {space.id: space.polygon.area for space in entry.alternative.layout.spaces},
                 "benches": {f"desk-{desk.desk}": bench.id for bench in layout.plan.benches for desk in bench.desks},
                 "teamNames": [team.name for team in entry.brief.teams],
             }
+            self._latest = {entry.number: details}
+            return details
 
     def as_built(self) -> dict[str, Any]:
         """The view of the fit-out that its layouts reuse."""

@@ -8,8 +8,10 @@ from typing import Any
 
 from qbiq_dagster.app.inputs import Inputs
 from qbiq_dagster.app.jobs import EARLY, Job, Jobs
+from qbiq_dagster.app.layouts import layouts_in
 from qbiq_dagster.app.runs import as_run
 from qbiq_dagster.app.worklist import Watch, Work
+from qbiq_dagster.compute.errors import NoLayoutError
 from qbiq_dagster.compute.settings import ComputeSettings
 from qbiq_dagster.compute.solve import solve
 from qbiq_dagster.defs.assets.config import stated_in_full
@@ -25,6 +27,7 @@ from qbiq_dagster.writers.units import Units
 from qbiq_dagster.writers.view import layout_view
 
 FIRST = 3  # layouts, from a small search of their own: a whole one builds none until it has scored all its schemes
+FIRST_EFFORT = 0.4  # which still scores more schemes than that, and takes under half the time
 SHOWN_EVERY_S = 2.0  # ranking takes this process's core from the search
 
 
@@ -55,10 +58,14 @@ def planning(inputs: Inputs, jobs: Jobs, settings: ComputeSettings) -> tuple[Job
 
     def work(watch: Watch) -> None:
         watch.begin("first")
-        small = replace(search, alternatives=min(FIRST, search.alternatives))
-        first = solve(small, "local", on_progress=watch).alternatives
+        small = replace(search, alternatives=min(FIRST, search.alternatives), effort=FIRST_EFFORT)
+        first = []
+        with suppress(NoLayoutError):  # the whole search may yet find one
+            first = solve(small, "local", on_progress=watch).alternatives
         if first:
             jobs.keep_layouts(job, EARLY, terms.finish(small, first))
+            layouts = layouts_in(folder / EARLY)
+            layouts.details(layouts.job.layouts[0])  # made ready before the run takes the cores
         shown, shown_at = 0, time.monotonic()
 
         def show(progress: Progress) -> None:

@@ -27,6 +27,7 @@ class Search:
     brief: Brief
     alternatives: int = 50
     seed: int = 0
+    effort: float = 1.0  # the share of the usual schemes, shortlist and spare builds
 
     @property
     def _breadth(self) -> float:
@@ -34,7 +35,7 @@ class Search:
         return min(max(REFERENCE_M2 / self.floor.free.area, 1.0), MOST_BREADTH)
 
     def _effort(self, counts: tuple[int, ...]) -> int:
-        return round(self._breadth * float(np.interp(self.alternatives, ALTERNATIVES, counts)))
+        return round(self.effort * self._breadth * float(np.interp(self.alternatives, ALTERNATIVES, counts)))
 
     @property
     def schemes(self) -> int:

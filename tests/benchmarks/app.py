@@ -27,6 +27,7 @@ EDITS = (
     {"remove": ["F1"]},
     {"add": {"desks": 2}},
 )
+REPLANS = ({"replan": [0, 0, 27, 21]}, {"replan": [27, 21, 54, 42]})
 
 
 def clocks(server):
@@ -54,24 +55,25 @@ def measured(server, floors):
     )
     server.api(f"{project}/files/brief?name=brief.yaml", "PUT", (floors / "tower.usual.yaml").read_bytes())
     server.api(f"{project}/floor")
-    plans, edits = [], []
+    plans = []
     for _ in range(PLANS):
         start = clocks(server)
         job = opened(server, server.api(f"{project}/plans", "POST"))
         plans.append(since(server, start))
-        server.api(path := f"/jobs/{job['id']}/stop", "POST")
-        wait_for(lambda path=path: server.api(path.removesuffix("/stop"))["state"] == "stopped")
-    for change in EDITS:
+        path = f"/jobs/{job['id']}"
+        server.api(f"{path}/stop", "POST")
+        wait_for(lambda path=path: server.api(path)["state"] == "stopped")
+    edits, replans = (list(changed(server, job, changes)) for changes in (EDITS, REPLANS))
+    return {"The first three layouts": plans, "One edit": edits, "A replan of a quarter of the floor": replans}
+
+
+def changed(server, job, changes):
+    path = f"/jobs/{job['id']}/layouts/{server.api('/jobs/' + job['id'])['cards'][0]['key']}/changes"
+    for change in changes:
         start = clocks(server)
         with suppress(HTTPError):  # a refusal is not counted
-            opened(
-                server,
-                server.api(
-                    f"/jobs/{job['id']}/layouts/{job['cards'][0]['key']}/changes", "POST", {"changes": [change]}
-                ),
-            )
-            edits.append(since(server, start))
-    return {"The first three layouts": plans, "One edit": edits}
+            opened(server, server.api(path, "POST", {"changes": [change]}))
+            yield since(server, start)
 
 
 def main(folder):
