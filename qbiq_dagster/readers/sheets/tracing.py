@@ -24,7 +24,8 @@ _ASIDE = np.array([-1.4, -0.7, 0, 0.7, 1.4])
 
 
 def _solid_edges(solids: Grey) -> list[Array]:
-    contours = cv2.findContours(solids, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    smooth = cv2.medianBlur(solids, 5)  # without the stubs of the lines that end on them
+    contours = cv2.findContours(smooth, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     return [_ring(contour) for contour in contours if len(contour) > 3 * LEAST_PIECE]
 
 
@@ -107,7 +108,9 @@ def _ring(contour: Array) -> Array:
                 its_middle + before * ((last - its_middle) @ before),
                 middle + along * ((first - middle) @ along),
             ]
-    return shapely.get_coordinates(shapely.LineString([*points, points[0]]).simplify(STRAY / 2))
+    return shapely.get_coordinates(
+        shapely.LineString([*points, points[0]]).simplify(STRAY if len(pixels) > MOST_LOOP else STRAY / 2)
+    )
 
 
 def _chains(skeleton: Grey) -> Iterator[tuple[Array, bool]]:
