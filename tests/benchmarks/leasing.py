@@ -1,4 +1,4 @@
-"""Cuts floors into suites and plans some, and times three floors against three single jobs.
+"""Cuts floors into suites and plans some, and times three floors against a single job.
 
 `python -m tests.benchmarks.leasing FOLDER [PART...]`, where a PART is cuts, suites or speed.
 """
@@ -28,6 +28,7 @@ from tests.support.pipeline import QBIQ
 SHARES = ("60,40", "40,30,30", "25,25,25,25", "30,20,20,15,15")
 SEEDS = range(20_000, 20_030)
 TWO_DOORS_M2 = 230
+QUICK = ("--alternatives", "1", "--workers", "1")
 PLANNED = (("tower", "40,30,30"), ("oval", "25,25,25,25"), ("ell", "60,40"), ("slab", "30,20,20,15,15"))
 
 
@@ -107,21 +108,20 @@ def cpu_seconds(*arguments):
     """Of the command and its workers."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with tempfile.TemporaryDirectory() as out:
-        subprocess.run([*QBIQ, *arguments, "--alternatives", "3", "--out", out], check=True, capture_output=True)
+        subprocess.run([*QBIQ, *arguments, *QUICK, "--out", out], check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def speed(folder):
-    floor, brief = (folder / "floors" / name for name in ("slab.geojson", "slab.usual.yaml"))
+    floor, brief = (folder / "floors" / name for name in ("suite.geojson", "suite.usual.yaml"))
     head("Command", "CPU s")
-    row("`plan`, three times", round(sum(cpu_seconds("plan", floor, "--brief", brief) for _ in range(3)), 1))
+    row("`plan`, once", round(cpu_seconds("plan", floor, "--brief", brief), 1))
     row("`compare`, three floors", round(cpu_seconds("compare", *[floor] * 3, "--brief", brief), 1))
     row(
         "`stack`, three floors",
-        round(cpu_seconds("stack", *[floor] * 3, "--brief", brief.with_name("courtyard.usual.yaml")), 1),
+        round(cpu_seconds("stack", *[floor] * 3, "--brief", brief.with_name("loft.usual.yaml")), 1),
     )
-    row("`split`, three suites", round(cpu_seconds("split", floor, "--suites", "40,30,30"), 1))
 
 
 def main(folder, *parts):

@@ -63,9 +63,10 @@ def _reasons(study: Comparison, entry: Entry, units: Units) -> Iterator[Cell]:
     elif study.decided_by != "alone":
         ours, theirs = (_cost(study, number, units) for number in study.order[:2])
         what = "a year, in rent and fit-out" if study.decided_by == "lease" else "to fit out"
+        rival = f"as does {rivals[0][0]}" if ours == theirs else f"against {theirs} for {rivals[0][0]}"
         yield Cell(
-            f"Of the floors that do as well on the brief and on escape, it costs least: {ours} a workplace {what}, "
-            f"against {theirs} for {rivals[0][0]}." + " Rent is not counted." * (study.decided_by == "fit_out")
+            f"Of the floors that do as well on the brief and on escape, none costs less. It costs {ours} a workplace "
+            f"{what}, {rival}." + " Rent is not counted." * (study.decided_by == "fit_out")
         )
     yield escape_reason(entry, units)
     for name, rival, number in rivals[:MOST_RIVALS]:
@@ -73,7 +74,7 @@ def _reasons(study: Comparison, entry: Entry, units: Units) -> Iterator[Cell]:
         if rival.brief_outcome == "missed":
             faults.append(f"misses the brief ({'; '.join(lacks(rival, units))})")
         if rival.escape.outcome == "fails":
-            faults.append("fails escape")
+            faults.append("fails escape" + " too" * (entry.escape.outcome == "fails"))
         merits = list(_merits(rival, entry))
         if study.leases[study.order[0]] and faults and 0 < _yearly(study, number) < _yearly(study, study.order[0]):
             merits.insert(0, "a lower cost")
