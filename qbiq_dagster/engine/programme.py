@@ -241,8 +241,8 @@ def _requirement(line: int, request: SpaceRequest) -> Requirement:
     standard = request.standard
     if size_range := request.size_range_m2:
         standard = replace(standard, least_m2=size_range[0], most_m2=size_range[1])
-    stated = (each is not None for each in (request.seats, request.area_m2, request.window))
-    return Requirement(request.type, request.count, standard, line, *stated, team=request.team)
+    seats, size, window = (each is not None for each in (request.seats, request.area_m2, request.window))
+    return Requirement(request.type, request.count, standard, line, seats, size, window, team=request.team)
 
 
 def _team_rooms(team: Team, desk_m: tuple[float, float]) -> Requirement:

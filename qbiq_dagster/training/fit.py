@@ -21,7 +21,8 @@ from qbiq_dagster.training.labels import Example, table_of
 UNITS = np.array([4.0, 5.0, 8.0, 0.5])
 MOST = np.array([np.inf, np.inf, 60.0, np.inf])  # a whole wing left idle says nothing of the candidate beside it
 CLEAR_WIN = 1.0  # a pair counts by how far apart its losses are, up to this
-TRUST = 0.02  # in the pairs, against small weights: the labels are noisy
+TRUST = 0.003  # in the pairs, against small weights: the labels are noisy
+ESTIMATE_LEEWAY = 10.0  # the engine's own estimate, which comes first, is hardly held back: the rest correct it
 
 
 def _fit_candidates(examples: Sequence[Example]) -> Pipeline:
@@ -49,7 +50,8 @@ def fit_ranking(tables: Sequence[tuple[Array, Array]]) -> Pipeline:
     worse = np.concatenate([(losses[:, None] - losses).ravel() for _, losses in scaled])
     weights = np.concatenate([np.full(len(losses) ** 2, 1 / len(losses)) for _, losses in scaled])
     pairs = LogisticRegression(C=TRUST, fit_intercept=False, max_iter=1000)
-    order = pairs.fit(gaps, worse > 0, weights * np.minimum(np.abs(worse), CLEAR_WIN)).coef_[0]
+    leeway = np.r_[ESTIMATE_LEEWAY, np.ones(gaps.shape[1] - 1)]
+    order = leeway * pairs.fit(gaps * leeway, worse > 0, weights * np.minimum(np.abs(worse), CLEAR_WIN)).coef_[0]
     scores, logs = [rows @ order for rows, _ in scaled], [np.log(losses) for _, losses in scaled]
     score, log = (np.concatenate([each - each.mean() for each in floors]) for floors in (scores, logs))
     slope, features = score @ log / (score @ score), np.concatenate([rows for rows, _ in scaled])

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.access import OpenFloor, open_floor
 from qbiq_dagster.engine.optimise.baselines import Baseline, baselines_of
 from qbiq_dagster.engine.optimise.neighbourhoods import seat
-from qbiq_dagster.engine.optimise.spaces import Cut, cut_spaces
+from qbiq_dagster.engine.optimise.spaces import Cut, Fitted, cut_spaces
 from qbiq_dagster.engine.optimise.walls import refined, unrefined
 from qbiq_dagster.engine.partition.strips import slice_subplans
 from qbiq_dagster.engine.programme import Programme
@@ -34,10 +35,12 @@ class Built(NamedTuple):
     baselines: list[Baseline]
 
 
-def _clear_of_doors(site: Site, pieces: list[Piece]) -> tuple[Piece, ...]:
+def _clear_of_doors(doors: BaseGeometry, space: Fitted) -> tuple[Piece, ...]:
     """Less any cabinet or the like that stands at one of the floor's doors, as where a corridor meets it off centre."""
-    blocking = shapely.dwithin(shapely.multipoints(site.floor.doors), footprints(pieces), DOOR_M / 2 + 0.01)
-    return tuple(piece for piece, blocks in zip(pieces, blocking) if not blocks or piece.desk is not None)
+    if not doors.dwithin(space.polygon, DOOR_M):
+        return tuple(space.pieces)
+    blocking = shapely.dwithin(doors, footprints(space.pieces), DOOR_M / 2 + 0.01)
+    return tuple(piece for piece, blocks in zip(space.pieces, blocking) if not blocks or piece.desk is not None)
 
 
 def _spaces(cut: Cut) -> Iterator[Space]:
@@ -86,7 +89,8 @@ def build(site: Site, programme: Programme, scored: Scored, random: np.random.Ge
     cut = _cut(site, programme, scored, random, refine)
     joined = grown(shapely.union_all(grown([scored.scheme.corridors, *cut.aisles], JOINT_M)), -JOINT_M)
     corridors, spaces = tuple(polygons_of(joined.simplify(0.001))), tuple(_spaces(cut))
-    furniture = {space.id: _clear_of_doors(site, list(its.pieces)) for space, its in zip(spaces, cut.spaces)}
+    doors = shapely.multipoints(site.floor.doors)
+    furniture = {space.id: _clear_of_doors(doors, its) for space, its in zip(spaces, cut.spaces)}
     plan = Plan(corridors, spaces, (), furniture)
     floor, baselines = open_floor(site, plan, cut.approaches), baselines_of(site, scored.scheme.subplans, random)
     return Built(

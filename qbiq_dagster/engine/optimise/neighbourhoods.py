@@ -89,7 +89,8 @@ def _requirement_numbers(programme: Programme, spaces: Sequence[Space]) -> list[
 def _way_in(space: Space, corridors: BaseGeometry) -> tuple[Any, Any, float]:
     """Its two ends as a place, and how wide the way in is: a zone is open along all of its front."""
     if space.doors:
-        return *[space.doors[0].opening.centroid.coords[0]] * 2, 0.0
+        door = space.doors[0].opening.centroid.coords[0]
+        return door, door, 0.0
     front = space.polygon.exterior.intersection(corridors)
     middle = front.centroid if front else shapely.shortest_line(space.polygon, corridors)
     return middle.coords[0], space.polygon.centroid.coords[0], front.length
@@ -229,7 +230,7 @@ def seat(
     """The plan with benches for the programme's desks on this open floor. `anchors` are where the teams start from."""
     stations = Stations(site, floor.corridors)
     anchors = anchors or first_anchors(stations, programme, random)
-    tried = []
+    tried: list[tuple[float, Plan]] = []
     for seating in islice(seatings(site, programme, floor, orders, _loud_cells(site, plan), refine), MOST_SEATINGS):
         loss, seated = _seated(stations, programme, plan, seating, anchors, random)
         tried.append((loss + MISS_LOSS / 3 * len(tried), seated))

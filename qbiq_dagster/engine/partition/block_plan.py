@@ -265,7 +265,7 @@ def _between_m(ground: Ground, ones: Array, others: Array, limit_m: float) -> fl
 
 @compilable
 def _meeting_loss(ground: Ground, count: int, groups: Groups, plan: BlockPlan) -> float:
-    rooms, walks_m = members_of(ground, count, plan, np.int64(NO_TEAM), groups.is_meeting), plan.walks_m[-1]
+    rooms, walks_m = members_of(ground, count, plan, NO_TEAM, groups.is_meeting), plan.walks_m[-1]
     if not len(rooms):
         return 0.0
     reach(ground, rooms, walks_m)

@@ -70,7 +70,7 @@ def _clear(tables: Tables, arrangement: Arrangement, at: int, most: int, way: in
     subplan = tables.slices[at].subplan
     while most and tables.first_slice[subplan] <= at < tables.first_slice[subplan + 1]:
         if arrangement.option[at] != VACANT:
-            put(tables, arrangement, arrangement.option[at], arrangement.required[at], np.int64(-1))
+            put(tables, arrangement, arrangement.option[at], arrangement.required[at], -1)
             most -= 1
         at += way
 
@@ -91,8 +91,8 @@ def _evict(tables: Tables, arrangement: Arrangement, required: int, pull: Array,
     option = tables.options[best]
     for at in range(option.start, option.stop):
         if arrangement.option[at] != VACANT:
-            put(tables, arrangement, arrangement.option[at], arrangement.required[at], np.int64(-1))
-    put(tables, arrangement, best, required, np.int64(1))
+            put(tables, arrangement, arrangement.option[at], arrangement.required[at], -1)
+    put(tables, arrangement, best, required, 1)
     return option.start
 
 
@@ -118,15 +118,15 @@ def _ruin(
     subplans[0] = tables.slices[at].subplan
     if random.random() < EVICTIONS and arrangement.option[at] != VACANT:
         required = arrangement.required[at]
-        _clear(tables, arrangement, at, np.int64(1), np.int64(1))
+        _clear(tables, arrangement, at, 1, 1)
         for missing in range(len(tables.wants)):
             if missing != required and tables.wants[missing].count > arrangement.placed[missing]:
                 required = missing if random.random() < 0.5 else required
         pull = pull_on(tables, arrangement, ground, groups, plan, required)
         subplans[1] = tables.slices[_evict(tables, arrangement, required, pull, random)].subplan
     else:
-        _clear(tables, arrangement, at, 1 + draw(random, MOST_CLEARED), 2 * draw(random, np.int64(2)) - 1)
-        _clear(tables, arrangement, other, draw(random, np.int64(MOST_CLEARED)), 2 * draw(random, np.int64(2)) - 1)
+        _clear(tables, arrangement, at, 1 + draw(random, MOST_CLEARED), 2 * draw(random, 2) - 1)
+        _clear(tables, arrangement, other, draw(random, MOST_CLEARED), 2 * draw(random, 2) - 1)
     return subplans
 
 

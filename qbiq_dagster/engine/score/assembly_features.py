@@ -41,8 +41,8 @@ def _of_offices(board: Board, offices: Sequence[Placement]) -> dict[str, float]:
         depths = np.minimum(strips.high[span], each.far_m) - np.maximum(strips.low[span], each.near_m)
         width = strips.width[span].sum()
         areas.append(depths.mean() * (width - each.aisle_m) / each.rooms)
-        slanting += np.ptp(depths) > 0.1
-        blind += each.rooms - (each.form != Form.FRONT and strips.glazed[span].any())
+        slanting += bool(np.ptp(depths) > 0.1)
+        blind += each.rooms - bool(each.form != Form.FRONT and strips.glazed[span].any())
     off_grade = np.abs(np.array(areas) / np.median(areas) - 1) if len(areas) > 1 else np.zeros(1)
     return {
         "furthest_off_grade": min(off_grade.max(), 0.3),

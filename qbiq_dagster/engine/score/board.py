@@ -104,8 +104,8 @@ class Board:
             else np.zeros(0, OPTION)
             for plain, kind in zip(counts, kinds)
         ]
-        for each in barred:
-            parts = [part[(part["stop"] <= each.start) | (part["start"] >= each.stop)] for part in parts]
+        for _, start, stop, *_ in barred:
+            parts = [part[(part["stop"] <= start) | (part["start"] >= stop)] for part in parts]
         sizes = [len(part) for part in parts]
         options = np.concatenate([*parts, as_options(standing)], dtype=OPTION)
         table = np.r_[np.repeat(np.arange(len(parts)), sizes), table_of[[each.required for each in standing]]]

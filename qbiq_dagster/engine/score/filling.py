@@ -149,7 +149,7 @@ def fill(
             chosen = _best(tables, arrangement, required, subplans, pull, lit_prices)
             if chosen == VACANT:
                 break
-            put(tables, arrangement, chosen, required, np.int64(1))
+            put(tables, arrangement, chosen, required, 1)
             option = tables.options[chosen]
             _crowd(want, ground.walks_m[tables.slices[option.door].station], option.rooms, pull)
         if required == store:

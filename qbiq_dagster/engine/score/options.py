@@ -100,6 +100,6 @@ def as_options(placements: Sequence[Placement]) -> Array:
     return options
 
 
-def as_placement(option: np.void, required: int) -> Placement:
+def as_placement(option: Array, required: int) -> Placement:
     fields = dict(zip(OPTION.names or (), option.item()))
     return Placement(required, *(fields[name] for name in Placement._fields[1:]))
