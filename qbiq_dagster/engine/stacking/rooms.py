@@ -40,7 +40,8 @@ def dealt(brief: Brief, shares: Mapping[int, Array], load_m2: Array, capacities_
                 number, giver = min(
                     spare, key=lambda at: (brief.spaces[at[0]].standard.visitors, -held[at[1]], areas[at[0]])
                 )
-                counts[number, [giver, floor]] += (-1, 1)
+                counts[number, giver] -= 1
+                counts[number, floor] += 1
     return counts
 
 

@@ -72,7 +72,7 @@ def divided(piece: Polygon, wanted: Sequence[Wanted], setting: Setting) -> Divis
     if len(wanted) == 1:
         return _whole(piece, wanted[0], setting)
     walls = walls_across(piece, setting.columns)
-    ways = [_in_a_row(piece, walls.those(~walls.rings.any(axis=1)), wanted, setting)]
+    ways = [_in_a_row(piece, walls.those(walls.rings.max(axis=1) == 0), wanted, setting)]
     for ends, loss, ring in _openings(piece, walls):
         line = shapely.LineString(ends)
         slit = largest_part(piece.difference(line.buffer(SLIT_M, cap_style="square")))
@@ -117,8 +117,8 @@ def _in_a_row(piece: Polygon, walls: Walls, wanted: Sequence[Wanted], setting: S
     totals = rim.behind(first, last)
     reverse = np.roll(np.arange(len(first)), len(walls.loss))
     alone = rim.parts(totals, wall_m, (first, last))
-    live = (alone.frontage_m >= LEAST_FRONTAGE_M) & (alone.m2 >= LEAST_SUITE_M2)
-    live = np.flatnonzero(live & live[reverse])
+    is_live = (alone.frontage_m >= LEAST_FRONTAGE_M) & (alone.m2 >= LEAST_SUITE_M2)
+    live = np.flatnonzero(is_live & is_live[reverse])
     losses = {each: setting.loss(alone, each) for each in set(wanted)}
     steps = {}
     if len(wanted) > 2:

@@ -37,7 +37,7 @@ class LeasingJob:
     def plans(self) -> list[Planned]:
         """In the order given."""
         return [
-            Planned(each.name, each.results and FinishedJob(each.results, self.units), each.problem)
+            Planned(each.name, FinishedJob(each.results, self.units) if each.results else None, each.problem)
             for each in self.study.premises
         ]
 

@@ -152,10 +152,10 @@ def _misses(problem: Stack, premises: Sequence[Premises], wishes: Sequence[Stack
         if (easy_m2 := problem.need_m2(len(premises)) / EASY_LOAD) > problem.free_m2.sum():
             sentence += f" They have {problem.free_m2.sum():,.0f} m², and about {round(easy_m2, -1):,.0f} m² would do."
         yield from (Finding("missed", "stack_short", sentence), *shortages)
-    for each in wishes:
-        if not each.met:
-            where = f", by {each.floors_apart} floors" if each.floors_apart else ", on the floor that they share"
-            yield Finding("missed", "wish_missed", f"A wish is missed: {brief.wording(each.wish)}{where}.")
+    for judged in wishes:
+        if not judged.met:
+            where = f", by {judged.floors_apart} floors" if judged.floors_apart else ", on the floor that they share"
+            yield Finding("missed", "wish_missed", f"A wish is missed: {brief.wording(judged.wish)}{where}.")
     if brief.max_cost is not None and (cost := sum(entry.cost.total.likely for entry in entries)) > brief.max_cost:
         sentence = f"Together the floors are over the brief's cost limit: {cost:,.0f} against {brief.max_cost:,.0f}."
         yield Finding("missed", "over_budget", sentence)

@@ -63,10 +63,10 @@ def _reasons(study: Comparison, entry: Entry, units: Units) -> Iterator[Cell]:
     elif study.decided_by != "alone":
         ours, theirs = (_cost(study, number, units) for number in study.order[:2])
         what = "a year, in rent and fit-out" if study.decided_by == "lease" else "to fit out"
-        rival = f"as does {rivals[0][0]}" if ours == theirs else f"against {theirs} for {rivals[0][0]}"
+        against = f"as does {rivals[0][0]}" if ours == theirs else f"against {theirs} for {rivals[0][0]}"
         yield Cell(
             f"Of the floors that do as well on the brief and on escape, none costs less. It costs {ours} a workplace "
-            f"{what}, {rival}." + " Rent is not counted." * (study.decided_by == "fit_out")
+            f"{what}, {against}." + " Rent is not counted." * (study.decided_by == "fit_out")
         )
     yield escape_reason(entry, units)
     for name, rival, number in rivals[:MOST_RIVALS]:

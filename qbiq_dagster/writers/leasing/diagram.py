@@ -22,7 +22,7 @@ SHARED = "No team"
 
 class Block(NamedTuple):
     name: str
-    count: int
+    desks: int
     fill: str
     is_spare: bool = False
 
@@ -50,13 +50,13 @@ def _blocks(premises: Premises, looks: Mapping[str, TeamLook]) -> list[Block]:
         Block(SHARED if looks else "Workplaces", entry.alternative.figures.seats - teams.total(), style.DESK.fill or "")
     )
     blocks.append(Block("Room to grow", spare_desks(entry), style.PAPER, is_spare=True))
-    return [block for block in blocks if block.count > 0]
+    return [block for block in blocks if block.desks > 0]
 
 
 def stacking_svg(study: Stacking, looks: Mapping[str, TeamLook], units: Units) -> str:
     floors = [each for _, each in sorted(zip(study.storeys, study.premises), key=lambda pair: -pair[0])]
     bars = [_blocks(each, looks) for each in floors]
-    scale = (WIDTH - NAMES - 2) / max(1, *(sum(block.count for block in bar) for bar in bars))
+    scale = (WIDTH - NAMES - 2) / max(1, *(sum(block.desks for block in bar) for bar in bars))
     marks = [
         mark
         for number, each in enumerate(zip(floors, bars))
