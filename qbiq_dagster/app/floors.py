@@ -109,6 +109,10 @@ def _floor(floor: Floor, units: Units) -> dict[str, Any]:
         "entrances": doors(floor.entrances),
         "exits": doors(floor.exits),
         "doors": doors(floor.core_doors),
+        "built": [
+            {"label": space.label, "ring": space.polygon.exterior.coords[:-1]}
+            for space in (floor.fit_out.layout.spaces if floor.fit_out else ())
+        ],
         "edges": _lines(floor.free.boundary),
         "units": floor.source.units,
     }

@@ -50,13 +50,14 @@ class Layouts:
     @cached_property
     def listing(self) -> dict[str, Any]:
         results, units, figures = self.results, self.units, figures_of(self.results)
+        told_elsewhere = () if results.changes else statements.IN_THE_ADVICE  # an edit is shown with no advice
         with self.lock:
             return {
                 "cards": [
                     card_of(results, each.entry, figures, units) | {"key": key} for key, each in self.by_key.items()
                 ],
                 "sorts": {name: {"label": figures[name].name(units), "better": figures[name].better} for name in SORTS},
-                "notes": statements.notes(replace(results, changes=None), units),
+                "notes": statements.notes(replace(results, changes=None), units, told_elsewhere),
                 "changed": change_notes(results, units)[-1:],
                 "asBuilt": as_built_words(results, results.entries[:1], units),
                 "assumptions": statements.assumptions(results, units) + statements.unused(results, units),
@@ -72,6 +73,7 @@ class Layouts:
             drawing = draw_entry(results, entry, units)
             details = details_of(results, entry, drawing, units, entry.build_time.weeks) | {
                 "advice": advice(results, entry, units)._asdict(),
+                "wallsKept": (work := entry.alternative.work) and units.text("share", work.walls_kept),
                 "pins": sorted(entry.alternative.layout.pins),
                 "areas": {space.id: space.polygon.area for space in entry.alternative.layout.spaces},
                 "benches": {f"desk-{desk.desk}": bench.id for bench in layout.plan.benches for desk in bench.desks},

@@ -5,7 +5,7 @@ import { query, withQuery } from "../address.js";
 import { hint, zoomButtons } from "../canvas.js";
 import { iconButton, segments, spinner, state, tick, waiting } from "../controls.js";
 import { fill, followKeys, h } from "../dom.js";
-import { apart, pointsOf, ringOf } from "../geometry.js";
+import { apart, middleOf, pointsOf, ringOf } from "../geometry.js";
 import { icon } from "../icons.js";
 import { ask, toast } from "../notices.js";
 import { Pointing } from "../pointing.js";
@@ -139,6 +139,7 @@ class FloorScreen {
     const doors = ["doors", "exits", "entrances"].flatMap((kind) =>
       (this.#reading.floor?.[kind] ?? []).map(({ at, assumed }) => ({ point: at, r: 5, class: `door ${kind}${assumed ? " assumed" : ""}` })));
     this.#viewer.overlay([
+      ...(this.#reading.floor?.built ?? []).flatMap(({ label, ring }) => [{ polygon: ring, class: "built" }, { point: middleOf(ring), text: label, class: "built-label" }]),
       ...doors,
       ...corrections(this.#drawing).map(({ key, points, isArea }) => markOf(points, isArea, `given ${key}`)),
       ...doubtsOf(this.#reading).filter(({ place }) => place).flatMap(({ place, number, kind }) =>

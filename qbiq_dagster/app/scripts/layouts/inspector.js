@@ -24,7 +24,7 @@ function summary({ job, source, card, details, layers }, act) {
   const before = new Map(job.before?.headlines);
   const was = ([label, text]) => [label, text, before.has(label) && before.get(label) !== text && h("small", {}, `was ${before.get(label)}`)];
   return [
-    h("section", {}, facts(card.headlines.map(was)), job.gain && h("p.help", {}, job.gain),
+    h("section", {}, facts([...card.headlines, ...(details.wallsKept ? [["Walls kept", details.wallsKept]] : [])].map(was)), job.gain && h("p.help", {}, job.gain),
       job.changed.length > 0 && notes(job.changed),
       job.kind !== "edit" && h("ul.notes", {}, details.advice.reasons.map(([text, tone]) => h("li", { class: tone }, text))),
       job.state === "done" && card.number === 1 && notes(job.notes)),
