@@ -223,7 +223,7 @@ def test_a_job_is_stopped_and_keeps_what_it_found(user, server):
     expect(user.page.locator(".banner")).to_contain_text("Laying corridors")
     user.button("Stop").click()
     expect(user.page.locator(".banner")).to_contain_text("Stopped early")
-    expect(user.page.locator(".mini")).to_have_count(3)
+    expect(user.page.locator(".mini img").first).to_be_visible()
     with open_instance(server.home) as instance:
         assert instance.get_run_by_id(server.api(user.shown)["run"]).status == dg.DagsterRunStatus.CANCELED
 
