@@ -11,6 +11,9 @@ const opened = new Map();
 
 const valueIn = (kept, { part, key }) => (part === "name" ? kept.name : kept[part][key]) ?? null;
 
+// A field that is being typed in keeps its text, and so would hide what another tab has put there.
+const leaveField = () => document.activeElement.matches("input") && document.activeElement.blur();
+
 class Project extends EventTarget {
   isOffline = false;
   #pending;
@@ -73,7 +76,11 @@ class Project extends EventTarget {
   }
 
   refresh() {
-    return this.after(() => get(this.path));
+    return this.after(async () => {
+      const kept = await get(this.path);
+      if (kept.changed > this.kept.changed && this.isSaved) leaveField();
+      return kept;
+    });
   }
 
   #take(kept) {
@@ -124,6 +131,7 @@ class Project extends EventTarget {
 
   async #settle(theirs) {
     const text = "The same value has been changed there since this tab showed it. Which should stand?";
+    leaveField();
     const isMine = await ask({ title: "Changed in another tab", text, yes: "This tab's", no: "The other tab's" });
     for (const [name, each] of this.#pending) {
       const now = valueIn(theirs, each);
