@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.subplans import Subplan
+from qbiq_dagster.geometry.curves import CurvedFrame
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, Frame, grown
 
@@ -105,9 +106,9 @@ def baselines_of(
     for subplan in sorted(subplans, key=lambda subplan: -subplan.frontage_m):
         along = np.arange(subplan.outline.bounds[0] + 0.012, subplan.outline.bounds[2], STEP_M)
         points = subplan.frame.to_floor(np.stack([along, np.zeros_like(along)], axis=1))
-        fronts.append(
-            Baseline(points, np.full(len(along), subplan.frame.angle), np.zeros(len(along), dtype=bool), True)
-        )
+        frame = subplan.frame
+        angles = frame.angles_at(along) if isinstance(frame, CurvedFrame) else np.full(len(along), frame.angle)
+        fronts.append(Baseline(points, angles, np.zeros(len(along), dtype=bool), True))
     facades = [baseline for baseline in walls if baseline.glazed.mean() > 0.25]
     blind = [baseline for baseline in walls if baseline.glazed.mean() <= 0.25]
     return facades + fronts + blind, fronts + facades + blind

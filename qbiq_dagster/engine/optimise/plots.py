@@ -8,7 +8,8 @@ import shapely
 from shapely import Polygon
 
 from qbiq_dagster.engine.optimise.pieces import EAST, WEST
-from qbiq_dagster.engine.partition.subplans import Subplan
+from qbiq_dagster.engine.optimise.wedges import reach_of, straightened, thresholds
+from qbiq_dagster.engine.partition.subplans import CurvedSubplan, StraightSubplan, Subplan
 from qbiq_dagster.engine.programme import Programme, Requirement
 from qbiq_dagster.engine.score.placement import Placement
 from qbiq_dagster.geometry.shapes import Box, Frame, largest_part, opened
@@ -31,7 +32,7 @@ class Plot(NamedTuple):
         return self.frame.placed(self.outline)
 
 
-def _clipped(subplan: Subplan, box: Box) -> Polygon:
+def _clipped(subplan: StraightSubplan, box: Box) -> Polygon:
     part = largest_part(subplan.outline.intersection(shapely.box(*box)))
     if shapely.get_num_coordinates(part) > 5:
         # A wall that lands on a step may catch a hair of what lies beyond it.
@@ -39,7 +40,7 @@ def _clipped(subplan: Subplan, box: Box) -> Polygon:
     return part
 
 
-def _stack(programme: Programme, subplan: Subplan, placement: Placement, left: float, right: float) -> Iterator[Plot]:
+def _stack(programme: Programme, subplan: StraightSubplan, placement: Placement, left: float, right: float) -> Iterator[Plot]:
     left, right = (left + placement.aisle_m, right) if placement.side < 0 else (left, right - placement.aisle_m)
     whole = _clipped(subplan, Box(left, 0, right, placement.far_m))
     each = (whole.area / (right - left) - placement.store_m) / placement.rooms
@@ -61,6 +62,10 @@ def plots_of(
     left: float,
     right: float,
 ) -> Iterator[Plot]:
+    if isinstance(subplan, CurvedSubplan):
+        wedge = straightened(subplan, placement, left, right)
+        frontage = reach_of(subplan, wedge.frame, left, right)
+        subplan, (left, _, right, _) = wedge, wedge.outline.bounds
     if placement.side:
         yield from _stack(programme, subplan, placement, left, right)
         return
@@ -69,6 +74,12 @@ def plots_of(
     yield Plot(placement, required, subplan.frame.nested(0, near), outline, frontage)
 
 
-def aisle_of(subplan: Subplan, placement: Placement, left: float, right: float) -> Polygon:
+def aisles_of(subplan: Subplan, placement: Placement, left: float, right: float) -> list[Polygon]:
+    """The floor that a placement adds to the corridors."""
+    if isinstance(subplan, CurvedSubplan):
+        wedge = straightened(subplan, placement, left, right)
+        return thresholds(subplan, placement, left, right) + aisles_of(wedge, placement, 0, 0)
+    if not placement.aisle_m:
+        return []
     start = left if placement.side < 0 else right - placement.aisle_m
-    return subplan.frame.placed(_clipped(subplan, Box(start, -1, start + placement.aisle_m, placement.far_m)))
+    return [subplan.frame.placed(_clipped(subplan, Box(start, -1, start + placement.aisle_m, placement.far_m)))]

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.optimise.annex import annexes, narrow_strips
-from qbiq_dagster.engine.optimise.plots import Plot, aisle_of, plots_of
+from qbiq_dagster.engine.optimise.plots import Plot, aisles_of, plots_of
 from qbiq_dagster.engine.optimise.rooms import furnish_room, well_shaped
 from qbiq_dagster.engine.optimise.settings import Setting
 from qbiq_dagster.engine.optimise.walls import GRADE_SHARE
@@ -92,8 +92,7 @@ def _cut_subplan(
 ) -> Cut:
     cut = Cut()
     for placement, (left, right) in zip(candidate, walls.tolist()):
-        if placement.aisle_m:
-            cut.aisles.append(aisle_of(subplan, placement, left, right))
+        cut.aisles += aisles_of(subplan, placement, left, right)
         for plot in plots_of(programme, subplan, frontage, placement, left, right):
             if space := _fitted(site, plot):
                 cut.spaces.append(space)

@@ -9,6 +9,7 @@ from shapely.errors import GEOSException
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site, site_of
+from qbiq_dagster.engine.partition.arcs import Arc, follows_curves, sample_arcs
 from qbiq_dagster.engine.partition.band_features import band_features
 from qbiq_dagster.engine.partition.corridor_features import corridor_features
 from qbiq_dagster.engine.partition.estimate import BAND_WEIGHTS, CORRIDOR_WEIGHTS, estimate
@@ -28,6 +29,7 @@ STAGE = 1
 MOST_ROUTES = 4
 LEAST_SPUR_M = 5.0
 USELESS_M = 1.0
+ON_ARC_M = 0.02  # allowed for rounding
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,11 @@ class Scheme:
     corridor_loss: float
 
 
-def _network(site: Site, parameters: Parameters, random: np.random.Generator) -> Network | None:
+def _network(site: Site, parameters: Parameters, arcs: list[Arc], random: np.random.Generator) -> Network | None:
     """On the usual lines if they join the doors, or else narrower, with a sure route to each door that they miss."""
     routes: list[CentreLine] = []
     for _ in range(3):
-        lines, doors = candidate_lines(site, parameters, random)
+        lines, doors = candidate_lines(site, parameters, arcs, random)
         network = Network(build_graph(site, parameters, lines + routes, doors), parameters, site.main_entrances)
         missed = network.join_doors()
         if not len(missed):
@@ -102,7 +104,8 @@ def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> Ba
 def _scheme(search: Search, number: int) -> Scheme | None:
     site, programme, random = site_of(search.floor), programme_of(search), search.random(STAGE, number)
     parameters = sample_parameters(programme, len(site.way_out_doors), random)
-    network = _network(site, parameters, random)
+    arcs = sample_arcs(site, parameters, random) if follows_curves(site, number) else []
+    network = _network(site, parameters, arcs, random)
     if network is None:
         return None
     parameters = network.parameters
@@ -110,11 +113,13 @@ def _scheme(search: Search, number: int) -> Scheme | None:
     segments, doors = _with_lobbies(site, segments, parameters.corridor_m), network.graph.points[network.graph.doors]
     runs = _runs(segments, doors)
     corridors = _corridors(site, runs, doors, parameters.corridor_m)
-    subplans = cut_subplans(site, corridors, random)
+    curves = shapely.MultiLineString([arc.centre for arc in arcs])
+    beside_curves = grown(curves, parameters.corridor_m / 2 + ON_ARC_M)
+    subplans = cut_subplans(site, corridors, random, beside_curves)
     if not subplans:
         return None
     straights = segments_of(runs)
-    features = corridor_features(site, programme, straights, corridors, dead_end_m)
+    features = corridor_features(site, programme, straights, corridors, dead_end_m, grown(curves, ON_ARC_M), beside_curves)
     features |= band_features(site, programme, slice_subplans(site, subplans), corridors.area)
     own_loss = estimate(features, CORRIDOR_WEIGHTS)
     loss = own_loss + estimate(features, BAND_WEIGHTS)

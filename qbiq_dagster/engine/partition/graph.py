@@ -18,6 +18,9 @@ from qbiq_dagster.geometry.shapes import Array
 
 ASKEW_PRICE = 2.2
 USELESS_STRIP_M = 2.6
+FACET_COST = 1e-3  # going on along an arc is no turn, but an edge of the graph must cost something
+GLANCING = math.radians(55)  # a corridor that meets an arc at less than this leaves a sharp wedge
+GLANCING_TURNS = 5  # what such a meeting costs
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,13 @@ def _served(
     return matrix(reaches & (past_end == 0)), matrix(reaches)
 
 
+def _turn_costs(parameters: Parameters, lines: list[CentreLine], pairs: Array) -> Array:
+    """For each pair of lines that cross."""
+    angles, on_arc = np.array([(line.angle, line.on_arc) for line in lines])[pairs].T
+    glancing = on_arc.any(axis=0) & (np.abs(np.sin(angles[0] - angles[1])) < math.sin(GLANCING))
+    return np.where(on_arc.all(axis=0), FACET_COST, parameters.turn_m * np.where(glancing, GLANCING_TURNS, 1))
+
+
 def build_graph(site: Site, parameters: Parameters, lines: list[CentreLine], doors: Array) -> Graph:
     points, line_of, junction, turns = _stations(site, lines, doors)
     half = parameters.corridor_m / 2
@@ -113,7 +123,7 @@ def build_graph(site: Site, parameters: Parameters, lines: list[CentreLine], doo
         junction=junction,
         doors=np.arange(len(doors)),
         edges=np.concatenate([stretches, turns]),
-        cost=np.concatenate([length * price * (1.7 - served_m / 20) + 1e-3, np.full(len(turns), parameters.turn_m)]),
+        cost=np.concatenate([length * price * (1.7 - served_m / 20) + 1e-3, _turn_costs(parameters, lines, line_of[turns])]),
         length=np.concatenate([length, np.zeros(len(turns))]),
         line=line_of[stretches[:, 0]],
         heading=heading,

@@ -1,6 +1,7 @@
 """The straight lines that a scheme's corridors may run on."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -8,16 +9,20 @@ import numpy as np
 import shapely
 
 from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.partition.arcs import Arc
 from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M, choose_bands
 from qbiq_dagster.engine.partition.parameters import Parameters
 from qbiq_dagster.engine.partition.walls import QUARTER, Wall, walls_of
-from qbiq_dagster.geometry.segments import angles_of, lengths_of, rectangles_along, turn_between, unit
+from qbiq_dagster.geometry.segments import angles_of, lengths_of, rectangles_along, segments_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array
 
 OVERRUN_M = 24.0  # how far a line runs past the wall that it follows
 TOO_CLOSE_M = 2.6
 IN_LINE_M = 1.0
 DOOR_PRICE = 1.1
+ARC_PRICE = 0.4  # so low that a scheme which is offered an arc takes it, although the way round is longer
+ON_CURVE_M = 2.0  # a wall this near a curved facade is one of its tangents
+LAP_M = 0.001  # of one chord over the next, so that they cross
 DODGES_M = np.array([0, 0.1, -0.1, 0.25, -0.25, 0.45, -0.45, 0.7, -0.7, 1.0, -1.0, 1.25, -1.25])
 
 
@@ -29,6 +34,7 @@ class CentreLine:
     end: float
     price: float  # of a metre of corridor on it
     own: tuple[float, float] = (-math.inf, math.inf)  # beyond this it follows no wall, and costs more
+    on_arc: bool = False
 
     def seen_from(self, other: "CentreLine", along: float) -> tuple[float, float]:
         """A point of this line, as a distance along the other and a distance to its left."""
@@ -79,7 +85,22 @@ def _dodged(site: Site, line: CentreLine, width: float, outward_only: bool) -> C
     return line
 
 
-def _wall_lines(site: Site, parameters: Parameters, random: np.random.Generator) -> list[CentreLine]:
+def _chords(arc: Arc) -> Iterator[CentreLine]:
+    """An arc with two ends runs straight on from them, to meet other lines."""
+    chords = segments_of(arc.centre)
+    for number, (chord, angle) in enumerate(zip(chords, angles_of(chords).tolist())):
+        start, end = (chord @ unit(angle)).tolist()
+        before, after = (OVERRUN_M if number == at and not arc.centre.is_closed else LAP_M for at in (0, len(chords) - 1))
+        offset = float(chord[0] @ unit(angle + QUARTER))
+        yield CentreLine(angle, offset, start - before, end + after, ARC_PRICE, (start, end), on_arc=True)
+
+
+def _is_tangent(wall: Wall, arcs: Sequence[Arc]) -> bool:
+    middle = (wall.start + wall.end) / 2 * unit(wall.angle) + wall.offset * unit(wall.angle + QUARTER)
+    return any(arc.facade.dwithin(shapely.Point(middle), ON_CURVE_M) for arc in arcs)
+
+
+def _wall_lines(site: Site, parameters: Parameters, arcs: Sequence[Arc], random: np.random.Generator) -> list[CentreLine]:
     walls = walls_of(site)[: 22 + int(site.planned.area / 600)]
     if not walls:
         return []
@@ -100,7 +121,8 @@ def _wall_lines(site: Site, parameters: Parameters, random: np.random.Generator)
         offset = (wall.offset + band if band else wall.innermost) + half
         price = 1.0 if not wall.glazed else parameters.core_pull * (0.75 if band == OFFICE_BAND_M else 1)
         line = _dodged(site, beside(wall, offset, price), parameters.corridor_m, not band)
-        bands.append((wall.length * random.uniform(0.6, 1.4) / price, line))
+        if not _is_tangent(wall, arcs):
+            bands.append((wall.length * random.uniform(0.6, 1.4) / price, line))
         if wall.length > 18 and square(wall):
             for row in (1, 2, 3):
                 further = beside(wall, line.offset + row * (parameters.block_m + parameters.corridor_m), 1.15)
@@ -128,7 +150,7 @@ def _absorbs(kept: CentreLine, line: CentreLine, within_m: float) -> bool:
     return True
 
 
-def candidate_lines(site: Site, parameters: Parameters, random: np.random.Generator) -> tuple[list[CentreLine], Array]:
+def candidate_lines(site: Site, parameters: Parameters, arcs: Sequence[Arc], random: np.random.Generator) -> tuple[list[CentreLine], Array]:
     """The lines, and the point on its own line at which each door is met."""
     lines: list[CentreLine] = []
     sidesteps = []
@@ -143,10 +165,10 @@ def candidate_lines(site: Site, parameters: Parameters, random: np.random.Genera
         # Ways to one side, for a door that faces a column.
         for out in (parameters.corridor_m / 2 + 0.02, random.uniform(2, 4.5)):
             sidesteps.append(CentreLine(angle - QUARTER, along + out, -offset - 12, -offset + 12, 3.0))
-    for line in _wall_lines(site, parameters, random):
+    for line in _wall_lines(site, parameters, arcs, random):
         apart = [IN_LINE_M if parameters.leave_doors else TOO_CLOSE_M] * len(doors) + [TOO_CLOSE_M] * len(lines)
         if not any(_absorbs(kept, line, within_m) for kept, within_m in zip(lines, apart)):
             lines.append(line)
     for line in lines:
         line.price *= math.exp(random.normal(0, 0.12))
-    return lines + sidesteps, np.array([at for _, at in doors])
+    return lines + sidesteps + [chord for arc in arcs for chord in _chords(arc)], np.array([at for _, at in doors])

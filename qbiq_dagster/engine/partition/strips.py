@@ -29,7 +29,7 @@ class Strips:
     walled: Array  # it ends at something already built
     lit_m: Array  # how much of its depth has daylight
     front: Array  # the floor's coordinates of its near end
-    axes: Array  # of its subplan's frame
+    axes: Array  # of its subplan's frame, there
 
     @property
     def area(self) -> Array:
@@ -44,9 +44,9 @@ def slice_subplans(site: Site, subplans: Sequence[Subplan]) -> Strips:
     x, right, low, high = map(np.concatenate, zip(*(subplan.slices for subplan in subplans)))
     low, high = (np.where(np.isfinite(high), each, 0) for each in (np.maximum(low, 0), high))
     index = np.arange(len(subplans)).repeat([len(subplan.slices.left) for subplan in subplans])
-    axes = np.array([subplan.frame.axes for subplan in subplans])[index]
-    middle, origins = (x + right) / 2, np.array([subplan.frame[:2] for subplan in subplans])[index]
-    front, back = (middle[:, None] * axes[:, 0] + y[:, None] * axes[:, 1] + origins for y in (low, high))
+    middle = (x + right) / 2
+    feet, axes = map(np.concatenate, zip(*(subplan.footing for subplan in subplans)))
+    front, back = (feet + y[:, None] * axes[:, 1] for y in (low, high))
     fronted = (middle > 0) & (middle < np.array([subplan.frontage_m for subplan in subplans])[index]) & (low < 0.01)
     lit = site.lit(front + (back - front) * _DEPTH_SHARES[:, None, None]).mean(axis=0)
     first = np.searchsorted(index, np.arange(len(subplans) + 1))

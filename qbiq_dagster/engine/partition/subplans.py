@@ -1,6 +1,7 @@
-"""Cuts the floor between the corridors into subplans: strips that each front one straight run of corridor."""
+"""Cuts the floor between the corridors into subplans: strips that each front one run of corridor."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -12,7 +13,8 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.slices import Slices, slices_of
-from qbiq_dagster.geometry.segments import angles_of, edges_of, heights_at, lengths_of, turn_between
+from qbiq_dagster.geometry.curves import KNOT_M, SHARPEST_FACET, CurvedFrame, smooth_chains, turns_of
+from qbiq_dagster.geometry.segments import angles_of, crossings, edges_of, heights_at, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part, opened, polygons_of, runs_of
 
 WALL, CORRIDOR, SUBPLAN = range(3)  # what a ray from the frontage meets
@@ -22,10 +24,17 @@ ROOM_ROW_M = 4.2
 CORNER_M = 9.0
 FINGER_M = 0.9
 HAIR_M = 1e-4
+LEAST_BEND = math.radians(6)  # a frontage that turns less in all is served as well by straight frames
+MOST_BEND = math.radians(190)  # of one curved subplan, so that a ring is cut in two
+LONGEST_CURVE_M = 90.0  # likewise: stage 2 measures ranges of up to 512 slices
+TIGHTEST_M = 7.0  # inside a curve of less radius, walls close in too fast for rooms
+TO_CENTRE = 0.5  # of the radius: how deep a subplan goes inside a curve
+OVERSHOOT_M = 0.1  # a curved claim is drawn this far too large, and then cut to the floor
+TRUE_M = 0.004  # how closely a curved subplan's outline keeps to its polygon
 
 
 @dataclass(frozen=True)
-class Subplan:
+class StraightSubplan:
     """In its frame, the frontage runs along y = 0 from x = 0 to `frontage_m`, and the floor lies above it.
 
     It may run on past either end of the frontage, to take in a corner.
@@ -43,6 +52,39 @@ class Subplan:
     def slices(self) -> Slices:
         """Stage 1 cuts them, and they go with the subplan to the later stages."""
         return slices_of(self.outline)
+
+    @property
+    def footing(self) -> tuple[Array, Array]:
+        """For the middle of each slice: its point on y = 0, and the frame's axes there."""
+        middle, axes = (self.slices.left + self.slices.right) / 2, self.frame.axes
+        return middle[:, None] * axes[0] + self.frame[:2], np.tile(axes, (len(middle), 1, 1))
+
+
+@dataclass(frozen=True)
+class CurvedSubplan:
+    """Along an arc. Its outline is that of the floor unrolled, and its walls stand square to the curve."""
+
+    frame: CurvedFrame
+    frontage_m: float
+    polygon: Polygon
+
+    @cached_property
+    def outline(self) -> Polygon:
+        return largest_part(shapely.make_valid(self.frame.localised(self.polygon))).simplify(TRUE_M)
+
+    @cached_property
+    def slices(self) -> Slices:
+        return slices_of(self.outline)
+
+    @property
+    def footing(self) -> tuple[Array, Array]:
+        middle = (self.slices.left + self.slices.right) / 2
+        angles = self.frame.angles_at(middle)
+        axes = np.stack([unit(angles), unit(angles + math.pi / 2)], axis=1)
+        return self.frame.to_floor(middle[:, None] * (1, 0)), axes
+
+
+Subplan = StraightSubplan | CurvedSubplan
 
 
 def _depths(frame: Frame, length: float, segments: Array, kinds: Array) -> tuple[Array, Array, Array]:
@@ -90,7 +132,7 @@ def _capped(xs: Array, depth: Array, met: Array, inner_corners: tuple[bool, bool
     return cap
 
 
-def _claims(frame: Frame, xs: Array, depth: Array, cap: Array) -> list[Subplan]:
+def _claims(frame: Frame, xs: Array, depth: Array, cap: Array) -> list[StraightSubplan]:
     subplans, pieces = [], np.array([xs[::2], xs[1::2], depth[::2], depth[1::2], cap[::2]]).T.tolist()
     for start, stop in runs_of(np.maximum(depth[::2], depth[1::2]) > 0.9):
         back = []
@@ -113,8 +155,54 @@ def _claims(frame: Frame, xs: Array, depth: Array, cap: Array) -> list[Subplan]:
             front = [x for x, y in shapely.get_coordinates(part).tolist() if y < 0.002]
             if front and (frontage_m := max(front) - min(front)) > 1.2:
                 outline = Frame(min(front), 0, 0).localised(part).simplify(0.002)
-                subplans.append(Subplan(frame.nested(min(front), 0), frontage_m, outline))
+                subplans.append(StraightSubplan(frame.nested(min(front), 0), frontage_m, outline))
     return subplans
+
+
+def _curved_frontages(rest: BaseGeometry, corridors: BaseGeometry, beside_arcs: BaseGeometry) -> Iterator[Array]:
+    for ring in rings_of(rest):
+        lengths, turns = lengths_of(ring), turns_of(np.concatenate([ring[-1:], ring, ring[:1]]))
+        bend = np.where(np.abs(turns) < SHARPEST_FACET, turns, 0)
+        wanted = shapely.contains(beside_arcs, shapely.linestrings(ring)) & _on_corridor(corridors, ring)
+        for chain in smooth_chains(ring, wanted & (np.minimum(bend[:-1], bend[1:]) * TIGHTEST_M < lengths)):
+            turned = np.abs(turns_of(chain)).sum()
+            if turned > LEAST_BEND:
+                count = math.ceil(max(turned / MOST_BEND, lengths_of(chain).sum() / LONGEST_CURVE_M))
+                yield from np.array_split(chain, min(count, len(chain)))
+
+
+def _curved_claims(
+    chain: Array, free: BaseGeometry, segments: Array, kinds: Array, split: float
+) -> Iterator[CurvedSubplan]:
+    """As for a straight frontage, but by rays a step apart."""
+    frame = CurvedFrame.along(chain)
+    cuts = np.linspace(0, frame.length, math.ceil(frame.length / KNOT_M) + 1)
+    middles, xs = (cuts[:-1] + cuts[1:]) / 2, np.stack([cuts[:-1] + HAIR_M, cuts[1:] - HAIR_M], axis=1).ravel()
+    starts = frame.to_floor(np.c_[middles, np.full(len(middles), OVERSHOOT_M)])
+    seen = crossings(starts, unit(frame.angles_at(middles) + math.pi / 2), segments)
+    seen = np.where(seen > 0, seen + OVERSHOOT_M, np.inf)
+    depth = np.where(shapely.contains_xy(free, starts), seen.min(axis=1), 0)
+    cap = _capped(xs, depth.repeat(2), kinds[seen.argmin(axis=1)].repeat(2), (False, False), split)[::2]
+    radius = np.diff(cuts) / np.maximum(np.diff(frame.angles_at(cuts)), HAIR_M)
+    cap = np.where(depth < np.minimum(cap, TO_CENTRE * radius), depth, np.minimum(cap, _inner_row_m(radius, cap)))
+    for start, stop in runs_of(cap > FINGER_M):
+        left, right, backs = cuts[start], cuts[stop], (cap + OVERSHOOT_M * (cap == depth))[start:stop]
+        back = np.c_[np.r_[left, middles[start:stop], right], np.pad(backs, 1, "edge")]
+        drawn = frame.placed(shapely.polygons([(left, -OVERSHOOT_M), (right, -OVERSHOOT_M), *back[::-1]]))
+        polygon = largest_part(shapely.make_valid(drawn, method="structure").intersection(free))
+        polygon = largest_part(opened(polygon, FINGER_M).intersection(polygon)).simplify(HAIR_M)
+        if polygon.area > 2 and right - left > 1.2:
+            measured = frame.measured_at(float(np.median(cap[start:stop])) / 2, left)
+            yield CurvedSubplan(measured, float(np.interp(right, frame.xs, measured.xs)), polygon)
+
+
+def _inner_row_m(radius: Array, cap: Array) -> Array:
+    """One row of rooms, where a subplan cannot go as deep as it might without nearing the centre of its curve."""
+    return np.where(cap < TO_CENTRE * radius, cap, ROOM_ROW_M)
+
+
+def _on_corridor(corridors: BaseGeometry, segments: Array) -> Array:
+    return shapely.dwithin(corridors, shapely.points(segments.mean(axis=1)), 0.005)
 
 
 def _apart(subplans: list[Subplan]) -> list[Subplan]:
@@ -123,9 +211,15 @@ def _apart(subplans: list[Subplan]) -> list[Subplan]:
     later, earlier = shapely.STRtree(polygons).query(grown(polygons, -0.01), predicate="intersects")
     for index, other in zip(later[later > earlier], earlier[later > earlier]):
         subplan = subplans[index]
-        left = subplan.outline.difference(grown(subplan.frame.localised(polygons[other]), 0.001))
-        subplans[index] = replace(subplan, outline=largest_part(left))
+        if isinstance(subplan, StraightSubplan):  # a curved one is cut from the floor that is still free
+            left = subplan.outline.difference(grown(subplan.frame.localised(polygons[other]), 0.001))
+            subplans[index] = replace(subplan, outline=largest_part(left))
     return [subplan for subplan in subplans if subplan.outline.area > 2]
+
+
+def _joined(own: Polygon, corner: Polygon, window: BaseGeometry) -> Polygon:
+    gained = grown(corner, 0.003).intersection(window)
+    return largest_part(grown(grown(own, 0.003).union(grown(gained, 0.003)), -0.003).simplify(0.005))
 
 
 def _with_corners(subplans: list[Subplan], rest: BaseGeometry, random: np.random.Generator) -> list[Subplan]:
@@ -144,23 +238,33 @@ def _with_corners(subplans: list[Subplan], rest: BaseGeometry, random: np.random
                 continue
             corner = corners.pop(found[0])
             window = Box(min(end, end + way * CORNER_M), 0, max(end, end + way * CORNER_M), depth + 1.5)
-            gained = grown(subplan.frame.localised(corner), 0.003).intersection(shapely.box(*window))
-            whole = grown(grown(subplan.outline, 0.003).union(grown(gained, 0.003)), -0.003).simplify(0.005)
-            subplans[index] = replace(subplan, outline=largest_part(whole))
+            if isinstance(subplan, CurvedSubplan):
+                within = shapely.make_valid(subplan.frame.placed(shapely.box(*window)), method="structure")
+                subplans[index] = replace(subplan, polygon=_joined(subplan.polygon, corner, within))
+            else:
+                outline = _joined(subplan.outline, subplan.frame.localised(corner), shapely.box(*window))
+                subplans[index] = replace(subplan, outline=outline)
             corners += polygons_of(corner.difference(grown(subplans[index].polygon, 0.002)), 0.5)
     return subplans
 
 
-def cut_subplans(site: Site, corridors: BaseGeometry, random: np.random.Generator) -> list[Subplan]:
+def cut_subplans(site: Site, corridors: BaseGeometry, random: np.random.Generator, beside_arcs: BaseGeometry | None = None) -> list[Subplan]:
+    """Frontages that lie in `beside_arcs` are curved, and claim their floor first."""
     rest = opened(site.planned.difference(corridors), 0.08).simplify(0.002)
     segments = edges_of(rest)
-    on_corridor = shapely.dwithin(corridors, shapely.points(segments.mean(axis=1)), 0.005)
+    on_corridor = _on_corridor(corridors, segments)
     kinds = np.where(on_corridor, CORRIDOR, WALL)
     lengths, angles = lengths_of(segments), angles_of(segments)
     frontages = np.flatnonzero(on_corridor & (lengths > 1.9))
     follows = (np.abs(segments[frontages, None, 1] - segments[frontages, 0]) < 1e-6).all(axis=2)
     inner = follows & (turn_between(angles[frontages, None], angles[frontages]) > math.radians(50))
     subplans: list[Subplan] = []
+    free = rest
+    for chain in _curved_frontages(rest, corridors, beside_arcs) if beside_arcs else ():
+        for curved in _curved_claims(chain, free, segments, kinds, random.random()):
+            subplans.append(curved)
+            free, edge = free.difference(curved.polygon), edges_of(curved.polygon)[:, ::-1]
+            segments, kinds = np.concatenate([segments, edge]), np.concatenate([kinds, np.full(len(edge), SUBPLAN)])
     for number in np.argsort(-lengths[frontages] * random.uniform(0.7, 1.3, len(frontages))):
         frame = Frame.along(*segments[frontages[number]])
         xs, depth, met = _depths(frame, lengths[frontages[number]], segments, kinds)

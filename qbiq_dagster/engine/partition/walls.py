@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from qbiq_dagster.assess.site import Site
+from qbiq_dagster.geometry.curves import SHARPEST_FACET
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rings_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, opened, runs_of
 
@@ -29,11 +30,11 @@ class Wall:
     glazed: bool
 
 
-def _curved(segments: Array) -> Array:
+def curved_chords(segments: Array) -> Array:
     """Which of a ring's segments are chords of a curve."""
     angles, lengths = angles_of(segments), lengths_of(segments)
     turns = turn_between(angles, np.roll(angles, -1))
-    smooth = (np.abs(turns) < math.radians(28)) & (np.maximum(lengths, np.roll(lengths, -1)) < 12)
+    smooth = (np.abs(turns) < SHARPEST_FACET) & (np.maximum(lengths, np.roll(lengths, -1)) < 12)
     shift = int(np.argmin(smooth)) + 1
     curved = np.zeros(len(segments), dtype=bool)
     for start, stop in runs_of(np.roll(smooth, -shift)):
@@ -66,7 +67,7 @@ def walls_of(site: Site) -> tuple[Wall, ...]:
     segments = np.concatenate(rings)
     spread = np.cov(segments.mean(axis=1).T, aweights=lengths_of(segments))
     long_axis = 0.5 * math.atan2(2 * spread[0, 1], spread[0, 0] - spread[1, 1])
-    angles = _directions(segments, np.concatenate([_curved(ring) for ring in rings]), long_axis)
+    angles = _directions(segments, np.concatenate([curved_chords(ring) for ring in rings]), long_axis)
     lengths = lengths_of(segments)
     shares = np.linspace(0.1, 0.9, 7)[:, None, None]
     glazing = site.on_glass(segments[:, 0] * shares + segments[:, 1] * (1 - shares), 0.6).mean(axis=0)

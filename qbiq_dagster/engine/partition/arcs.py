@@ -1,0 +1,77 @@
+"""The centre lines of corridors that keep one distance from a curved facade."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import LineString
+
+from qbiq_dagster.assess.site import Site
+from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M
+from qbiq_dagster.engine.partition.parameters import Parameters
+from qbiq_dagster.engine.partition.walls import curved_chords
+from qbiq_dagster.geometry.curves import corners_of, smooth_chains
+from qbiq_dagster.geometry.segments import lengths_of, rings_of
+from qbiq_dagster.geometry.shapes import grown
+
+PIER_M = 0.7  # half the width of the widest pier that a curve passes behind
+NOISE_M = 0.03  # a corner that stands out less is the survey's, and no facet
+LEAST_CURVE_M = 12.0  # four offices
+LEAST_GLAZED = 0.3  # of a facade's length
+BENCH_SETBACK_M = 0.2  # more than on a straight wall, for a square bench to clear the curve
+BENCH_ODDS = (0.3, 0.45, 0.25, 0.0)  # by depth; long benches fan too far apart
+OFFICE_ODDS = (0.1, 0.75)  # the least and greatest chance of an office band, so that both kinds are always tried
+SHIFTS_M = (0, 0.15, -0.15, 0.3, 0.5, 0.8)  # tried in turn, to miss columns
+MOSTLY_CURVED = 0.4  # of the glass
+EVERY_MOSTLY, EVERY_PARTLY = 2, 4  # one scheme in so many follows the curves
+
+
+class Arc(NamedTuple):
+    facade: LineString
+    centre: LineString
+
+
+@lru_cache(maxsize=2)
+def curved_facades(site: Site) -> tuple[LineString, ...]:
+    """Each with the straight walls that it runs into smoothly, and with the floor on its left."""
+    facades = []
+    for ring in rings_of(grown(grown(site.planned, PIER_M), -PIER_M).simplify(NOISE_M)):
+        chords = ring[curved_chords(ring)]
+        for chain in smooth_chains(ring, np.ones(len(ring), dtype=bool)) if len(chords) else ():
+            own = chain[(chain[:, None] == chords).all(axis=(2, 3)).any(axis=1)]
+            if lengths_of(own).sum() > LEAST_CURVE_M and site.on_glass(own.mean(axis=1)).mean() > LEAST_GLAZED:
+                facades.append(LineString(corners_of(chain)))
+    return tuple(facades)
+
+
+def follows_curves(site: Site, number: int) -> bool:
+    """Whether this scheme does. The rest run on tangents, and the two kinds compete."""
+    curved_m = sum(facade.length for facade in curved_facades(site))
+    every = EVERY_MOSTLY if curved_m > MOSTLY_CURVED * site.glass.length else EVERY_PARTLY
+    return curved_m > 0 and number % every == 1
+
+
+def _offset(facade: LineString, by_m: float) -> LineString:
+    if facade.is_closed:
+        inward = shapely.is_ccw(facade)
+        parts = shapely.get_parts(grown(shapely.Polygon(facade), -by_m if inward else by_m).boundary)
+    else:
+        parts = shapely.get_parts(shapely.line_merge(facade.offset_curve(by_m, join_style="mitre")))
+    return max(parts, key=lambda part: part.length, default=LineString())
+
+
+def sample_arcs(site: Site, parameters: Parameters, random: np.random.Generator) -> list[Arc]:
+    arcs, half = [], parameters.corridor_m / 2
+    for facade in curved_facades(site):
+        band = BENCH_SETBACK_M + random.choice(parameters.bench_bands_m, p=BENCH_ODDS)
+        if random.random() < np.clip(parameters.office_frontage_m / facade.length, *OFFICE_ODDS):
+            band = OFFICE_BAND_M
+        centre = min(
+            (_offset(facade, band + half + shift) for shift in SHIFTS_M),
+            key=lambda line: len(site.column_tree.query(line, predicate="dwithin", distance=half)),
+        )
+        if centre.length > math.pi * half:  # or else the band has swallowed the curve
+            arcs.append(Arc(facade, centre))
+    return arcs
