@@ -4,7 +4,7 @@ from shapely import Point, box
 
 from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise.spaces import cut_spaces
-from qbiq_dagster.engine.partition.subplans import Subplan
+from qbiq_dagster.engine.partition.subplans import StraightSubplan
 from qbiq_dagster.engine.problem import Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.score.placement import Form, Placement
@@ -19,7 +19,7 @@ OFFICE = Placement(0, 0, 0, Form.THROUGH, 0, 99, 1, 0, 0, 0, 0)
 def widths(*walls):
     """Of two offices cut along these walls."""
     programme = programme_of(Search(FLOOR, Brief(0, (SpaceRequest("office", 2),))))
-    subplans, corridor = [Subplan(Frame(0, 0, 0), 20, box(0, 0, 20, 4))], box(0, -1.5, 20, 0)
+    subplans, corridor = [StraightSubplan(Frame(0, 0, 0), 20, box(0, 0, 20, 4))], box(0, -1.5, 20, 0)
     cut = cut_spaces(site_of(FLOOR), programme, corridor, subplans, [(OFFICE, OFFICE)], [[np.array(walls)]])
     assert not cut.failures and all(space.doors and space.pieces for space in cut.spaces)
     return [space.polygon.area / 4 for space in cut.spaces]

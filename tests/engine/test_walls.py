@@ -10,7 +10,7 @@ from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.engine.optimise.spaces import cut_spaces
 from qbiq_dagster.engine.optimise.walls import refined, unrefined
 from qbiq_dagster.engine.partition.strips import slice_subplans
-from qbiq_dagster.engine.partition.subplans import Subplan
+from qbiq_dagster.engine.partition.subplans import StraightSubplan
 from qbiq_dagster.engine.programme import Programme, Requirement
 from qbiq_dagster.engine.score.placement import Form, Placement
 from qbiq_dagster.geometry.shapes import Frame
@@ -28,7 +28,7 @@ def built(band, rooms, windows=(), module_m=None, refine=True):
     site = site_of(Floor(band | corridor, windows=tuple(windows), entrances=(Point(0, -0.8),)))
     requirements = tuple(Requirement(name, 9, SPACES[name], line) for line, name in enumerate(TYPES))
     programme = Programme(requirements, 0, (1.4, 0.7), band.area, module_m=module_m)
-    subplans = [Subplan(Frame(0, 0, 0), length, band)]
+    subplans = [StraightSubplan(Frame(0, 0, 0), length, band)]
     strips = slice_subplans(site, subplans)
     candidate = tuple(Placement(*room, Form.THROUGH, 0, 99, 1, 0, 0, 0, 0) for room in rooms)
     walls = refined(site, programme, strips, subplans, [candidate])[0] if refine else unrefined(strips, candidate)

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from shapely import Polygon
 
 from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
 from qbiq_dagster.engine.optimise.rooms import FACE_M
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips
+from qbiq_dagster.engine.partition.subplans import Subplan
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
 from qbiq_dagster.geometry.shapes import Array
@@ -78,12 +78,13 @@ class Chain:
     """Its left end, two walls for each placement, and its right end."""
 
     def __init__(
-        self, quadratic: QuadraticProgramme, strips: Strips, number: int, outline: Polygon, columns: Array
+        self, quadratic: QuadraticProgramme, strips: Strips, number: int, subplan: Subplan, columns: Array
     ) -> None:
         self.quadratic, self.strips, self.number, self.columns = quadratic, strips, number, columns
+        self.subplan = subplan
         self.slices = slice(*strips.first[number : number + 2])
         self.cuts = strips.x[self.slices.start] + np.r_[0, strips.width[self.slices].cumsum()]
-        xs = shapely.get_coordinates(outline)[:, 0]
+        xs = shapely.get_coordinates(subplan.outline)[:, 0]
         # An end that leans by less than a slice is not seen in the strips, and is square only inside these.
         self.square = xs[xs < xs.min() + SLICE_M].max(), xs[xs > xs.max() - SLICE_M].min()
         self.mullions = np.empty((0, 2))  # those that its walls should meet if they can, in its frame
@@ -105,6 +106,8 @@ class Chain:
             self._extend(x, max([x - LONGEST_MOVE_M, *before]), min([x + LONGEST_MOVE_M, *after]))
         depths = np.minimum(strips.high, placement.far_m) - np.maximum(strips.low, placement.near_m)
         depths = np.maximum(depths - placement.store_m, 0) / placement.rooms
+        middles = (np.minimum(strips.high, placement.far_m) + np.maximum(strips.low, placement.near_m))[self.slices] / 2
+        slices_m2 = (depths * strips.width)[self.slices] * self.subplan.stretch(middles)
         own = slice(placement.start, placement.stop)
         span = Span(
             placement,
@@ -112,7 +115,7 @@ class Chain:
             self.last - 1,
             walls,
             self.cuts,
-            np.append(0, (depths * strips.width)[self.slices].cumsum()),
+            np.append(0, slices_m2.cumsum()),
             max(float(depths[own] @ strips.width[own] / (walls[1] - walls[0])), SPARE_M),
             (max(standard.least_m2 + SPARE_M2, LEAST_SHARE * standard.area_m2), required.most_m2),
             lines,

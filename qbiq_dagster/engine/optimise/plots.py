@@ -54,6 +54,10 @@ def _stack(programme: Programme, subplan: StraightSubplan, placement: Placement,
         yield Plot(placement, required, subplan.frame.nested(*door_wall), door_wall.localised(outline))
 
 
+def _walled(programme: Programme, placement: Placement) -> bool:
+    return programme.requirements[placement.required].standard.enclosed
+
+
 def plots_of(
     programme: Programme,
     subplan: Subplan,
@@ -63,7 +67,7 @@ def plots_of(
     right: float,
 ) -> Iterator[Plot]:
     if isinstance(subplan, CurvedSubplan):
-        wedge = straightened(subplan, placement, left, right)
+        wedge = straightened(subplan, placement, left, right, _walled(programme, placement))
         frontage = reach_of(subplan, wedge.frame, left, right)
         subplan, (left, _, right, _) = wedge, wedge.outline.bounds
     if placement.side:
@@ -74,11 +78,11 @@ def plots_of(
     yield Plot(placement, required, subplan.frame.nested(0, near), outline, frontage)
 
 
-def aisles_of(subplan: Subplan, placement: Placement, left: float, right: float) -> list[Polygon]:
+def aisles_of(programme: Programme, subplan: Subplan, placement: Placement, left: float, right: float) -> list[Polygon]:
     """The floor that a placement adds to the corridors."""
     if isinstance(subplan, CurvedSubplan):
-        wedge = straightened(subplan, placement, left, right)
-        return thresholds(subplan, placement, left, right) + aisles_of(wedge, placement, 0, 0)
+        before = thresholds(subplan, placement, left, right) if _walled(programme, placement) else []
+        return before + aisles_of(programme, straightened(subplan, placement, left, right), placement, 0, 0)
     if not placement.aisle_m:
         return []
     start = left if placement.side < 0 else right - placement.aisle_m

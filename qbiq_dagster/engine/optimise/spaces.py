@@ -92,7 +92,7 @@ def _cut_subplan(
 ) -> Cut:
     cut = Cut()
     for placement, (left, right) in zip(candidate, walls.tolist()):
-        cut.aisles += aisles_of(subplan, placement, left, right)
+        cut.aisles += aisles_of(programme, subplan, placement, left, right)
         for plot in plots_of(programme, subplan, frontage, placement, left, right):
             if space := _fitted(site, plot):
                 cut.spaces.append(space)

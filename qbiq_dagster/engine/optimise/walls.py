@@ -214,7 +214,7 @@ def refined(
     for number, (subplan, candidate) in enumerate(zip(subplans, candidates)):
         if candidate:
             polygon = subplan.polygon
-            chain = Chain(quadratic, strips, number, subplan.outline, site.column_boxes(polygon, subplan.frame))
+            chain = Chain(quadratic, strips, number, subplan, site.column_boxes(polygon, subplan.frame))
             chains.append(chain)
             for placement, pair in zip(candidate, unrefined(strips, candidate)):
                 chain.add(placement, programme.requirements[placement.required], pair)

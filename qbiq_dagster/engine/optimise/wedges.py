@@ -19,18 +19,21 @@ def wedge_of(subplan: CurvedSubplan, left: float, right: float) -> Polygon:
     return largest_part(subplan.polygon.intersection(shapely.make_valid(subplan.frame.placed(box))))
 
 
-def straightened(subplan: CurvedSubplan, placement: Placement, left: float, right: float) -> StraightSubplan:
-    """A room is set on the chord between its walls, and a stack on the wall of its aisle."""
+def straightened(subplan: CurvedSubplan, placement: Placement, left: float, right: float, walled: bool = True) -> StraightSubplan:
+    """A room is set on the chord between its walls, and a stack on the wall of its aisle. A zone keeps the curve."""
     curve = subplan.frame
     front = curve.to_floor(np.linspace((left, 0), (right, 0), 17))
     if placement.side:
         frame = curve.tangent(left if placement.side < 0 else right)
+    elif not walled and not placement.near_m:
+        chord = Frame.along(front[0], front[-1])
+        frame = chord.nested(0, chord.to_local(front)[:, 1].min())
     else:
         y = placement.near_m or SETBACK_M * (curve.angles_at(right) < curve.angles_at(left))
         chord = Frame.along(*curve.to_floor(np.array([(left, y), (right, y)])))
         frame = chord.nested(0, -placement.near_m or max(chord.to_local(front)[:, 1].max(), 0))
     outline = frame.localised(wedge_of(subplan, left, right)).simplify(STRAIGHT_M)
-    if not placement.side and not placement.near_m and not outline.is_empty:
+    if walled and not placement.side and not placement.near_m and not outline.is_empty:
         x0, _, x1, y1 = outline.bounds
         outline = largest_part(outline.intersection(shapely.box(x0, 0, x1, y1)))
     return StraightSubplan(frame, right - left, outline)

@@ -24,13 +24,15 @@ BENCH_SETBACK_M = 0.2  # more than on a straight wall, for a square bench to cle
 BENCH_ODDS = (0.3, 0.45, 0.25, 0.0)  # by depth; long benches fan too far apart
 OFFICE_ODDS = (0.1, 0.75)  # the least and greatest chance of an office band, so that both kinds are always tried
 SHIFTS_M = (0, 0.15, -0.15, 0.3, 0.5, 0.8)  # tried in turn, to miss columns
+INNER_REACH_M = (1.0, 7.0)  # how far an arc serves the floor inside it; the less, the more the core gets corridors too
 MOSTLY_CURVED = 0.4  # of the glass
 EVERY_MOSTLY, EVERY_PARTLY = 2, 4  # one scheme in so many follows the curves
 
 
 class Arc(NamedTuple):
     facade: LineString
-    centre: LineString
+    centre: LineString  # with the facade on its right
+    inner_reach_m: float
 
 
 @lru_cache(maxsize=2)
@@ -56,7 +58,8 @@ def follows_curves(site: Site, number: int) -> bool:
 def _offset(facade: LineString, by_m: float) -> LineString:
     if facade.is_closed:
         inward = shapely.is_ccw(facade)
-        parts = shapely.get_parts(grown(shapely.Polygon(facade), -by_m if inward else by_m).boundary)
+        within = grown(shapely.Polygon(facade), -by_m if inward else by_m)
+        parts = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(within, exterior_cw=not inward)))
     else:
         parts = shapely.get_parts(shapely.line_merge(facade.offset_curve(by_m, join_style="mitre")))
     return max(parts, key=lambda part: part.length, default=LineString())
@@ -73,5 +76,5 @@ def sample_arcs(site: Site, parameters: Parameters, random: np.random.Generator)
             key=lambda line: len(site.column_tree.query(line, predicate="dwithin", distance=half)),
         )
         if centre.length > math.pi * half:  # or else the band has swallowed the curve
-            arcs.append(Arc(facade, centre))
+            arcs.append(Arc(facade, centre, random.uniform(*INNER_REACH_M)))
     return arcs

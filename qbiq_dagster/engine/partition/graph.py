@@ -19,7 +19,7 @@ from qbiq_dagster.geometry.shapes import Array
 ASKEW_PRICE = 2.2
 USELESS_STRIP_M = 2.6
 FACET_COST = 1e-3  # going on along an arc is no turn, but an edge of the graph must cost something
-GLANCING = math.radians(55)  # a corridor that meets an arc at less than this leaves a sharp wedge
+GLANCING = math.radians(40)  # a corridor that meets an arc at less than this leaves a sharp wedge
 GLANCING_TURNS = 5  # what such a meeting costs
 
 
@@ -113,7 +113,8 @@ def build_graph(site: Site, parameters: Parameters, lines: list[CentreLine], doo
         glass = site.on_glass(middle + side * np.minimum(gap, 99)[:, None])
         price *= np.where(narrow & glass, 4, np.where(narrow & (gap - half > 0.3), 2.2, 1))
 
-    faces, reaches = _served(site, parameters, ends, heading, left, right)
+    left_reach = np.array([line.left_reach_m for line in lines])[line_of[stretches[:, 0]]]
+    faces, reaches = _served(site, parameters, ends, heading, np.minimum(left, left_reach), right)
     served_m = np.minimum(left, 8.5) + np.minimum(right, 8.5)
 
     corners = shapely.points(points[turns[:, 0]])

@@ -35,6 +35,7 @@ class CentreLine:
     price: float  # of a metre of corridor on it
     own: tuple[float, float] = (-math.inf, math.inf)  # beyond this it follows no wall, and costs more
     on_arc: bool = False
+    left_reach_m: float = math.inf
 
     def seen_from(self, other: "CentreLine", along: float) -> tuple[float, float]:
         """A point of this line, as a distance along the other and a distance to its left."""
@@ -92,7 +93,7 @@ def _chords(arc: Arc) -> Iterator[CentreLine]:
         start, end = (chord @ unit(angle)).tolist()
         before, after = (OVERRUN_M if number == at and not arc.centre.is_closed else LAP_M for at in (0, len(chords) - 1))
         offset = float(chord[0] @ unit(angle + QUARTER))
-        yield CentreLine(angle, offset, start - before, end + after, ARC_PRICE, (start, end), on_arc=True)
+        yield CentreLine(angle, offset, start - before, end + after, ARC_PRICE, (start, end), True, arc.inner_reach_m)
 
 
 def _is_tangent(wall: Wall, arcs: Sequence[Arc]) -> bool:

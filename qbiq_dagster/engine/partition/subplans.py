@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.slices import Slices, slices_of
 from qbiq_dagster.geometry.curves import KNOT_M, SHARPEST_FACET, CurvedFrame, smooth_chains, turns_of
-from qbiq_dagster.geometry.segments import angles_of, crossings, edges_of, heights_at, lengths_of, rings_of, turn_between, unit
+from qbiq_dagster.geometry.segments import angles_of, crossings, edges_of, heights_at, lengths_of, norm, rings_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, Box, Frame, grown, largest_part, opened, polygons_of, runs_of
 
 WALL, CORRIDOR, SUBPLAN = range(3)  # what a ray from the frontage meets
@@ -27,7 +27,7 @@ HAIR_M = 1e-4
 LEAST_BEND = math.radians(6)  # a frontage that turns less in all is served as well by straight frames
 MOST_BEND = math.radians(190)  # of one curved subplan, so that a ring is cut in two
 LONGEST_CURVE_M = 90.0  # likewise: stage 2 measures ranges of up to 512 slices
-TIGHTEST_M = 7.0  # inside a curve of less radius, walls close in too fast for rooms
+TIGHTEST_M = 12.0  # inside a curve of less radius, walls close in too fast for rooms
 TO_CENTRE = 0.5  # of the radius: how deep a subplan goes inside a curve
 OVERSHOOT_M = 0.1  # a curved claim is drawn this far too large, and then cut to the floor
 TRUE_M = 0.004  # how closely a curved subplan's outline keeps to its polygon
@@ -59,6 +59,10 @@ class StraightSubplan:
         middle, axes = (self.slices.left + self.slices.right) / 2, self.frame.axes
         return middle[:, None] * axes[0] + self.frame[:2], np.tile(axes, (len(middle), 1, 1))
 
+    def stretch(self, depths: Array) -> Array:
+        """The true width of each slice at a depth, over its width in the frame."""
+        return np.ones(len(depths))
+
 
 @dataclass(frozen=True)
 class CurvedSubplan:
@@ -82,6 +86,10 @@ class CurvedSubplan:
         angles = self.frame.angles_at(middle)
         axes = np.stack([unit(angles), unit(angles + math.pi / 2)], axis=1)
         return self.frame.to_floor(middle[:, None] * (1, 0)), axes
+
+    def stretch(self, depths: Array) -> Array:
+        left, right = (self.frame.to_floor(np.c_[xs, depths]) for xs in self.slices[:2])
+        return norm(right - left) / (self.slices.right - self.slices.left)
 
 
 Subplan = StraightSubplan | CurvedSubplan
