@@ -29,6 +29,7 @@ STAGE = 1
 MOST_ROUTES = 4
 LEAST_SPUR_M = 5.0
 USELESS_M = 1.0
+INSIDE_ARCS_REACH = (0.45, 0.9)  # of the usual: a curve has little frontage inside, so rooms there need more corridor
 ON_ARC_M = 0.02  # allowed for rounding
 
 
@@ -105,6 +106,8 @@ def _scheme(search: Search, number: int) -> Scheme | None:
     site, programme, random = site_of(search.floor), programme_of(search), search.random(STAGE, number)
     parameters = sample_parameters(programme, len(site.way_out_doors), random)
     arcs = sample_arcs(site, parameters, random) if follows_curves(site, number) else []
+    if arcs:
+        parameters = replace(parameters, dark_reach_m=parameters.dark_reach_m * random.uniform(*INSIDE_ARCS_REACH))
     network = _network(site, parameters, arcs, random)
     if network is None:
         return None
