@@ -9,6 +9,7 @@ from qbiq_dagster.assess.scene import BENCH_GAP_M, LEAST_PIECE_M2, NO_DESK, SEAM
 from qbiq_dagster.assess.symmetry import lopsidedness
 from qbiq_dagster.geometry.arrays import clashes, groups, share
 from qbiq_dagster.geometry.boxes import Boxes
+from qbiq_dagster.geometry.curves import SHARPEST_FACET, on_curve
 from qbiq_dagster.geometry.segments import dot, edges_of, norm, segments_of
 from qbiq_dagster.geometry.shapes import Array, grown, narrow_parts
 from qbiq_dagster.model.alternative import Design
@@ -135,13 +136,15 @@ def room_blocks(scene: Scene) -> tuple[Array, Array]:
 
 
 def _corridor_turns(scene: Scene) -> Array:
-    """The angle turned at each corner of the corridors' outline that is clear of what exists."""
+    """The angle turned at each corner of the corridors' outline that is clear of what exists. A curve has none."""
     corners, cosines = [np.empty((0, 2))], [np.empty(0)]
     outline = grown(grown(scene.corridor, SEAM_M), -SEAM_M).simplify(STRAIGHT_M)  # with hairlines closed
     for ring in shapely.get_rings(shapely.get_parts(outline)):
         sides = Boxes.on(segments_of(ring), 0)
-        cosines.append(dot(sides.along, np.roll(sides.along, 1, axis=0)))
-        corners.append(segments_of(ring)[:, 0])
+        cosine = dot(sides.along, np.roll(sides.along, 1, axis=0))
+        turned = ~on_curve(cosine > np.cos(SHARPEST_FACET))
+        cosines.append(cosine[turned])
+        corners.append(segments_of(ring)[turned, 0])
     clear = ~shapely.dwithin(scene.site.existing, shapely.points(np.concatenate(corners)), 0.08)
     return np.arccos(np.clip(np.concatenate(cosines)[clear], -1, 1))
 

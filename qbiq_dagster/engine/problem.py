@@ -93,3 +93,4 @@ class SchemeSummary:
     corridor_m: float
     candidates: int = 0
     features: list[float] = field(default_factory=list)  # from stage 1, for the model; the estimated loss is first
+    on_arcs: bool = False  # whether it has subplans that follow a curve

@@ -86,13 +86,19 @@ def _by_loss(summaries: Sequence[SchemeSummary]) -> list[SchemeSummary]:
 
 
 def _best_first(summaries: Sequence[SchemeSummary]) -> list[int]:
-    """By loss, with a handicap for each better scheme of the same shape."""
+    """By loss, with a handicap for each better scheme of the same shape.
+
+    Schemes on arcs and the others each keep their share of every place, since the model compares the two poorly.
+    """
     seen: Counter[str] = Counter()
-    handicapped = []
+    handicapped: dict[bool, list[tuple[float, int]]] = {False: [], True: []}
     for each in _by_loss(summaries):
-        handicapped.append((each.loss + REPEAT_LOSS * seen[each.shape], each.scheme))
+        handicapped[each.on_arcs].append((each.loss + REPEAT_LOSS * seen[each.shape], each.scheme))
         seen[each.shape] += 1
-    return [scheme for _, scheme in sorted(handicapped)]
+    places = [
+        ((place + 1) / len(kind), *each) for kind in handicapped.values() for place, each in enumerate(sorted(kind))
+    ]
+    return [scheme for *_, scheme in sorted(places)]
 
 
 def _in_turn(search: Search, summaries: Sequence[SchemeSummary]) -> list[int]:

@@ -26,6 +26,12 @@ def corners_of(chain: Array) -> Array:
     return np.concatenate([chain[:, 0], chain[-1:, 1]])
 
 
+def on_curve(slight: Array) -> Array:
+    """Of a ring's corners that turn only slightly, those that come three or more in a row."""
+    middle = slight & np.roll(slight, 1) & np.roll(slight, -1)
+    return middle | np.roll(middle, 1) | np.roll(middle, -1)
+
+
 def smooth_chains(ring: Array, wanted: Array) -> list[Array]:
     """The runs of a ring's wanted segments that turn no corner."""
     turns = np.abs(turns_of(np.concatenate([ring[-1:], ring])))

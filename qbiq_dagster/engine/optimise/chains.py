@@ -10,9 +10,10 @@ import shapely
 from qbiq_dagster.engine.optimise.quadratic import QuadraticProgramme
 from qbiq_dagster.engine.optimise.rooms import FACE_M
 from qbiq_dagster.engine.partition.strips import SLICE_M, Strips
-from qbiq_dagster.engine.partition.subplans import Subplan
+from qbiq_dagster.engine.partition.subplans import CurvedSubplan, Subplan
 from qbiq_dagster.engine.programme import Requirement
 from qbiq_dagster.engine.score.placement import Candidate, Form, Placement
+from qbiq_dagster.engine.score.singles import TAPERING_M2
 from qbiq_dagster.geometry.shapes import Array
 from qbiq_dagster.model.catalogue import SPACES, STORE
 from qbiq_dagster.model.standards import MOST_ROOM_ASPECT
@@ -177,7 +178,8 @@ class Chain:
             most = min(most, (SPACES[STORE].most_m2 - SPARE_M2) / placement.store_m)
         smallest, largest = map(span.width_for, span.allowed_m2)
         # Only an office, which must match its grade, is worth the risk of narrowing a room that is awkward already.
-        stays = placement.store_m or ((uneven or len(columns)) and span.required.grade is None)
+        tapers = isinstance(self.subplan, CurvedSubplan) and (placement.side or standard.area_m2 < TAPERING_M2)
+        stays = placement.store_m or ((uneven or tapers or len(columns)) and span.required.grade is None)
         return width if stays else min(max(least + aisle, smallest), width), max(min(most + aisle, largest), width)
 
     def feasible(self) -> bool:

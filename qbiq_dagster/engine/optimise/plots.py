@@ -40,10 +40,13 @@ def _clipped(subplan: StraightSubplan, box: Box) -> Polygon:
     return part
 
 
-def _stack(programme: Programme, subplan: StraightSubplan, placement: Placement, left: float, right: float) -> Iterator[Plot]:
+def _stack(
+    programme: Programme, subplan: StraightSubplan, placement: Placement, left: float, right: float, tapers: bool
+) -> Iterator[Plot]:
     left, right = (left + placement.aisle_m, right) if placement.side < 0 else (left, right - placement.aisle_m)
     whole = _clipped(subplan, Box(left, 0, right, placement.far_m))
-    each = (whole.area / (right - left) - placement.store_m) / placement.rooms
+    depth = whole.bounds[3] if tapers else whole.area / (right - left)
+    each = (depth - placement.store_m) / placement.rooms
     requirements = [programme.requirements[placement.required]] * placement.rooms + [
         programme.requirements[programme.store]
     ] * bool(placement.store_m)
@@ -66,12 +69,13 @@ def plots_of(
     left: float,
     right: float,
 ) -> Iterator[Plot]:
+    tapers = isinstance(subplan, CurvedSubplan)
     if isinstance(subplan, CurvedSubplan):
         wedge = straightened(subplan, placement, left, right, _walled(programme, placement))
         frontage = reach_of(subplan, wedge.frame, left, right)
         subplan, (left, _, right, _) = wedge, wedge.outline.bounds
     if placement.side:
-        yield from _stack(programme, subplan, placement, left, right)
+        yield from _stack(programme, subplan, placement, left, right, tapers)
         return
     near, required = placement.near_m, programme.requirements[placement.required]
     outline = Frame(0, near, 0).localised(_clipped(subplan, Box(left, near or -1, right, placement.far_m)))

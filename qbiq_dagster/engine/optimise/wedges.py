@@ -19,7 +19,9 @@ def wedge_of(subplan: CurvedSubplan, left: float, right: float) -> Polygon:
     return largest_part(subplan.polygon.intersection(shapely.make_valid(subplan.frame.placed(box))))
 
 
-def straightened(subplan: CurvedSubplan, placement: Placement, left: float, right: float, walled: bool = True) -> StraightSubplan:
+def straightened(
+    subplan: CurvedSubplan, placement: Placement, left: float, right: float, walled: bool = True
+) -> StraightSubplan:
     """A room is set on the chord between its walls, and a stack on the wall of its aisle. A zone keeps the curve."""
     curve = subplan.frame
     front = curve.to_floor(np.linspace((left, 0), (right, 0), 17))

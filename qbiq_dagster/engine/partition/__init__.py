@@ -19,7 +19,7 @@ from qbiq_dagster.engine.partition.network import Network
 from qbiq_dagster.engine.partition.parameters import Parameters, sample_parameters
 from qbiq_dagster.engine.partition.routes import NARROW_CORRIDOR_M, route_lines
 from qbiq_dagster.engine.partition.strips import slice_subplans
-from qbiq_dagster.engine.partition.subplans import Subplan, cut_subplans
+from qbiq_dagster.engine.partition.subplans import CurvedSubplan, Subplan, cut_subplans
 from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.geometry.segments import lengths_of, segments_of, unit
@@ -118,17 +118,22 @@ def _scheme(search: Search, number: int) -> Scheme | None:
     corridors = _corridors(site, runs, doors, parameters.corridor_m)
     curves = shapely.MultiLineString([arc.centre for arc in arcs])
     beside_curves = grown(curves, parameters.corridor_m / 2 + ON_ARC_M)
-    subplans = cut_subplans(site, corridors, random, beside_curves)
+    subplans = cut_subplans(site, corridors, beside_curves, random)
     if not subplans:
         return None
     straights = segments_of(runs)
-    features = corridor_features(site, programme, straights, corridors, dead_end_m, grown(curves, ON_ARC_M), beside_curves)
+    features = corridor_features(
+        site, programme, straights, corridors, dead_end_m, grown(curves, ON_ARC_M), beside_curves
+    )
     features |= band_features(site, programme, slice_subplans(site, subplans), corridors.area)
     own_loss = estimate(features, CORRIDOR_WEIGHTS)
     loss = own_loss + estimate(features, BAND_WEIGHTS)
     figures = np.round([loss, *features.values()], 4).tolist()
     shape = hashlib.sha256(np.unique(np.round(straights.reshape(-1, 2)) + 0.0, axis=0).tobytes()).hexdigest()[:12]
-    summary = SchemeSummary(number, loss, shape, len(subplans), float(lengths_of(straights).sum()), features=figures)
+    on_arcs = any(isinstance(subplan, CurvedSubplan) for subplan in subplans)
+    summary = SchemeSummary(
+        number, loss, shape, len(subplans), float(lengths_of(straights).sum()), features=figures, on_arcs=on_arcs
+    )
     return Scheme(summary, corridors, tuple(subplans), own_loss)
 
 

@@ -12,6 +12,7 @@ from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M
 from qbiq_dagster.engine.partition.parameters import Parameters
 from qbiq_dagster.engine.partition.walls import curved_chords
+from qbiq_dagster.engine.problem import STYLE_TURNS
 from qbiq_dagster.geometry.curves import corners_of, smooth_chains
 from qbiq_dagster.geometry.segments import lengths_of, rings_of
 from qbiq_dagster.geometry.shapes import grown
@@ -21,7 +22,7 @@ NOISE_M = 0.03  # a corner that stands out less is the survey's, and no facet
 LEAST_CURVE_M = 12.0  # four offices
 LEAST_GLAZED = 0.3  # of a facade's length
 BENCH_SETBACK_M = 0.2  # more than on a straight wall, for a square bench to clear the curve
-BENCH_ODDS = (0.05, 0.4, 0.55, 0.0)  # by depth; the longest benches fan too far apart
+BENCH_ODDS = (0.0, 0.35, 0.65, 0.0)  # by depth; the longest benches fan too far apart
 OFFICE_ODDS = (0.1, 0.75)  # the least and greatest chance of an office band, so that both kinds are always tried
 SHIFTS_M = (0, 0.15, -0.15, 0.3, 0.5, 0.8)  # tried in turn, to miss columns
 INNER_REACH_M = (1.0, 7.0)  # how far an arc serves the floor inside it; the less, the more the core gets corridors too
@@ -49,10 +50,10 @@ def curved_facades(site: Site) -> tuple[LineString, ...]:
 
 
 def follows_curves(site: Site, number: int) -> bool:
-    """Whether this scheme does. The rest run on tangents, and the two kinds compete."""
+    """Whether this scheme does. The rest run on tangents, and the two kinds compete in every style."""
     curved_m = sum(facade.length for facade in curved_facades(site))
     every = EVERY_MOSTLY if curved_m > MOSTLY_CURVED * site.glass.length else EVERY_PARTLY
-    return curved_m > 0 and number % every == 1
+    return curved_m > 0 and number // len(STYLE_TURNS) % every == 1
 
 
 def _offset(facade: LineString, by_m: float) -> LineString:

@@ -16,7 +16,13 @@ NOWHERE = shapely.Polygon()
 
 
 def corridor_features(
-    site: Site, programme: Programme, straights: Array, corridors: BaseGeometry, dead_end_m: float, on_arcs: BaseGeometry = NOWHERE, beside_arcs: BaseGeometry = NOWHERE
+    site: Site,
+    programme: Programme,
+    straights: Array,
+    corridors: BaseGeometry,
+    dead_end_m: float,
+    on_arcs: BaseGeometry = NOWHERE,
+    beside_arcs: BaseGeometry = NOWHERE,
 ) -> dict[str, float]:
     """An arc counts as one straight: `on_arcs` covers the centre lines of those, and `beside_arcs` their edges."""
     lengths, share = lengths_of(straights), corridors.area / programme.area_m2

@@ -124,7 +124,9 @@ def build_graph(site: Site, parameters: Parameters, lines: list[CentreLine], doo
         junction=junction,
         doors=np.arange(len(doors)),
         edges=np.concatenate([stretches, turns]),
-        cost=np.concatenate([length * price * (1.7 - served_m / 20) + 1e-3, _turn_costs(parameters, lines, line_of[turns])]),
+        cost=np.concatenate(
+            [length * price * (1.7 - served_m / 20) + 1e-3, _turn_costs(parameters, lines, line_of[turns])]
+        ),
         length=np.concatenate([length, np.zeros(len(turns))]),
         line=line_of[stretches[:, 0]],
         heading=heading,

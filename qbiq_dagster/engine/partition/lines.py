@@ -14,7 +14,7 @@ from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M, choose_bands
 from qbiq_dagster.engine.partition.parameters import Parameters
 from qbiq_dagster.engine.partition.walls import QUARTER, Wall, walls_of
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rectangles_along, segments_of, turn_between, unit
-from qbiq_dagster.geometry.shapes import Array
+from qbiq_dagster.geometry.shapes import Array, grown
 
 OVERRUN_M = 24.0  # how far a line runs past the wall that it follows
 TOO_CLOSE_M = 2.6
@@ -22,6 +22,7 @@ IN_LINE_M = 1.0
 DOOR_PRICE = 1.1
 ARC_PRICE = 0.4  # so low that a scheme which is offered an arc takes it, although the way round is longer
 ON_CURVE_M = 2.0  # a wall this near a curved facade is one of its tangents
+INSIDE_RING_M = 6.0  # a row of rooms, and half of the corridor on either side
 LAP_M = 0.001  # of one chord over the next, so that they cross
 DODGES_M = np.array([0, 0.1, -0.1, 0.25, -0.25, 0.45, -0.45, 0.7, -0.7, 1.0, -1.0, 1.25, -1.25])
 
@@ -91,17 +92,30 @@ def _chords(arc: Arc) -> Iterator[CentreLine]:
     chords = segments_of(arc.centre)
     for number, (chord, angle) in enumerate(zip(chords, angles_of(chords).tolist())):
         start, end = (chord @ unit(angle)).tolist()
-        before, after = (OVERRUN_M if number == at and not arc.centre.is_closed else LAP_M for at in (0, len(chords) - 1))
+        before, after = (
+            OVERRUN_M if number == at and not arc.centre.is_closed else LAP_M for at in (0, len(chords) - 1)
+        )
         offset = float(chord[0] @ unit(angle + QUARTER))
         yield CentreLine(angle, offset, start - before, end + after, ARC_PRICE, (start, end), True, arc.inner_reach_m)
 
 
+def _middle(wall: Wall, offset: float) -> shapely.Point:
+    return shapely.Point((wall.start + wall.end) / 2 * unit(wall.angle) + offset * unit(wall.angle + QUARTER))
+
+
 def _is_tangent(wall: Wall, arcs: Sequence[Arc]) -> bool:
-    middle = (wall.start + wall.end) / 2 * unit(wall.angle) + wall.offset * unit(wall.angle + QUARTER)
-    return any(arc.facade.dwithin(shapely.Point(middle), ON_CURVE_M) for arc in arcs)
+    return any(arc.facade.dwithin(_middle(wall, wall.offset), ON_CURVE_M) for arc in arcs)
 
 
-def _wall_lines(site: Site, parameters: Parameters, arcs: Sequence[Arc], random: np.random.Generator) -> list[CentreLine]:
+def _cuts_across(wall: Wall, offset: float, arcs: Sequence[Arc]) -> bool:
+    """Whether a line beside this wall lies well inside a ring, where rooms need a straight frontage."""
+    rings = [shapely.Polygon(arc.centre) for arc in arcs if arc.centre.is_closed]
+    return any(grown(ring, -INSIDE_RING_M).contains(_middle(wall, offset)) for ring in rings)
+
+
+def _wall_lines(
+    site: Site, parameters: Parameters, arcs: Sequence[Arc], random: np.random.Generator
+) -> list[CentreLine]:
     walls = walls_of(site)[: 22 + int(site.planned.area / 600)]
     if not walls:
         return []
@@ -121,6 +135,7 @@ def _wall_lines(site: Site, parameters: Parameters, arcs: Sequence[Arc], random:
     for wall, band in zip(walls, choose_bands(site, walls, grain, parameters, random)):
         offset = (wall.offset + band if band else wall.innermost) + half
         price = 1.0 if not wall.glazed else parameters.core_pull * (0.75 if band == OFFICE_BAND_M else 1)
+        price = ARC_PRICE if _cuts_across(wall, offset, arcs) else price
         line = _dodged(site, beside(wall, offset, price), parameters.corridor_m, not band)
         if not _is_tangent(wall, arcs):
             bands.append((wall.length * random.uniform(0.6, 1.4) / price, line))
@@ -151,7 +166,9 @@ def _absorbs(kept: CentreLine, line: CentreLine, within_m: float) -> bool:
     return True
 
 
-def candidate_lines(site: Site, parameters: Parameters, arcs: Sequence[Arc], random: np.random.Generator) -> tuple[list[CentreLine], Array]:
+def candidate_lines(
+    site: Site, parameters: Parameters, arcs: Sequence[Arc], random: np.random.Generator
+) -> tuple[list[CentreLine], Array]:
     """The lines, and the point on its own line at which each door is met."""
     lines: list[CentreLine] = []
     sidesteps = []

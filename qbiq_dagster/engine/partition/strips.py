@@ -30,6 +30,7 @@ class Strips:
     lit_m: Array  # how much of its depth has daylight
     front: Array  # the floor's coordinates of its near end
     axes: Array  # of its subplan's frame, there
+    narrowest: Array  # its true width, which on a curve is less at one end
 
     @property
     def area(self) -> Array:
@@ -51,4 +52,11 @@ def slice_subplans(site: Site, subplans: Sequence[Subplan]) -> Strips:
     lit = site.lit(front + (back - front) * _DEPTH_SHARES[:, None, None]).mean(axis=0)
     first = np.searchsorted(index, np.arange(len(subplans) + 1))
     glazed, walled = site.on_glass(back), site.on_edge(back)
-    return Strips(first, index, x, right - x, low, high, fronted, glazed, walled, lit * (high - low), front, axes)
+    stretch = [
+        np.minimum(*(subplan.stretch(y[index == number]) for y in (low, high)))
+        for number, subplan in enumerate(subplans)
+    ]
+    narrowest = (right - x) * np.concatenate(stretch)
+    return Strips(
+        first, index, x, right - x, low, high, fronted, glazed, walled, lit * (high - low), front, axes, narrowest
+    )

@@ -74,6 +74,7 @@ class Frontage:
         self.strips: Strips = slice_subplans(site, scheme.subplans)
         strips = self.strips
         self.along = running(strips.width)
+        self.narrowest = running(strips.narrowest)
         self.begin, self.end = strips.first[strips.subplan], strips.first[strips.subplan + 1]
         self.least_high, self.most_high = Extremes(strips.high, np.minimum), Extremes(strips.high, np.maximum)
         self.most_low = Extremes(strips.low, np.maximum)

@@ -39,6 +39,7 @@ UNFILLED_LOSS = 20.0  # for a room that is no rectangle, beside the area that it
 COLUMN_IN_WALL_M, COLUMN_LOSS = 0.35, 25.0  # a column that stands further into a room costs this for each metre
 ZONE_COLUMN_M, ZONE_COLUMN_LOSS, SQUARE_ZONE, UNFILLED_ZONE_LOSS = 0.7, 4.0, 0.9, 0.5
 OUT_OF_REACH_LOSS = 1.2 * NO_WINDOW_LOSS  # so that a team's room gives up its window first
+TAPERING_M2 = 8.0  # walls close in on a curve, and a smaller room cannot keep its furniture to the wide end
 
 
 def _spans(frontage: Frontage, required: Requirement, row: Band) -> tuple[Array, Array]:
@@ -94,6 +95,10 @@ def _furnishable(
         low = np.maximum(frontage.most_low.over(first, last), near[rows])
         high = np.minimum(frontage.least_high.over(first, last), far[rows])
         across, deep, cut[rows] = frontage.clear_of_columns(frontage.along[first], frontage.along[last], low, high)
+        if standard.area_m2 < TAPERING_M2:
+            across -= (frontage.along[last] - frontage.narrowest[last]) - (
+                frontage.along[first] - frontage.narrowest[first]
+            )
         breadth = np.minimum(frontage.along[last] - frontage.along[first], high - low)
         uneven = np.minimum(frontage.most_high.over(first, last), far[rows]) - high > 0.01
         across, deep = (side - UNEVEN_CLEAR_M * (uneven | (span < stop[rows] - start[rows])) for side in (across, deep))

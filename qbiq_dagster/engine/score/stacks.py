@@ -61,7 +61,7 @@ def stacks(frontage: Frontage, required: Requirement, row: Band) -> Array:
     if not len(start):
         return np.empty((len(FIELDS), 0))
     side, aisle = _WAYS_IN.T[..., None]
-    stop = np.searchsorted(frontage.along, frontage.along[start] + sizes[-1] + aisle - 1e-6)
+    stop = np.searchsorted(frontage.narrowest, frontage.narrowest[start] + sizes[-1] + aisle - 1e-6)
     on_left, on_right = frontage.on_cross_corridor[frontage.strips.subplan[start]].T
     crossed = np.where(side < 0, on_left & (start == frontage.begin[start]), on_right & (stop == frontage.end[start]))
     way, here = np.nonzero((stop <= frontage.end[start]) & (crossed == (aisle == 0)))
@@ -71,7 +71,8 @@ def stacks(frontage: Frontage, required: Requirement, row: Band) -> Array:
     width, area = right - left, wide * each
     least, most = (np.minimum(it.over(first, last), row.far[first]) for it in (frontage.least_high, frontage.most_high))
     fits = (most - least < LEVEL_M) & (frontage.fronted[last] - frontage.fronted[first] > width - 0.01)
-    fits &= (most - least < 0.005) | (each > _least_side(required) + SLANT_MARGIN_M)
+    square = np.isclose(frontage.narrowest[last] - frontage.narrowest[first], width)
+    fits &= (square & (most - least < 0.005)) | (each > _least_side(required) + SLANT_MARGIN_M)
     fits &= frontage.clear_of_columns(left - PARTITION_M, right + PARTITION_M, np.zeros(len(here)), high)[2] == 0
     fits &= (area >= standard.least_m2) & ((width - aisle) * each < standard.most_m2 - 0.2)
     fits &= row.barred[last] == row.barred[first]
