@@ -11,7 +11,7 @@ from shapely import LineString
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M
 from qbiq_dagster.engine.partition.parameters import Parameters
-from qbiq_dagster.engine.partition.walls import curved_chords
+from qbiq_dagster.engine.partition.walls import LEAST_GLAZED, curved_chords
 from qbiq_dagster.engine.problem import STYLE_TURNS
 from qbiq_dagster.geometry.curves import corners_of, smooth_chains
 from qbiq_dagster.geometry.segments import lengths_of, rings_of
@@ -20,7 +20,6 @@ from qbiq_dagster.geometry.shapes import grown
 PIER_M = 0.7  # half the width of the widest pier that a curve passes behind
 NOISE_M = 0.03  # a corner that stands out less is the survey's, and no facet
 LEAST_CURVE_M = 12.0  # four offices
-LEAST_GLAZED = 0.3  # of a facade's length
 BENCH_SETBACK_M = 0.2  # more than on a straight wall, for a square bench to clear the curve
 BENCH_ODDS = (0.0, 0.35, 0.65, 0.0)  # by depth; the longest benches fan too far apart
 OFFICE_ODDS = (0.1, 0.75)  # the least and greatest chance of an office band, so that both kinds are always tried

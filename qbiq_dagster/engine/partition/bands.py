@@ -16,6 +16,9 @@ OFFICE_BAND_M = 4.4
 CORE_BANDS_M = np.array([0.0, 3.35, 4.0, 4.4, 5.1])
 CORE_ODDS = np.array([0.6, 0.7, 1.5, 1.0, 0.7])
 BENCH_ODDS = np.array([0.15, 0.5, 1.0, 0.15])
+CORNERS_M = 10  # of a wall's length, lost to the bands at its two ends
+OFFICES_WANTED, OFFICES_SATED = 6, 0.03  # the odds of an office band while it is needed, and after
+ROOM_FOR_OFFICE_M, DEEPEST_OFFICE_M = 4, 5.2  # the frontage that counts as a need, and the band that can meet it
 # How useful each depth is, between a corridor and a blind wall, and between a corridor and the glass.
 _TO_BLIND_WALL = (0, 0.2, 0.4, 2.9, 3.3, 5.2, 6.0, 7.8, 8.8, 14), (0.6, 0.6, 0.03, 0.05, 1, 1, 0.55, 0.45, 0.25, 0.4)
 _TO_GLASS = (0, 2.9, 4.2, 7.7, 9.0, 10.6, 12.5, 14), (0.02, 0.05, 1, 1, 0.4, 0.7, 0.7, 0.6)
@@ -56,15 +59,19 @@ def choose_bands(
     chosen, offices_m = {}, parameters.office_frontage_m
     for index in random.permutation(len(groups)):
         key, members = list(groups.items())[index]
-        frontage = sum(max(wall.length - 10, 0) for wall in members)
+        frontage = sum(max(wall.length - CORNERS_M, 0) for wall in members)
         bands, odds = CORE_BANDS_M, CORE_ODDS
         if parameters.desks_only_m:
             bands, odds = np.array([0, *parameters.bench_bands_m]), np.array([1, *BENCH_ODDS])
         if members[0].glazed:
             # Shallow bands are favoured until there is about enough of them for the offices.
-            wanted = 0.03 if offices_m < 4 else 6 * min(offices_m / max(frontage, 1), 1) ** 2
+            wanted = (
+                OFFICES_SATED
+                if offices_m < ROOM_FOR_OFFICE_M
+                else OFFICES_WANTED * min(offices_m / max(frontage, 1), 1) ** 2
+            )
             bands, odds = np.array([OFFICE_BAND_M, *parameters.bench_bands_m]), np.array([wanted, *BENCH_ODDS])
         odds = odds * sum(wall.length * _usefulness(site, wall, bands, parameters) for wall in members) ** 1.5
         chosen[key] = float(random.choice(bands, p=odds / odds.sum()))
-        offices_m -= frontage * (members[0].glazed and chosen[key] < 5.2)
+        offices_m -= frontage * (members[0].glazed and chosen[key] < DEEPEST_OFFICE_M)
     return [chosen[key] for key in keys]

@@ -18,6 +18,10 @@ from qbiq_dagster.geometry.shapes import Array
 
 ASKEW_PRICE = 2.2
 USELESS_STRIP_M = 2.6
+ON_GLASS_PRICE, BY_STRIP_PRICE = 4, 2.2  # for leaving a strip too narrow for a room, at a window or at a wall
+HUGGING_M = 0.3  # a corridor this near a blind wall wastes nothing
+SERVED_M = 8.5  # the most floor on one side that makes a corridor better value: the deepest band
+UNSERVING_PRICE, SERVED_M_PER_PRICE = 1.7, 20  # so one with full bands costs half as much as one with none
 FACET_COST = 1e-3  # going on along an arc is no turn, but an edge of the graph must cost something
 GLANCING = math.radians(40)  # a corridor that meets an arc at less than this leaves a sharp wedge
 GLANCING_TURNS = 5  # what such a meeting costs
@@ -111,11 +115,13 @@ def build_graph(site: Site, parameters: Parameters, lines: list[CentreLine], doo
     for gap, side in ((left, normal), (right, -normal)):
         narrow = gap - half < USELESS_STRIP_M
         glass = site.on_glass(middle + side * np.minimum(gap, 99)[:, None])
-        price *= np.where(narrow & glass, 4, np.where(narrow & (gap - half > 0.3), 2.2, 1))
+        price *= np.where(
+            narrow & glass, ON_GLASS_PRICE, np.where(narrow & (gap - half > HUGGING_M), BY_STRIP_PRICE, 1)
+        )
 
     left_reach = np.array([line.left_reach_m for line in lines])[line_of[stretches[:, 0]]]
     faces, reaches = _served(site, parameters, ends, heading, np.minimum(left, left_reach), right)
-    served_m = np.minimum(left, 8.5) + np.minimum(right, 8.5)
+    served_m = np.minimum(left, SERVED_M) + np.minimum(right, SERVED_M)
 
     corners = shapely.points(points[turns[:, 0]])
     turns = np.delete(turns, site.column_tree.query(corners, predicate="dwithin", distance=half - 0.01)[0], axis=0)
@@ -125,7 +131,10 @@ def build_graph(site: Site, parameters: Parameters, lines: list[CentreLine], doo
         doors=np.arange(len(doors)),
         edges=np.concatenate([stretches, turns]),
         cost=np.concatenate(
-            [length * price * (1.7 - served_m / 20) + 1e-3, _turn_costs(parameters, lines, line_of[turns])]
+            [
+                length * price * (UNSERVING_PRICE - served_m / SERVED_M_PER_PRICE) + 1e-3,
+                _turn_costs(parameters, lines, line_of[turns]),
+            ]
         ),
         length=np.concatenate([length, np.zeros(len(turns))]),
         line=line_of[stretches[:, 0]],

@@ -20,6 +20,13 @@ OVERRUN_M = 24.0  # how far a line runs past the wall that it follows
 TOO_CLOSE_M = 2.6
 IN_LINE_M = 1.0
 DOOR_PRICE = 1.1
+INNER_PRICE, LINK_PRICE = 1.15, 1.25  # a line that follows no wall is taken only where it is needed
+SIDESTEP_PRICE, LEFT_DOOR_PRICE = 3.0, 4 * DOOR_PRICE  # last resorts
+OFFICE_DISCOUNT = 0.75  # a line that gives offices their band is preferred
+PRICE_SPREAD = 0.12  # of its logarithm, so that schemes break ties differently
+LONG_WALL_M = 18  # a shorter one has no inner rows or cross links
+PARALLEL = math.radians(5)  # lines that differ by less look parallel on a plan
+MOST_ASKEW = math.radians(16)  # of a corridor that still seems to leave its door square
 ARC_PRICE = 0.4  # so low that a scheme which is offered an arc takes it, although the way round is longer
 ON_CURVE_M = 2.0  # a wall this near a curved facade is one of its tangents
 INSIDE_RING_M = 6.0  # a row of rooms, and half of the corridor on either side
@@ -57,7 +64,7 @@ def door_starts(site: Site, width: float) -> list[tuple[float, Array]]:
         turns = sorted({round(turn_between(square, angle, QUARTER), 9) for angle in known[:6]}, key=abs)
         options = [
             (square + turn, on_edge + shift * unit(angles[edge]))
-            for turn in [*(turn for turn in turns[:1] if abs(turn) < math.radians(16)), 0.0, *turns[:2]]
+            for turn in [*(turn for turn in turns[:1] if abs(turn) < MOST_ASKEW), 0.0, *turns[:2]]
             for shift in (0, 0.15, -0.15, 0.3, -0.3, 0.45, -0.45, 0.6, -0.6)
         ]
         fits = [
@@ -65,7 +72,7 @@ def door_starts(site: Site, width: float) -> list[tuple[float, Array]]:
             for length in (5.0, 2.5, 1.2)
             for stubs in [np.array([[at + 0.45 * unit(way), at + length * unit(way)] for way, at in options])]
         ]
-        askew = np.array([abs(way - square) > math.radians(16) for way, _ in options])
+        askew = np.array([abs(way - square) > MOST_ASKEW for way, _ in options])
         starts.append(options[int(np.argmax(np.array([0.4, 1, 1]) @ fits - 1.2 * askew))])
     return starts
 
@@ -125,7 +132,7 @@ def _wall_lines(
     grain = walls[random.choice(len(walls), p=lengths / lengths.sum())].angle
 
     def square(wall: Wall) -> bool:
-        return abs(turn_between(grain, wall.angle, QUARTER)) < math.radians(5)
+        return abs(turn_between(grain, wall.angle, QUARTER)) < PARALLEL
 
     def beside(wall: Wall, offset: float, price: float) -> CentreLine:
         line = CentreLine(wall.angle, offset, wall.start - OVERRUN_M, wall.end + OVERRUN_M, price)
@@ -134,19 +141,19 @@ def _wall_lines(
     bands, inner, links = [], [], []
     for wall, band in zip(walls, choose_bands(site, walls, grain, parameters, random)):
         offset = (wall.offset + band if band else wall.innermost) + half
-        price = 1.0 if not wall.glazed else parameters.core_pull * (0.75 if band == OFFICE_BAND_M else 1)
+        price = 1.0 if not wall.glazed else parameters.core_pull * (OFFICE_DISCOUNT if band == OFFICE_BAND_M else 1)
         price = ARC_PRICE if _cuts_across(wall, offset, arcs) else price
         line = _dodged(site, beside(wall, offset, price), parameters.corridor_m, not band)
         if not _is_tangent(wall, arcs):
             bands.append((wall.length * random.uniform(0.6, 1.4) / price, line))
-        if wall.length > 18 and square(wall):
+        if wall.length > LONG_WALL_M and square(wall):
             for row in (1, 2, 3):
-                further = beside(wall, line.offset + row * (parameters.block_m + parameters.corridor_m), 1.15)
+                further = beside(wall, line.offset + row * (parameters.block_m + parameters.corridor_m), INNER_PRICE)
                 inner.append((row, _dodged(site, further, parameters.corridor_m, False)))
             count = max(1, round((wall.end - wall.start) / parameters.cross_link_m))
             for along in wall.start + (np.arange(count) + random.uniform(0.3, 0.7)) * (wall.end - wall.start) / count:
                 link = CentreLine(
-                    wall.angle + QUARTER, -along, wall.offset - OVERRUN_M, wall.offset + 2 * OVERRUN_M, 1.25
+                    wall.angle + QUARTER, -along, wall.offset - OVERRUN_M, wall.offset + 2 * OVERRUN_M, LINK_PRICE
                 )
                 links.append(_dodged(site, link, parameters.corridor_m, False))
     bands.sort(key=lambda entry: -entry[0])
@@ -156,7 +163,7 @@ def _wall_lines(
 
 def _absorbs(kept: CentreLine, line: CentreLine, within_m: float) -> bool:
     """Lengthens a line to stand in for another that is nearly the same, if it is."""
-    if abs(turn_between(kept.angle, line.angle, math.pi)) > math.radians(5):
+    if abs(turn_between(kept.angle, line.angle, math.pi)) > PARALLEL:
         return False
     (first, aside), (last, other_aside) = sorted(line.seen_from(kept, end) for end in (line.start, line.end))
     if abs(aside + other_aside) / 2 > within_m or first > kept.end or last < kept.start:
@@ -177,16 +184,16 @@ def candidate_lines(
         along, offset = float(at @ unit(angle)), float(at @ unit(angle + QUARTER))
         lines.append(
             CentreLine(
-                angle, offset, along, along + 2 * OVERRUN_M, 4 * DOOR_PRICE if parameters.leave_doors else DOOR_PRICE
+                angle, offset, along, along + 2 * OVERRUN_M, LEFT_DOOR_PRICE if parameters.leave_doors else DOOR_PRICE
             )
         )
         # Ways to one side, for a door that faces a column.
         for out in (parameters.corridor_m / 2 + 0.02, random.uniform(2, 4.5)):
-            sidesteps.append(CentreLine(angle - QUARTER, along + out, -offset - 12, -offset + 12, 3.0))
+            sidesteps.append(CentreLine(angle - QUARTER, along + out, -offset - 12, -offset + 12, SIDESTEP_PRICE))
     for line in _wall_lines(site, parameters, arcs, random):
         apart = [IN_LINE_M if parameters.leave_doors else TOO_CLOSE_M] * len(doors) + [TOO_CLOSE_M] * len(lines)
         if not any(_absorbs(kept, line, within_m) for kept, within_m in zip(lines, apart)):
             lines.append(line)
     for line in lines:
-        line.price *= math.exp(random.normal(0, 0.12))
+        line.price *= math.exp(random.normal(0, PRICE_SPREAD))
     return lines + sidesteps + [chord for arc in arcs for chord in _chords(arc)], np.array([at for _, at in doors])

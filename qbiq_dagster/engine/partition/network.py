@@ -17,6 +17,12 @@ CROWDING_M = 4.6  # a corridor this close beside another leaves no room between 
 CROWDING_COST = 12.0
 LONGEST_LINK_M = 42.0
 DEAD_END_M = 12.0
+LEAST_STUB_M = 3  # a dead end cut shorter than this fronts no room
+ALONGSIDE = math.cos(math.radians(40))  # corridors that diverge faster soon have room between them
+USUAL_PRICE = 0.8  # of a metre, to turn a path's cost back into a length
+PATH_COST_M, LOOP_COST_M = 25, 8  # added to each, so that one long corridor beats several scraps
+LEAST_LOOP_M = 28  # a shorter way round is no hardship
+TIP_DETOUR = 0.6  # a dead end is joined up more readily
 
 
 class Network:
@@ -68,7 +74,7 @@ class Network:
         length = graph.length[new[one]]
         overlaps = (length + graph.length[other]) / 2 - along > np.minimum(length / 2, 1.0)
         one, other = one[overlaps], other[overlaps]
-        crowded = other[np.abs(dot(graph.heading[other], heading[one])) > math.cos(math.radians(40))]
+        crowded = other[np.abs(dot(graph.heading[other], heading[one])) > ALONGSIDE]
         self.cost[crowded] = graph.cost[crowded] * CROWDING_COST
 
     def join_doors(self) -> Array:
@@ -93,12 +99,12 @@ class Network:
             above = np.where(before >= 0, before, np.arange(len(before)))
             while (above != above[above]).any():
                 total, above = total + total[above], above[above]
-            merit = total - self.parameters.least_gain_m2_per_m * 0.8 * distance
-            best = int(np.argmax(np.where(merit > 0, total / (distance + 25), 0)))
+            merit = total - self.parameters.least_gain_m2_per_m * USUAL_PRICE * distance
+            best = int(np.argmax(np.where(merit > 0, total / (distance + PATH_COST_M), 0)))
             if merit[best] <= 0 and self.chosen.any():
                 return
             if merit[best] <= 0:
-                best = int(np.argmax(total / (distance + 25)))
+                best = int(np.argmax(total / (distance + PATH_COST_M)))
             path = self._path(best, before)
             if not len(path):
                 return
@@ -126,9 +132,9 @@ class Network:
             direct, before = dijkstra(fresh, indices=ends, limit=LONGEST_LINK_M * 1.5, return_predecessors=True)
             direct = direct[:, goals]
             is_tip = np.bincount(graph.junction[stretches].ravel(), minlength=len(self.joined))[graph.junction] == 1
-            detour = np.where(is_tip[ends], 0.6, 1)[:, None] * self.parameters.detour
-            possible = np.isfinite(round_about) & np.isfinite(direct) & (round_about > 28)
-            saving = np.where(possible, round_about, 0) / (np.where(possible, direct, 0) * detour + 8)
+            detour = np.where(is_tip[ends], TIP_DETOUR, 1)[:, None] * self.parameters.detour
+            possible = np.isfinite(round_about) & np.isfinite(direct) & (round_about > LEAST_LOOP_M)
+            saving = np.where(possible, round_about, 0) / (np.where(possible, direct, 0) * detour + LOOP_COST_M)
             end, goal = np.unravel_index(saving.argmax(), saving.shape)
             if saving[end, goal] < 1:
                 return
@@ -166,7 +172,7 @@ class Network:
             depth[tip] = depth[parent] + length
             trim = self.parameters.trim_dead_ends and len(ways_out) > 1 and tip not in needed
             kept = min(length, DEAD_END_M - depth[parent]) if trim else length
-            if kept == length or kept > 3:
+            if kept == length or kept > LEAST_STUB_M:
                 short_of_tip = (points[parent] - points[tip]) * (1 - kept / length)
                 segments.append(np.array([points[parent], points[tip] + short_of_tip]))
                 longest = max(longest, depth[parent] + kept)
