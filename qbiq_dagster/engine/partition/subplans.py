@@ -214,7 +214,7 @@ def _curved_frontages(
 
 
 def _curved_claims(
-    chain: Array, free: BaseGeometry, segments: Array, kinds: Array, split: float
+    chain: Array, free: BaseGeometry, segments: Array, kinds: Array, split: float, last: bool
 ) -> Iterator[CurvedSubplan]:
     """As for a straight frontage, but by rays a step apart."""
     frame = CurvedFrame.along(chain)
@@ -225,7 +225,9 @@ def _curved_claims(
     seen = np.where(seen > 0, seen + OVERSHOOT_M, np.inf)
     depth = np.where(shapely.contains_xy(free, starts), seen.min(axis=1), 0)
     met = kinds[seen.argmin(axis=1)]
-    if frame.angles[-1] > frame.angles[0]:  # inside a curve, a straight corridor gives better rooms to what it can see
+    if (
+        frame.angles[-1] > frame.angles[0] and not last
+    ):  # inside a curve, a straight corridor gives better rooms to what it can see
         depth[met == CORRIDOR] = 0
         square = np.abs(np.cos(angles_of(segments)[seen.argmin(axis=1)] - frame.angles_at(middles))) > LEAST_SQUARE
         depth = np.where(square, depth, np.minimum(depth, ROOM_ROW_M))
@@ -330,10 +332,10 @@ class _Claiming:
             for subplan in _claims(frame, xs, depth, cap):
                 self._add(subplan, subplan.frame.to_floor(edges_of(subplan.outline)))
 
-    def from_arcs(self, beside_arcs: BaseGeometry, tightest_m: float) -> None:
-        for chain in _curved_frontages(self.rest, self.corridors, beside_arcs, tightest_m):
+    def from_arcs(self, beside_arcs: BaseGeometry, last: bool) -> None:
+        for chain in _curved_frontages(self.rest, self.corridors, beside_arcs, TIGHTEST_M if last else TIGHT_M):
             free = self.rest.difference(shapely.union_all([subplan.polygon for subplan in self.subplans]))
-            for subplan in _curved_claims(chain, free, self.segments, self.kinds, self.random.random()):
+            for subplan in _curved_claims(chain, free, self.segments, self.kinds, self.random.random(), last):
                 self._add(subplan, edges_of(subplan.polygon))
 
 
@@ -344,8 +346,8 @@ def cut_subplans(
     rest = opened(site.planned.difference(corridors), CRACK_M).simplify(0.002)
     claiming = _Claiming(rest, corridors, random)
     if beside_arcs:
-        claiming.from_arcs(beside_arcs, TIGHT_M)
+        claiming.from_arcs(beside_arcs, last=False)
     claiming.from_straights(beside_arcs)
     if beside_arcs:
-        claiming.from_arcs(beside_arcs, TIGHTEST_M)
+        claiming.from_arcs(beside_arcs, last=True)
     return _with_corners(_apart(claiming.subplans), rest, random) if claiming.subplans else []
