@@ -29,6 +29,7 @@ STAGE = 1
 MOST_ROUTES = 4
 LEAST_SPUR_M = 5.0
 USELESS_M = 1.0
+NOTCH_M = 0.25  # half the width of a notch between corridors that is filled in
 INSIDE_ARCS_REACH = (0.45, 0.9)  # of the usual: a curve has little frontage inside, so rooms there need more corridor
 ON_ARC_M = 0.02  # allowed for rounding
 
@@ -98,7 +99,8 @@ def _corridors(site: Site, runs: BaseGeometry, doors: Array, width: float) -> Ba
         if np.abs(doors - end).sum(axis=1).min() < 0.01
     ]
     whole = shapely.union_all([body, *shapely.buffer(thresholds, width / 2, cap_style="flat")])
-    closed = _to_the_walls(site, grown(grown(whole, 0.25), -0.25))
+    # GEOS now and then shrinks a true ring to nothing.
+    closed = _to_the_walls(site, grown(grown(whole, NOTCH_M), -NOTCH_M) or whole)
     return shapely.MultiPolygon(polygons_of(closed.intersection(site.planned).simplify(0.001), 1.5))
 
 
