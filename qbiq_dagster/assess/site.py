@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.subjects import Subject, at
 from qbiq_dagster.geometry.arrays import prepared, shapes
+from qbiq_dagster.geometry.curves import CurvedFrame
 from qbiq_dagster.geometry.grid import Grid
 from qbiq_dagster.geometry.segments import edges_of
 from qbiq_dagster.geometry.shapes import Array, Frame, grown
@@ -170,7 +171,7 @@ class Site:
     def column_segments(self) -> Array:
         return edges_of(grown(self.all_columns, INLAND_M))
 
-    def column_boxes(self, region: BaseGeometry, frame: Frame) -> Array:
+    def column_boxes(self, region: BaseGeometry, frame: Frame | CurvedFrame) -> Array:
         """The bounds, in a frame, of the columns that touch a region."""
         touching = self.columns[self.column_tree.query(region, predicate="intersects")]
         return shapely.bounds(frame.localised(touching)) if len(touching) else np.empty((0, 4))
