@@ -26,8 +26,7 @@ OFFICE_ODDS = (0.1, 0.75)  # the least and greatest chance of an office band, so
 SHIFTS_M = (0, 0.15, -0.15, 0.3, 0.5, 0.8)  # tried in turn, to miss columns
 LEAST_UNBROKEN, LEAST_ARC_M = 0.6, 3.0  # of an arc, in one piece; and the front of one room
 INNER_REACH_M = (1.0, 7.0)  # how far an arc serves the floor inside it; the less, the more the core gets corridors too
-MOSTLY_CURVED = 0.4  # of the glass
-EVERY_MOSTLY, EVERY_PARTLY = 2, 4  # one scheme in so many follows the curves
+MOSTLY_CURVED = 0.4  # of the glass; on less, arcs gain too little to be worth the schemes that they displace
 
 
 class Arc(NamedTuple):
@@ -53,8 +52,7 @@ def curved_facades(site: Site) -> tuple[LineString, ...]:
 def follows_curves(site: Site, number: int) -> bool:
     """Whether this scheme does. The rest run on tangents, and the two kinds compete in every style."""
     curved_m = sum(facade.length for facade in curved_facades(site))
-    every = EVERY_MOSTLY if curved_m > MOSTLY_CURVED * site.glass.length else EVERY_PARTLY
-    return curved_m > 0 and number // len(STYLE_TURNS) % every == 1
+    return curved_m > MOSTLY_CURVED * site.glass.length and number // len(STYLE_TURNS) % 2 == 1
 
 
 def _offset(facade: LineString, by_m: float) -> LineString:
