@@ -118,7 +118,7 @@ SPACES: dict[str, SpaceType] = {
     PANTRY: SpaceType(
         "Pantry", "P", "social", 40, 9, 200, 2.4, "kitchen", (2.6, 3.2), seats=2, m2_per_seat=1.4, window="any",
         enclosed=False, one_per=250, from_people=8,
-        siting=Siting(0.6, sizes=(0.45, 0.7, 1.0, 1.15), size_loss=1.6, glass_loss=0.25, spread_loss=60, core_loss=1.4),
+        siting=Siting(0.6, sizes=(0.45, 0.7, 1.0, 1.15), size_loss=1.6, glass_loss=0.25, spread_loss=60, core_loss=9.0),
     ),
     LOUNGE: SpaceType(
         "Lounge", "L", "social", 20, 9, 120, 2.4, "sofas", (2.5, 3.0), m2_per_seat=3.2, window="any", enclosed=False,

@@ -25,6 +25,7 @@ FAR_VISITOR_LOSS, FAR_VISITOR_M = 3.0, 15.0  # for each metre past that walk, un
 GRADE_TOLERANCE = 0.075  # of an office's size: what moving its walls by under a slice can make up
 OFF_GRADE_LOSS = 40.0
 OFF_AIM_LOSS = 25.0  # times the square of the share: a fifth off is as bad as a metre of idle floor
+CORE_SLICES = 4  # between those at which the way to the core is measured
 WINDOW_M = 0.8  # of glass; less is a sidelight
 # For a room on the glass that does not want it, and for each of its m².
 BLIND_ON_GLASS_LOSS, INSIDE_ON_GLASS_LOSS = (26.0, 1.0), (4.0, 0.4)
@@ -92,8 +93,13 @@ def distance_loss(site: Site, frontage: Frontage, required: Requirement, table: 
     """Loss for a reception far from the entrance, and for a pantry near it or far from the core's plumbing."""
     loss, entrances = np.zeros(table.shape[1]), frontage.stations.points[: frontage.stations.entrances]
     if (core_loss := required.standard.siting.core_loss) and site.floor.cores:
-        to_core = shapely.distance(shapely.points(frontage.strips.front[::4]), shapely.multipolygons(site.floor.cores))
-        loss += core_loss * to_core[(table[START] + table[STOP] - 1).astype(int) // 8]
+        strips, cores = frontage.strips, shapely.multipolygons(site.floor.cores)
+        backs = strips.front + (strips.high - strips.low)[:, None] * strips.axes[:, 1]
+        front_m, back_m = (
+            shapely.distance(shapely.points(ends[::CORE_SLICES]), cores) for ends in (strips.front, backs)
+        )
+        middle = (table[START] + table[STOP] - 1).astype(int) // (2 * CORE_SLICES)
+        loss += core_loss * np.where(table[FORM] == Form.FRONT, front_m[middle], np.minimum(front_m, back_m)[middle])
     if required.type == RECEPTION:
         reach = _from_entrances_m(frontage, table, entrances[: required.count])
         loss += RECEPTION_LOSS * reach + RECEPTION_MISSES * MISS_LOSS * (reach > RECEPTION_REACH_M)
