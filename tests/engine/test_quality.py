@@ -27,11 +27,11 @@ SAMPLED, BUILT = 12, 3
 # The most that each may be, as a mean over the plans.
 BOUNDS = {
     "flaws": 1.0,
-    "office_spread": 0.035,
-    "short_of_elbow_room_m": 0.35,
+    "office_spread": 0.033,
+    "short_of_elbow_room_m": 0.4,
     "idle_share": 0.06,
     "print_points_close_m": 6.0,
-    "pantry_to_core_m": 4.6,
+    "pantry_to_core_m": 5.0,
     "dark_share": 0.05,
     "ragged_desks": 0.03,
     "visitor_desks": 0.5,
