@@ -14,9 +14,11 @@ import shapely
 
 from qbiq_dagster import assess
 from qbiq_dagster.jobs.inputs import read_original, read_sheet_picture
+from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
+from qbiq_dagster.model.layout import Space
 from qbiq_dagster.readers.corrections import Corrections
 from qbiq_dagster.readers.original import Original
 from qbiq_dagster.readers.parsed import parsing_once
@@ -25,6 +27,7 @@ from qbiq_dagster.readers.sheets.preview import SheetPicture
 from qbiq_dagster.writers.units import Units
 from qbiq_dagster.writers.view import floor_view
 
+NAMED_SHARE = 0.015  # of the floor: a smaller built room has no space on the screen for more than its letters
 MOST_LINES = 60_000  # of an original that are shown, the longest first; a page with more is slow to pan
 
 
@@ -98,6 +101,9 @@ def _floor(floor: Floor, units: Units) -> dict[str, Any]:
     def doors(points: tuple[shapely.Point, ...]) -> list[dict[str, Any]]:
         return [{"at": door.coords[0], "assumed": door in floor.assumed} for door in points]
 
+    def name(space: Space) -> str:
+        return space.label if space.polygon.area > NAMED_SHARE * floor.free.area else SPACES[space.type].code
+
     return {
         "view": floor_view(floor, units),
         "facts": {
@@ -110,7 +116,7 @@ def _floor(floor: Floor, units: Units) -> dict[str, Any]:
         "exits": doors(floor.exits),
         "doors": doors(floor.core_doors),
         "built": [
-            {"label": space.label, "ring": space.polygon.exterior.coords[:-1]}
+            {"label": name(space), "ring": space.polygon.exterior.coords[:-1]}
             for space in (floor.fit_out.layout.spaces if floor.fit_out else ())
         ],
         "edges": _lines(floor.free.boundary),
