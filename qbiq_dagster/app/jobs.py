@@ -58,8 +58,8 @@ class Jobs(Shelf[Job]):
             if found := next((each for each in (job, *self.members(job)) if each.id == id), None):
                 return found
             raise Missing("The job has no such floor or suite.")
-        if job := next((_from_inbox(each) for each in self._inbox_folders() if INBOX_JOB + each.name == id), None):
-            return job
+        if found := next((_from_inbox(each) for each in self._inbox_folders() if INBOX_JOB + each.name == id), None):
+            return found
         raise Missing("There is no such job among the inbox's results.")
 
     def members(self, job: Job) -> list[Job]:
