@@ -1,6 +1,8 @@
 """No test sees the user's own settings, stored state or AWS account."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -15,6 +17,12 @@ def pytest_configure():
         DAGSTER_DISABLE_TELEMETRY="1",
         ORT_DISABLE_TELEMETRY="1",
     )
+
+
+def pytest_sessionstart(session):
+    """Compiles the search once, so that no test's time limit counts it."""
+    if not hasattr(session.config, "workerinput"):
+        subprocess.run([sys.executable, "-m", "qbiq_dagster.engine.warming"], check=True)
 
 
 @pytest.fixture(autouse=True)
