@@ -15,6 +15,7 @@ Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 _MARK = b"\n@compilable\n"
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}  # both leave less to compile
 _unregistered: list[Callable[..., Any]] = []
 
 
@@ -41,10 +42,15 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
     from numba.extending import register_jitable
 
     while _unregistered:
-        register_jitable(error_model="numpy")(_unregistered.pop())
+        register_jitable(**_OPTIONS)(_unregistered.pop())
     # numba notices a change only to the function's own file, and names what it keeps after the function.
     function.__qualname__ = f"{function.__name__}_{_digest(function)}"
-    return numba.njit(cache=True, error_model="numpy")(function)
+    return numba.njit(cache=True, **_OPTIONS)(function)
+
+
+@cache
+def _announce() -> None:
+    log.warning("Compiling the search. This is done once, and takes up to 20 seconds.")
 
 
 def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -64,7 +70,7 @@ def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
             return dispatcher(*arguments, **named)
         with FileLock(folder / "compiling.lock"):
             if not any(folder.glob(f"*{function.__qualname__}*.nbc")):
-                log.warning("Compiling a part of the search. This is done once, and takes under 20 seconds in all.")
+                _announce()
             ready.append(dispatcher)
             return dispatcher(*arguments, **named)
 

@@ -14,7 +14,6 @@ from qbiq_dagster.model.advice import with_flag
 from qbiq_dagster.model.escape import RULE_SETS
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.results import Weights
-from qbiq_dagster.readers import Corrections
 
 
 @pytest.fixture
@@ -67,7 +66,6 @@ def test_the_environment_gives_the_usual_number_of_alternatives(given, monkeypat
 def test_the_declared_choices_are_the_models():
     assert set(CRITERIA) == {field.name for field in fields(Weights)}
     assert set(declared(DeliveryOptions)["escape_rules"].choices) == set(RULE_SETS)
-    assert set(declared(DrawingOptions)) == set(Corrections.model_fields)
 
 
 @pytest.mark.parametrize("setting", declared(DrawingOptions))

@@ -71,7 +71,7 @@ def test_an_exception_in_the_callback_cancels_the_job():
 
 
 def test_the_options_are_those_that_the_readers_and_the_ranking_take():
-    assert declared(DrawingOptions).keys() == Corrections.model_fields.keys()
+    assert {*declared(DrawingOptions), "reuse"} == Corrections.model_fields.keys()  # which is an option of the job
     assert CRITERIA.keys() == asdict(Weights()).keys()
     assert declared(DeliveryOptions)["escape_rules"].choices == tuple(RULE_SETS)
     assert all(getattr(qbiq, name).__name__ == name for name in dir(qbiq))

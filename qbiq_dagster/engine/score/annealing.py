@@ -10,6 +10,7 @@ from qbiq_dagster.engine.partition.block_plan import (
     BlockPlan,
     Ground,
     Groups,
+    block_loss,
     copy_into,
     draw,
     move_team,
@@ -172,7 +173,9 @@ def anneal(
             changed |= live[0][at] != kept[0][at] or (live[0][at] != VACANT and live[1][at] != kept[1][at])
         if not changed:
             continue
-        tried = judge(tables, arrangement, ground, groups, trial_plan, phase.fullness)
+        count, its = judge(tables, arrangement, ground)
+        blocks = block_loss(ground, count, groups, trial_plan, phase.fullness)
+        tried = Losses(its.siting, blocks, its.sealed, its.gaps, its.desks, its.lit, its.dark)
         stands = _total(tried) < _total(losses) + slack * random.random() * (1 - trial / (trials + 1)) ** 2
         for part in range(len(live)):
             copy_into(kept[part] if stands else live[part], live[part] if stands else kept[part])

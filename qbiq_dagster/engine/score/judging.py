@@ -1,9 +1,9 @@
-"""Judges an arrangement by formula: how its spaces sit, the desks that the rest would hold, and its block plan."""
+"""Judges an arrangement by formula: how its spaces sit, and the desks that the rest would hold."""
 
 import numpy as np
 
 from qbiq_dagster.engine.compiled import compilable
-from qbiq_dagster.engine.partition.block_plan import BlockPlan, Ground, Groups, block_loss
+from qbiq_dagster.engine.partition.block_plan import Ground
 from qbiq_dagster.engine.score.outcomes import desk_loss
 from qbiq_dagster.engine.score.placement import DESK_GAP_M, Form
 from qbiq_dagster.engine.score.tables import VACANT, Arrangement, Losses, Tables
@@ -183,9 +183,8 @@ def _open_gap(
 
 
 @compilable
-def judge(
-    tables: Tables, arrangement: Arrangement, ground: Ground, groups: Groups, plan: BlockPlan, fullness: float
-) -> Losses:
+def judge(tables: Tables, arrangement: Arrangement, ground: Ground) -> tuple[int, Losses]:
+    """Leaves the ground ready for the block plan. Gives its count of places, and every loss but that plan's."""
     count, siting = place_spaces(tables, arrangement, ground)
     hushed, bays = _hush(tables, arrangement, ground, count), len(ground.first_link) - 1
     for at in range(bays):
@@ -222,4 +221,4 @@ def judge(
         bay.x0, bay.y0, bay.x1, bay.y1 = bay.x0 * each_desk, bay.y0 * each_desk, bay.x1 * each_desk, bay.y1 * each_desk
         bay.inset_m, bay.depth_m = bay.inset_m * each_desk * ROUNDABOUT, bay.depth_m * each_desk
     desks = desk_loss(tables.desks, tables.as_many_as_fit, lit, dark, past_break)
-    return Losses(siting, block_loss(ground, count, groups, plan, fullness), sealed, gaps, desks, lit, dark)
+    return count, Losses(siting, 0.0, sealed, gaps, desks, lit, dark)
