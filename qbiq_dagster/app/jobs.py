@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from qbiq_dagster.app.shelf import Kept, Missing, Shelf, new_id, replacing
+from qbiq_dagster.app.shelf import Missing, Shelf, Shelved, new_id, replacing
 from qbiq_dagster.defs.links import INBOX_JOB
 from qbiq_dagster.defs.uploads.outbox import ERROR
 from qbiq_dagster.jobs.finished import FinishedJob
@@ -27,7 +27,7 @@ class Step(BaseModel):
     words: str = ""  # what was asked
 
 
-class Job(Kept):
+class Job(Shelved):
     kind: Literal["plan", "edit", "inbox", "compare", "stack", "split", "member"]
     title: str
     state: State = "waiting"

@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from qbiq_dagster.app.shelf import Conflict, Kept, Shelf, new_id
+from qbiq_dagster.app.shelf import Conflict, Shelf, Shelved, new_id
 
 Role = Literal["floor", "brief", "prices", "logo"]
 MOST_NAME_BYTES = 150  # of a file's stem; a file system allows 255 in all
 
 
-class Project(Kept):
+class Project(Shelved):
     name: str = Field(min_length=1, max_length=200)
     files: dict[Role, str] = Field(default_factory=dict)  # paths in its folder; a file there is never changed
     drawing: dict[str, Any] = Field(default_factory=dict)  # corrections, by their names in the API

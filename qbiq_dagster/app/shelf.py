@@ -34,7 +34,7 @@ def new_id() -> str:
     return uuid4().hex[:12]
 
 
-class Kept(BaseModel):
+class Shelved(BaseModel):
     model_config = ConfigDict(validate_assignment=True, extra="forbid")
 
     version: Literal[1] = 1
@@ -57,7 +57,7 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-Item = TypeVar("Item", bound=Kept)
+Item = TypeVar("Item", bound=Shelved)
 
 
 class Shelf(Generic[Item]):

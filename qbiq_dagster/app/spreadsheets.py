@@ -17,7 +17,7 @@ from qbiq_dagster.readers import limits
 from qbiq_dagster.readers.briefs.document import BriefDocument
 from qbiq_dagster.readers.briefs.lines import Line
 from qbiq_dagster.readers.briefs.rooms import DESKS
-from qbiq_dagster.readers.briefs.sheets import Cell, Sheet, read_sheets
+from qbiq_dagster.readers.briefs.sheets import Cell, Worksheet, read_sheets
 from qbiq_dagster.writers.units import Units
 
 SPREADSHEET_SUFFIXES = (".csv", ".xlsx")
@@ -56,7 +56,7 @@ def sheets_of(
             return {"text": cell.text, "fate": finding.kind, "why": units.prose(finding.sentence)}
         return {"text": cell.text, "fate": "used" if document else None}
 
-    def rows(sheet: Sheet) -> list[dict[str, Any]]:
+    def rows(sheet: Worksheet) -> list[dict[str, Any]]:
         return [
             {
                 "number": number,

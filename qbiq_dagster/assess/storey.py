@@ -18,7 +18,7 @@ from qbiq_dagster.model.brief import Brief, SpaceRequest
 from qbiq_dagster.model.escape import IBC_UNSPRINKLERED, RuleSet, Verdict
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Layout, Piece, Space
-from qbiq_dagster.model.leasing import Cut
+from qbiq_dagster.model.leasing import SuiteCut
 from qbiq_dagster.model.results import Entry
 
 UNWALKED = "A suite has no layout, or no walk was found from it to a stair."
@@ -36,7 +36,7 @@ def dead_end_m(floor: Floor, corridor: Polygon) -> float | None:
     return Circulation(Scene(floor, Brief(0), Layout((corridor,), (), ()))).dead_end_m(floor.free)
 
 
-def storey_escape(walled: Floor, cut: Cut, entries: Sequence[Entry | None], rules: RuleSet) -> StoreyEscape:
+def storey_escape(walled: Floor, cut: SuiteCut, entries: Sequence[Entry | None], rules: RuleSet) -> StoreyEscape:
     """Widths and dead ends are the common corridor's. Those inside a suite are its own job's to check."""
     scene = Scene(walled, *_together(cut, [entry for entry in entries if entry]))
     escape = measure_escape(scene, Circulation(scene))
@@ -59,7 +59,7 @@ def storey_escape(walled: Floor, cut: Cut, entries: Sequence[Entry | None], rule
     return StoreyEscape(judged(rules), judged(IBC_UNSPRINKLERED), routes, walks_m)
 
 
-def _together(cut: Cut, entries: Sequence[Entry]) -> tuple[Brief, Layout]:
+def _together(cut: SuiteCut, entries: Sequence[Entry]) -> tuple[Brief, Layout]:
     """The suites' briefs and layouts as one, with their lines and desks numbered on."""
     lines, spaces, pieces = list[SpaceRequest](), list[Space](), list[Piece]()
     for entry in entries:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from qbiq_dagster.compute.aws.backend import USUAL_LIMIT, LambdaBackend, account_concurrency
-from qbiq_dagster.compute.aws.stack import Stack, find_stack
+from qbiq_dagster.compute.aws.stack import DeployedStack, find_stack
 from qbiq_dagster.compute.aws_clients import client, explained
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.manager import Manager
@@ -44,7 +44,7 @@ def examine(stack_name: str, workers: int | None = None, patience: Patience = PA
     return found
 
 
-def _bucket(stack: Stack) -> Check:
+def _bucket(stack: DeployedStack) -> Check:
     try:
         probe_store(open_store(stack.folders.jobs))
     except OSError as error:
@@ -52,7 +52,7 @@ def _bucket(stack: Stack) -> Check:
     return Check("bucket", True, stack.folders.bucket)
 
 
-def _model(stack: Stack) -> Check:
+def _model(stack: DeployedStack) -> Check:
     name = f"{model_version()}.onnx"
     try:
         found = sha256(open_store(stack.folders.models).get(name)).hexdigest()
@@ -75,7 +75,7 @@ def _concurrency(workers: int | None) -> Check:
     return Check("concurrency", wanted <= allowed, f"{wanted} tasks at once; the account allows {allowed}{advice}")
 
 
-def _dead_letters(stack: Stack) -> str:
+def _dead_letters(stack: DeployedStack) -> str:
     with explained("read the dead-letter queue"):
         found = client("sqs").get_queue_attributes(
             QueueUrl=stack.dead_letters_url, AttributeNames=["ApproximateNumberOfMessages"]
@@ -83,7 +83,7 @@ def _dead_letters(stack: Stack) -> str:
     return f"{found['Attributes']['ApproximateNumberOfMessages']} dead letters"
 
 
-def _functions(manager: Manager, stack: Stack) -> Iterator[Check]:
+def _functions(manager: Manager, stack: DeployedStack) -> Iterator[Check]:
     calls = {stage: Node(stage, stage, {"kind": "warm"}, direct=True) for stage in STAGES}
     manager.run(list(calls.values()))
     working = [stage for stage, call in calls.items() if call.state == "done"]

@@ -108,7 +108,7 @@ class Demise:
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class SuiteCut:
     """The corridor, the suites and the pockets tile the free floor."""
 
     corridor: Polygon
@@ -130,7 +130,7 @@ class Split:
     premises: tuple[Premises, ...]
     floor: Floor
     walled: Floor  # with the walls of the suites, and gaps for their doors
-    cut: Cut
+    cut: SuiteCut
     asked: tuple[float, ...]  # shares, which add up to 1
     escape: Verdict  # of the whole floor, from its seats to its stairs
     unsprinklered: Verdict

@@ -15,7 +15,7 @@ from qbiq_dagster.geometry.shapes import Box, Frame, polygons_of
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.readers.cad.shapes import filled, grown, opened
+from qbiq_dagster.readers.cad.shapes import filled, thickened, wide_parts
 from qbiq_dagster.readers.corrections import Corrections, area_of, areas_of
 from qbiq_dagster.readers.doors import MOST_MOVE_M, finding_at, without_doors
 from qbiq_dagster.readers.strays import OUTER_WALL_M, without_strays
@@ -31,7 +31,9 @@ def given_outline(outline: BaseGeometry, corrections: Corrections) -> BaseGeomet
     if corrections.floor_areas:
         # An area that is drawn by eye may run into the outer wall, which does not move the wall.
         added = areas_of(corrections.floor_areas)
-        outline = outline.union(grown(opened(added.difference(outline), OUTER_WALL_M), 0.001).intersection(added))
+        outline = outline.union(
+            thickened(wide_parts(added.difference(outline), OUTER_WALL_M), 0.001).intersection(added)
+        )
     if corrections.voids:
         outline = shapely.union_all(polygons_of(outline.difference(areas_of(corrections.voids)), 1.0))
     if outline.is_empty:
@@ -44,10 +46,10 @@ def check_on_floor(outline: BaseGeometry, corrections: Corrections) -> None:
     whole = outline.union(areas_of(corrections.floor_areas))
     spans = "x {:.0f} to {:.0f} and y {:.0f} to {:.0f}".format(*(outline.bounds[at] for at in (0, 2, 1, 3)))
     for setting, what, within in (
-        ("floor_areas", "floor", grown(outline, OUTER_WALL_M)),
+        ("floor_areas", "floor", thickened(outline, OUTER_WALL_M)),
         ("cores", "core", whole),
         ("voids", "void", whole.convex_hull),
-        ("columns", "column", grown(whole, COLUMN_M)),
+        ("columns", "column", thickened(whole, COLUMN_M)),
     ):
         for points in getattr(corrections, setting):
             if not (shape := area_of(points) if len(points) > 1 else Point(points[0])).intersects(within):

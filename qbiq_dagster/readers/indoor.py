@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.geojson import KINDS, Shape
-from qbiq_dagster.readers.cad.shapes import closed, filled, grown
+from qbiq_dagster.readers.cad.shapes import closed, filled, thickened
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def _outline(extent: BaseGeometry, rooms: BaseGeometry) -> tuple[BaseGeometry, s
     if extent.is_empty:
         return filled(closed(rooms, WALL_M), MOST_GAP_M2).simplify(0.02), "that of its rooms together"
     if 0.01 < (wall_m := extent.boundary.distance(rooms)) <= WALL_M:
-        return grown(extent, -wall_m), f"that of the level or building, less an outer wall of {wall_m:.2f} m"
+        return thickened(extent, -wall_m), f"that of the level or building, less an outer wall of {wall_m:.2f} m"
     return extent, "that of the level or building, which may include its outer wall"
 
 

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.readers.cad.shapes import grown, opened
+from qbiq_dagster.readers.cad.shapes import thickened, wide_parts
 from qbiq_dagster.readers.doors import PASSAGE_M, finding_at
 
 LEAST_DOORWAY_M = 0.65
@@ -28,7 +28,7 @@ class _Link(NamedTuple):
 
 def with_passages(floor: Floor, least_part_m2: float) -> tuple[Floor, BaseGeometry]:
     """The floor with as few doorways widened as let a corridor reach all its parts, and what must stay open."""
-    spaces = np.array(polygons_of(opened(floor.free, PASSAGE_M)), dtype=object)
+    spaces = np.array(polygons_of(wide_parts(floor.free, PASSAGE_M)), dtype=object)
     parts = set(np.flatnonzero(shapely.area(spaces) >= least_part_m2))
     if len(parts) < 2:
         return floor, Polygon()
@@ -56,13 +56,15 @@ def with_passages(floor: Floor, least_part_m2: float) -> tuple[Floor, BaseGeomet
 
 
 def _links(floor: Floor, spaces: np.ndarray) -> Iterator[_Link]:
-    for neck in polygons_of(opened(floor.free, LEAST_DOORWAY_M).difference(grown(shapely.union_all(spaces), 0.001))):
+    for neck in polygons_of(
+        wide_parts(floor.free, LEAST_DOORWAY_M).difference(thickened(shapely.union_all(spaces), 0.001))
+    ):
         if len(ends := np.flatnonzero(shapely.dwithin(neck, spaces, 0.01))) < 2:
             continue
-        near = floor.free.intersection(grown(neck, 2 * PASSAGE_M))
+        near = floor.free.intersection(thickened(neck, 2 * PASSAGE_M))
         for cut in (Polygon(), _widening(neck, spaces[ends])):
             free = near.union(cut.intersection(floor.outline).difference(shapely.union_all([Polygon(), *floor.cores])))
-            ways = [way for way in polygons_of(opened(free, LEAST_PASSAGE_M)) if way.intersects(neck)]
+            ways = [way for way in polygons_of(wide_parts(free, LEAST_PASSAGE_M)) if way.intersects(neck)]
             joined = [(set(ends[shapely.area(shapely.intersection(way, spaces[ends])) > 0.1]), way) for way in ways]
             if found := [_Link(own, way, cut) for own, way in joined if len(own) > 1]:
                 yield from found
@@ -71,7 +73,7 @@ def _links(floor: Floor, spaces: np.ndarray) -> Iterator[_Link]:
 
 def _widening(neck: Polygon, parts: np.ndarray) -> Polygon:
     """The opening that a corridor needs, straight through a doorway."""
-    start, end = shapely.get_coordinates(shapely.centroid(shapely.intersection(grown(neck, 0.02), parts[:2])))
+    start, end = shapely.get_coordinates(shapely.centroid(shapely.intersection(thickened(neck, 0.02), parts[:2])))
     if not 0 < (depth := np.hypot(*(end - start))) < MOST_DEPTH_M:
         return Polygon()
     beyond = 0.1 * (end - start) / depth

@@ -37,7 +37,7 @@ def _months(given: Any, usual: float) -> float:
     return figure * (12 if found[2] else 1 if found[3] else usual)
 
 
-class Terms(Settings):
+class StatedRent(Settings):
     rentable: str = Field(validation_alias="rentable_area")
     rent: str
     term: Annotated[float, BeforeValidator(lambda given: _months(given, 12)), Field(gt=0)]
@@ -84,7 +84,7 @@ def read_rents(given: Path | Mapping[str, Any], names: Sequence[Sequence[str]], 
             if leases[matches[0]]:
                 raise InputError(f"{names[matches[0]][0]!r} is given twice")
             with naming(str(name)):
-                terms = Terms.model_validate(stated)
+                terms = StatedRent.model_validate(stated)
                 if (its := quantities.currency(terms.rent)) and not same_currency(its, currency):
                     sentence = (
                         f"the rent is in {its}, but the fit-out's rates are in {currency}, and currencies are not "

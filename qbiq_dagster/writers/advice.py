@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qbiq_dagster.model.results import WISH_KINDS, BriefLine, Entry, Results
 from qbiq_dagster.writers.figures import FIGURES
 from qbiq_dagster.writers.names import counted, legible
-from qbiq_dagster.writers.statements import Cell, verdict
+from qbiq_dagster.writers.statements import ShownCell, verdict
 from qbiq_dagster.writers.units import Units
 
 RIVALS = 2  # the next best, which the first is set against
@@ -27,7 +27,7 @@ _LEADS = {
 class Advice(NamedTuple):
     lead: str  # Recommended
     title: str  # Alternative 1: its name
-    reasons: list[Cell]  # a sentence each, whose tone marks a caveat
+    reasons: list[ShownCell]  # a sentence each, whose tone marks a caveat
 
 
 def title_of(entry: Entry) -> str:
@@ -83,23 +83,25 @@ def advice(results: Results, entry: Entry, units: Units) -> Advice:
         lead = "Nearest to the brief"
     else:
         lead = "The best that was found" if is_at_fault else "Recommended"
-    reasons = [fit_reason(entry, units), *map(Cell, _merits(results, entry, units)), escape_reason(entry, units)]
+    reasons = [fit_reason(entry, units), *map(ShownCell, _merits(results, entry, units)), escape_reason(entry, units)]
     return Advice(lead, title_of(entry), reasons)
 
 
-def fit_reason(entry: Entry, units: Units) -> Cell:
+def fit_reason(entry: Entry, units: Units) -> ShownCell:
     figures = entry.alternative.figures
     holds = [
         counted(figures.seats, "workplace"),
         *[counted(figures.meeting_rooms, "meeting room")] * bool(figures.meeting_rooms),
     ]
     if entry.brief_outcome == "missed":
-        return Cell(f"It holds {listed(holds)}, but not all of the brief. {'; '.join(lacks(entry, units))}.", "bad")
+        return ShownCell(
+            f"It holds {listed(holds)}, but not all of the brief. {'; '.join(lacks(entry, units))}.", "bad"
+        )
     if doubts := dict.fromkeys(line.doubt for line in entry.brief_lines if line.doubt):
-        return Cell(
+        return ShownCell(
             f"It holds {listed(holds)}. Whether it meets the brief is unverified: {'; '.join(doubts)}.", "doubt"
         )
-    return Cell(f"It holds all of the brief, with {listed(holds)}.")
+    return ShownCell(f"It holds all of the brief, with {listed(holds)}.")
 
 
 def _merits(results: Results, entry: Entry, units: Units) -> Iterator[str]:
@@ -142,15 +144,15 @@ def _leads(name: str, entry: Entry, rivals: Sequence[Entry], units: Units) -> bo
     )
 
 
-def escape_reason(entry: Entry, units: Units) -> Cell:
+def escape_reason(entry: Entry, units: Units) -> ShownCell:
     judged, tone = entry.escape, verdict(entry.escape).tone
     if judged.passed:
-        return Cell(f"It passes the escape checks of {judged.rules.name}.")
+        return ShownCell(f"It passes the escape checks of {judged.rules.name}.")
     if failed := [check for check in judged.checks if check.fault]:
         labels = "; ".join(check.label.lower() for check in failed)
         what = f"{counted(len(failed), 'escape check')} ({labels})"
         if all(check.fault == "building" for check in failed):
-            return Cell(f"The building fails {what}, as it would with any layout of this brief.", tone)
-        return Cell(f"It fails {what}.", tone)
+            return ShownCell(f"The building fails {what}, as it would with any layout of this brief.", tone)
+        return ShownCell(f"It fails {what}.", tone)
     doubts = " ".join(dict.fromkeys(check.doubt for check in judged.checks if check.doubt))
-    return Cell(units.prose(f"Escape is unverified. {doubts}".strip()), tone)
+    return ShownCell(units.prose(f"Escape is unverified. {doubts}".strip()), tone)

@@ -13,7 +13,7 @@ from qbiq_dagster.writers.figures import FIGURES
 from qbiq_dagster.writers.geojson import layout_geojson
 from qbiq_dagster.writers.letterhead import letterhead_of
 from qbiq_dagster.writers.seal import sealed
-from qbiq_dagster.writers.statements import Cell
+from qbiq_dagster.writers.statements import ShownCell
 from qbiq_dagster.writers.svg import svg_file
 from qbiq_dagster.writers.tables import Row, Table
 from qbiq_dagster.writers.units import Units
@@ -37,7 +37,7 @@ def as_built_words(results: Results, entries: Sequence[Entry], units: Units) -> 
         return None
     columns = [_as_entry(results, as_built), *entries]
     rows = [
-        Row([Cell(FIGURES[name].name(units)), *(Cell(FIGURES[name].text(each, units)) for each in columns)])
+        Row([ShownCell(FIGURES[name].name(units)), *(ShownCell(FIGURES[name].text(each, units)) for each in columns)])
         for name in MEASURED
     ]
     by_code = defaultdict(list)

@@ -17,7 +17,7 @@ from qbiq_dagster.model.floor import DrawingFrame
 from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.margin import Margin
-from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
+from qbiq_dagster.writers.drawing.marks import DoorMark, Label, Shapes
 from qbiq_dagster.writers.drawing.plan import Drawing
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.symbols import Symbol, outlines, symbol_of
@@ -173,7 +173,7 @@ class _Sheet:
                 tags.polyline("0", points, outline.closed, BY_BLOCK)
         return self.blocks[symbol]
 
-    def door(self, door: Door) -> None:
+    def door(self, door: DoorMark) -> None:
         hinge, latch, tip = self.points(door[:3])
         layer = self.layer(style.LEAF.layer, style.LEAF)
         start, end = (

@@ -17,7 +17,7 @@ from qbiq_dagster.model.layout import Piece
 from qbiq_dagster.model.results import Entry
 from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing import style
-from qbiq_dagster.writers.drawing.marks import Door
+from qbiq_dagster.writers.drawing.marks import DoorMark
 from qbiq_dagster.writers.drawing.plan import Drawing, wall_bodies
 from qbiq_dagster.writers.drawing.shell import CORE_WALL_M, OPENING_M, OUTER_WALL_M, on_edge
 from qbiq_dagster.writers.drawing.style import Style
@@ -212,7 +212,7 @@ class _Model:
         common = self.rooted("IfcPropertySet", "Pset_WallCommon", HasProperties=[status])
         self.rooted("IfcRelDefinesByProperties", RelatedObjects=walls, RelatingPropertyDefinition=common)
 
-    def door(self, door: Door, tag: str, glazed: bool) -> None:
+    def door(self, door: DoorMark, tag: str, glazed: bool) -> None:
         """The partitions stop at a door, so it gets a short wall of its own to stand in."""
         # An IFC door opens toward its own y axis. Looking that way, a left-hand door has its hinge on the left.
         is_left = door.opens_anticlockwise

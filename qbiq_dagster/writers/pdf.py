@@ -38,7 +38,7 @@ MOST_LISTED = 80  # rooms, which fill a page
 ESCAPE_KEYS = {look.key for look in (style.ESCAPE_CORRIDOR, style.WAY_IN, style.WAY_OUT, style.ROUTE)}
 
 
-class Sheet(NamedTuple):
+class PdfSheet(NamedTuple):
     paper: str
     width: float
     height: float
@@ -46,7 +46,7 @@ class Sheet(NamedTuple):
     scale: int
 
 
-def choose_sheet(width_m: float, height_m: float, system: str) -> Sheet:
+def choose_sheet(width_m: float, height_m: float, system: str) -> PdfSheet:
     """The smallest paper on which the plan is legible, and the largest scale that fits it."""
     papers = PAPERS[system]
     least_width, least_height = min(papers.values())
@@ -55,7 +55,7 @@ def choose_sheet(width_m: float, height_m: float, system: str) -> Sheet:
         across, down = width - growth * (2 * MARGIN_MM + PANEL_MM + GUTTER_MM), height - growth * 2 * MARGIN_MM
         needed = 1000 * max(width_m / across, height_m / down)
         scale = min((each for each in SCALES[system] if each >= needed), default=max(SCALES[system]))
-        sheet = Sheet(paper, width, height, growth, scale)
+        sheet = PdfSheet(paper, width, height, growth, scale)
         if scale <= SMALLEST_LEGIBLE:
             break
     return sheet

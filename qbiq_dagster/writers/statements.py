@@ -11,7 +11,7 @@ from qbiq_dagster.writers.names import legible
 from qbiq_dagster.writers.units import Units
 
 
-class Cell(NamedTuple):
+class ShownCell(NamedTuple):
     text: str
     tone: str = ""  # good, doubt, bad or best
 
@@ -27,32 +27,32 @@ IN_THE_ADVICE = (
     "escape_unverified",
 )
 LEFT_OUT = "Costs leave out tax, IT, moving and the landlord's works."
-UNVERIFIED = Cell("Unverified", "doubt")
-BRIEF_OUTCOMES = {"met": Cell("Met", "good"), "missed": Cell("Missed", "bad"), "unverified": UNVERIFIED}
+UNVERIFIED = ShownCell("Unverified", "doubt")
+BRIEF_OUTCOMES = {"met": ShownCell("Met", "good"), "missed": ShownCell("Missed", "bad"), "unverified": UNVERIFIED}
 
 
-def _outcome(checks: Sequence[EscapeCheck]) -> Cell:
+def _outcome(checks: Sequence[EscapeCheck]) -> ShownCell:
     """A failure says whose fault it is, since no other layout would mend the building's."""
     if faults := sorted({check.fault for check in checks if check.fault}):
-        return Cell(f"Fails: {' and '.join(faults)}", "bad")
-    return Cell("Passes", "good") if all(check.passed for check in checks) else UNVERIFIED
+        return ShownCell(f"Fails: {' and '.join(faults)}", "bad")
+    return ShownCell("Passes", "good") if all(check.passed for check in checks) else UNVERIFIED
 
 
-def check_result(check: EscapeCheck) -> Cell:
+def check_result(check: EscapeCheck) -> ShownCell:
     return _outcome([check])
 
 
-def verdict(judged: Verdict) -> Cell:
+def verdict(judged: Verdict) -> ShownCell:
     return _outcome(judged.checks)
 
 
-def badges(entry: Entry) -> list[Cell]:
+def badges(entry: Entry) -> list[ShownCell]:
     at_fault = "layout" if any(check.fault == "layout" for check in entry.escape.checks) else "building"
     brief = {"met": "Meets the brief", "missed": "Misses the brief", "unverified": "Brief unverified"}
     escape = {"passes": "Passes escape", "fails": f"The {at_fault} fails escape", "unverified": "Escape unverified"}
     return [
-        Cell(brief[entry.brief_outcome], BRIEF_OUTCOMES[entry.brief_outcome].tone),
-        Cell(escape[entry.escape.outcome], verdict(entry.escape).tone),
+        ShownCell(brief[entry.brief_outcome], BRIEF_OUTCOMES[entry.brief_outcome].tone),
+        ShownCell(escape[entry.escape.outcome], verdict(entry.escape).tone),
     ]
 
 

@@ -18,9 +18,9 @@ from qbiq_dagster.writers import fonts
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.legend import full_margin
 from qbiq_dagster.writers.drawing.margin import Margin, scale_bar
-from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
+from qbiq_dagster.writers.drawing.marks import DoorMark, Label, Shapes
 from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
-from qbiq_dagster.writers.drawing.shell import Shell, draw_shell
+from qbiq_dagster.writers.drawing.shell import BuildingShell, draw_shell
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.symbols import Outline, Symbol, outlines, symbol_for
 from qbiq_dagster.writers.names import legible
@@ -90,14 +90,14 @@ def svg_element(
     )
 
 
-def floor_matrix(shell: Shell) -> list[float]:
+def floor_matrix(shell: BuildingShell) -> list[float]:
     """From the floor's metres to the SVG's units, in the order of SVG's own `matrix`."""
     pen = _Pen(shell)
     return [*pen.matrix.ravel().tolist(), *pen.shift.tolist()]
 
 
 @lru_cache(maxsize=4)
-def _shell(shell: Shell) -> tuple[str, str]:
+def _shell(shell: BuildingShell) -> tuple[str, str]:
     pen = _Pen(shell)
     return pen.shapes(shell.under), pen.shapes(shell.over) + pen.labels(shell.labels)
 
@@ -130,7 +130,7 @@ def _outline(outline: Outline) -> str:
 class _Pen:
     """Writes marks as SVG, measured from the plan's top left corner so that far-off origins lose no precision."""
 
-    def __init__(self, shell: Shell, on_sheet: bool = False) -> None:
+    def __init__(self, shell: BuildingShell, on_sheet: bool = False) -> None:
         """The margin is drawn `on_sheet`, and all else on the floor."""
         frame = Frame(0, 0, 0) if on_sheet else shell.sheet
         self.angle, self.scale = frame.angle, shell.pen
@@ -178,7 +178,7 @@ class _Pen:
             symbols += f'<g id="{prefix}{number}" class="{its_type}">{drawn}</g>'
         return f'<defs>{symbols}</defs><g class="furniture">{use * len(rows) % tuple(rows.ravel().tolist())}</g>'
 
-    def doors(self, doors: Sequence[Door]) -> str:
+    def doors(self, doors: Sequence[DoorMark]) -> str:
         leaves = swings = ""
         pairs = map("{} {}".format, *[iter(self.points([door[:3] for door in doors]))] * 2)
         for door, hinge, latch, tip in zip(doors, pairs, pairs, pairs):

@@ -18,7 +18,7 @@ from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.teams import LONGEST_NAME, TeamLook
 from qbiq_dagster.writers.figures import UNVERIFIED, Figure, groups_of
 from qbiq_dagster.writers.names import counted, legible, scheduled, shortened, space_sides
-from qbiq_dagster.writers.statements import Cell
+from qbiq_dagster.writers.statements import ShownCell
 from qbiq_dagster.writers.units import NOTHING, Units
 
 _MISSES = {"cost": "over", "weeks": "over", "near": "too far", "apart": "too near"}
@@ -26,7 +26,7 @@ LINE_FIGURES = 6  # so that a line of the cost is rounded only to its thousands
 
 
 class Row(NamedTuple):
-    cells: list[Cell]
+    cells: list[ShownCell]
     role: str = ""  # group or total
     colour: str = ""  # of a team
 
@@ -39,8 +39,8 @@ class Table:
     note: str = ""
 
 
-def row_of(*cells: str | Cell, role: str = "") -> Row:
-    return Row([Cell(cell) if isinstance(cell, str) else cell for cell in cells], role)
+def row_of(*cells: str | ShownCell, role: str = "") -> Row:
+    return Row([ShownCell(cell) if isinstance(cell, str) else cell for cell in cells], role)
 
 
 def _columns(entries: Sequence[Entry], alone: str) -> list[str]:
@@ -61,13 +61,13 @@ def figures_table(results: Results, entries: Sequence[Entry], units: Units) -> T
     return Table("Figures", ["", *_columns(entries, "")], rows)
 
 
-def _marked(figure: Figure, entries: Sequence[Entry], units: Units) -> list[Cell]:
+def _marked(figure: Figure, entries: Sequence[Entry], units: Units) -> list[ShownCell]:
     texts = [figure.estimate(entry, units) for entry in entries]
     if len(entries) == 1:
-        return [Cell(texts[0])]
+        return [ShownCell(texts[0])]
     known = [(figure.better * value, text) for entry, text in zip(entries, texts) if (value := figure.of(entry))]
     best = max(known)[1] if figure.better and len({text for _, text in known}) > 1 else None
-    return [Cell(text, "best" if text == best else "") for text in texts]
+    return [ShownCell(text, "best" if text == best else "") for text in texts]
 
 
 def understood_table(results: Results, units: Units) -> Table:
@@ -84,13 +84,13 @@ def _asked(line: BriefLine, units: Units) -> str:
     return "All that fit" if line.asked is None else bound + units.text(line.unit, line.asked)
 
 
-def _placed(line: BriefLine, units: Units, suffix: str = "") -> Cell:
+def _placed(line: BriefLine, units: Units, suffix: str = "") -> ShownCell:
     if line.kind == "wish":
-        return Cell("Met") if line.met else Cell("Missed", "bad")
+        return ShownCell("Met") if line.met else ShownCell("Missed", "bad")
     text = units.estimate(line.unit, line.placed) + suffix
     if not line.met:
-        return Cell(f"{text} ({_MISSES.get(line.kind, 'short')})", "bad")
-    return Cell(f"{text} ({UNVERIFIED})", "doubt") if line.doubt else Cell(text)
+        return ShownCell(f"{text} ({_MISSES.get(line.kind, 'short')})", "bad")
+    return ShownCell(f"{text} ({UNVERIFIED})", "doubt") if line.doubt else ShownCell(text)
 
 
 def _by_label(lines: Sequence[BriefLine]) -> dict[tuple[str, int], BriefLine]:
@@ -105,7 +105,7 @@ def brief_table(entries: Sequence[Entry], units: Units) -> Table:
     for key, first in {key: line for column in columns for key, line in column.items()}.items():
         lines = [column.get(key) for column in columns]
         is_same = all(line and line.asked == first.asked for line in lines)
-        placed = [Cell(NOTHING)] * len(lines)
+        placed = [ShownCell(NOTHING)] * len(lines)
         for at, line in enumerate(lines):
             if line:
                 of = "" if is_same else f" of {units.text(line.unit, line.asked)}"
@@ -138,8 +138,8 @@ def team_counts(entry: Entry, looks: Mapping[str, TeamLook]) -> list[TeamCount]:
 def teams_table(entry: Entry, looks: Mapping[str, TeamLook]) -> Table:
     rows = []
     for name, colour, asked, desks, rooms, _ in team_counts(entry, looks):
-        placed = Cell(f"{desks:,} of {asked:,}", "bad") if desks < asked else Cell(f"{desks:,}")
-        rows.append(Row([Cell(name), placed, Cell(str(len(rooms)))], colour=colour))
+        placed = ShownCell(f"{desks:,} of {asked:,}", "bad") if desks < asked else ShownCell(f"{desks:,}")
+        rows.append(Row([ShownCell(name), placed, ShownCell(str(len(rooms)))], colour=colour))
     return Table("Teams", ["", "Desks", "Rooms"], rows)
 
 
@@ -163,10 +163,10 @@ def escape_table(entry: Entry, units: Units) -> Table:
     ours, theirs = ({check.rule: check for check in each.checks} for each in (entry.escape, entry.unsprinklered))
     rows = []
     for rule, check in (theirs | ours).items():
-        cells: list[str | Cell] = [check.label, figure(check, check.value)]
+        cells: list[str | ShownCell] = [check.label, figure(check, check.value)]
         for its in (ours.get(rule), theirs.get(rule)):
             result = its and statements.check_result(its)
-            cells.append(Cell(f"{limit(its)}\n{result.text}", result.tone) if its and result else NOTHING)
+            cells.append(ShownCell(f"{limit(its)}\n{result.text}", result.tone) if its and result else NOTHING)
         rows.append(row_of(*cells))
     return Table("Escape", ["", "Measured", "Limit", "No sprinklers"], rows, statements.escape_note(entry, units))
 

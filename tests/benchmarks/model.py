@@ -4,6 +4,7 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -14,53 +15,26 @@ from qbiq_dagster.engine.score.model import OUTCOMES, packaged_model
 from qbiq_dagster.engine.score.outcomes import DARK_DESK_LOSS, FLAW_M2, IDLE_LOSS
 from qbiq_dagster.readers import read_inputs
 from qbiq_dagster.training.formula import Formula
-from qbiq_dagster.training.labels import examples, generated_search, layout_loss
+from qbiq_dagster.training.labels import examples, generated_search, layout_loss, table_of
 from tests.benchmarks.tables import head, row
 from tests.support.solve import solve
 
-PLANNED_SEEDS, BUILT_SEEDS = range(10_000, 10_008), range(10_100, 10_120)
+BRIEFS = ("usual", "teams", "cellular")  # each floor has one, in turn
+BUILT_SEEDS = range(10_100, 10_120)
 LARGEST_M2 = 5_000
 
 
-class Chance:
-    """Predictions that say nothing of their subject."""
-
-    def __init__(self):
-        self.random = np.random.default_rng(0)
-
-    def predict(self, subject, features):
-        means = (12, 2, 10, 0.4) if subject == "candidate" else (1,)
-        return self.random.exponential(means, (len(features), len(means)))
-
-
-class Halved(Search):
-    @property
-    def schemes(self):
-        return super().schemes // 2
-
-    @property
-    def shortlist(self):
-        return super().shortlist // 2
-
-    @property
-    def spare_builds(self):
-        return (super().spare_builds - self.alternatives) // 2
-
-
 VARIANTS = {
-    "Formula": (Search, Formula, True),
-    "Model": (Search, packaged_model, True),
-    "Random": (Search, Chance, True),
-    "Formula, half the effort": (Halved, Formula, True),
-    "Model, half the effort": (Halved, packaged_model, True),
-    "Model, no quadratic programme": (Search, packaged_model, False),
+    "Formula": (Formula, True),
+    "Model": (packaged_model, True),
+    "Model, no quadratic programme": (packaged_model, False),
 }
 
 
 def _planned(name, inputs):
-    effort, predictor, refine = VARIANTS[name]
+    predictor, refine = VARIANTS[name]
     start = time.process_time()
-    entries = solve(effort(*inputs, 3), predictor(), refine).entries
+    entries = solve(Search(*inputs, 3), predictor(), refine).entries
     designs, losses = [entry.alternative.design for entry in entries], [layout_loss(entry) for entry in entries]
     met = np.mean([entry.brief_met for entry in entries])
     flaws = np.mean([(design.jogs + design.slivers) / max(design.rooms, 1) for design in designs])
@@ -68,8 +42,8 @@ def _planned(name, inputs):
 
 
 def layouts(pool, shared):
-    floors = [read_inputs(path, path.with_suffix(".tight.yaml")) for path in sorted(shared.glob("floors/**/*.geojson"))]
-    floors += [(search.floor, search.brief) for search in map(generated_search, PLANNED_SEEDS)]
+    paths = zip(sorted(shared.glob("floors/**/*.geojson")), cycle(BRIEFS))
+    floors = [read_inputs(path, path.with_suffix(f".{kind}.yaml")) for path, kind in paths]
     floors = [(floor, brief) for floor, brief in floors if floor.free.area < LARGEST_M2]
     figures = "CPU s", "Brief met", "Jogs and slivers a room", "Loss of the first", "Loss of the three"
     head(f"On {len(floors)} floors, chosen by", *figures, "Against the formula")
@@ -82,7 +56,7 @@ def layouts(pool, shared):
 
 
 def _built(seed):
-    return examples(generated_search(seed), packaged_model(), 10)
+    return examples(generated_search(seed), packaged_model(), 5, completions=2)
 
 
 def _with_merit(outcomes):
@@ -97,13 +71,9 @@ def _correlations(predictor, floors):
     for name, pair in zip((*OUTCOMES, "merit"), pairs):
         yield f"`{name}` of {len(outcomes):,} candidates", spearmanr(*pair)[0]
 
-    def of_losses(subject, group):
-        predicted = predictor.predict(subject, np.array([getattr(example, subject) for example in group]))
-        return spearmanr(predicted[:, 0], [example.loss for example in group])[0]
-
     for subject in ("scheme", "assembly"):
-        yield f"Loss of {len(built)} layouts, from the {subject}", of_losses(subject, built)
-        within = [of_losses(subject, floor) for floor in floors if len(floor) > 4]
+        tables = [table_of(floor, subject) for floor in floors if floor]
+        within = [spearmanr(predictor.predict(subject, rows)[:, 0], loss)[0] for rows, loss in tables if len(loss) > 3]
         yield f"Loss within one floor, from the {subject}", np.nanmean(within)
 
 

@@ -12,7 +12,7 @@ from unittest.mock import patch
 import boto3
 from cfnlint.decode import cfn_yaml
 
-from qbiq_dagster.compute.aws.stack import Stack, find_stack
+from qbiq_dagster.compute.aws.stack import DeployedStack, find_stack
 from qbiq_dagster.compute.store import open_store
 from qbiq_dagster.compute.versions import model_version, packaged_model_bytes
 from tests.support.aws import aws_environment, s3_server
@@ -24,7 +24,7 @@ from tests.support.queue_relay import QueueRelay
 @dataclass
 class Cloud:
     name: str
-    stack: Stack
+    stack: DeployedStack
     shared: Path  # stands for EFS
     emulator_url: str
     lambdas: InvokeServer

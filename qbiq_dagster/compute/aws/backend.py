@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from qbiq_dagster.compute.aws.payloads import CALL_BYTES, EVENT_BYTES, pack, unpack
 from qbiq_dagster.compute.aws.reply_queue import ReplyQueue
-from qbiq_dagster.compute.aws.stack import ALIAS, Stack
+from qbiq_dagster.compute.aws.stack import ALIAS, DeployedStack
 from qbiq_dagster.compute.aws_clients import AWS_ERRORS, CONNECTIONS, client, error_code, explained
 from qbiq_dagster.compute.errors import ComputeError
 from qbiq_dagster.compute.messages import Fault, Outcome, Reply, Request
@@ -33,7 +33,7 @@ def account_concurrency() -> int:
 
 
 class LambdaBackend:
-    def __init__(self, stack: Stack, limit: int | None = None, qualifier: str = ALIAS) -> None:
+    def __init__(self, stack: DeployedStack, limit: int | None = None, qualifier: str = ALIAS) -> None:
         self.limit = USUAL_LIMIT if limit is None else limit
         if limit is None:
             with suppress(ComputeError):  # the doctor reports it, and throttled tasks are tried again

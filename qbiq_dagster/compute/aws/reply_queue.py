@@ -8,7 +8,7 @@ from contextlib import suppress
 from uuid import uuid4
 
 from qbiq_dagster.compute.aws.payloads import unpack
-from qbiq_dagster.compute.aws.stack import Stack
+from qbiq_dagster.compute.aws.stack import DeployedStack
 from qbiq_dagster.compute.aws_clients import AWS_ERRORS, client, explained
 from qbiq_dagster.compute.messages import Fault, Outcome, Reply, Request
 
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 class ReplyQueue:
-    def __init__(self, stack: Stack) -> None:
+    def __init__(self, stack: DeployedStack) -> None:
         self._stack = stack
         self._backlog = False
         attributes = {

@@ -29,7 +29,7 @@ class Folders:
 
 
 @dataclass(frozen=True)
-class Stack:
+class DeployedStack:
     folders: Folders
     functions: dict[str, str]  # by stage
     reply_prefix: str
@@ -37,12 +37,12 @@ class Stack:
     dead_letters_url: str
 
 
-def find_stack(name: str) -> Stack:
+def find_stack(name: str) -> DeployedStack:
     with explained(f"find the stack {name!r}"):
         (described,) = client("cloudformation").describe_stacks(StackName=name)["Stacks"]
     outputs = {output["OutputKey"]: output["OutputValue"] for output in described.get("Outputs", [])}
     try:
-        return Stack(
+        return DeployedStack(
             Folders(outputs["Bucket"]),
             {stage: outputs[f"{stage}FunctionName"] for stage in STAGES},
             outputs["ReplyQueuePrefix"],

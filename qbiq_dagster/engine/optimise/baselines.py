@@ -20,6 +20,10 @@ STEP_M = 0.1
 PIER_M = 0.7  # half the width of the widest pier that a baseline passes behind
 LEAST_BASELINE_M = 2.6
 MOST_SIDES = 4
+CURVE_TURN, CURVE_CHORD_M = math.radians(26), 9.5  # a sharper turn, or a longer side, is a corner and no curve
+BEHIND_PIERS_M = 1.6  # the glass may lie this far from a baseline
+FACADE_SHARE = 0.25  # of a wall that is glazed, for benches to grow from it first
+LENGTH_SWAY = (0.8, 1.2)  # so that either of two like facades may take the corner
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ def _chains(segments: Array) -> Iterator[Array]:
     angles, lengths = angles_of(segments), lengths_of(segments)
     before = np.arange(len(segments)) - 1
     turns = np.abs(turn_between(angles[before], angles))
-    breaks = np.flatnonzero((turns > math.radians(26)) | (np.maximum(lengths, lengths[before]) > 9.5))
+    breaks = np.flatnonzero((turns > CURVE_TURN) | (np.maximum(lengths, lengths[before]) > CURVE_CHORD_M))
     shift = breaks[0] if len(breaks) else 0
     yield from np.split(np.roll(segments, -shift, axis=0), breaks[1:] - shift)
 
@@ -73,7 +77,7 @@ def _baseline(site: Site, chain: Array) -> Baseline:
     corners = np.concatenate([chain[:, 0], chain[-1:, 1]])
     points = np.stack([np.interp(along, ends, axis) for axis in corners.T], axis=1)
     angles = np.interp(along, ends[1:] - lengths / 2, np.unwrap(angles_of(chain)))
-    return Baseline(points, angles, site.on_glass(points, 1.6))
+    return Baseline(points, angles, site.on_glass(points, BEHIND_PIERS_M))
 
 
 @lru_cache(maxsize=2)
@@ -100,7 +104,7 @@ def baselines_of(
     """
     walls = sorted(
         _wall_baselines(site),
-        key=lambda baseline: -(baseline.glazed.sum() or len(baseline.glazed)) * random.uniform(0.8, 1.2),
+        key=lambda baseline: -(baseline.glazed.sum() or len(baseline.glazed)) * random.uniform(*LENGTH_SWAY),
     )
     fronts = []
     for subplan in sorted(subplans, key=lambda subplan: -subplan.frontage_m):
@@ -109,6 +113,6 @@ def baselines_of(
         frame = subplan.frame
         angles = frame.angles_at(along) if isinstance(frame, CurvedFrame) else np.full(len(along), frame.angle)
         fronts.append(Baseline(points, angles, np.zeros(len(along), dtype=bool), True))
-    facades = [baseline for baseline in walls if baseline.glazed.mean() > 0.25]
-    blind = [baseline for baseline in walls if baseline.glazed.mean() <= 0.25]
+    facades = [baseline for baseline in walls if baseline.glazed.mean() > FACADE_SHARE]
+    blind = [baseline for baseline in walls if baseline.glazed.mean() <= FACADE_SHARE]
     return facades + fronts + blind, fronts + facades + blind

@@ -24,6 +24,8 @@ DARK_WORTH = 0.7
 BENCH_LOSS, HOLE_LOSS, RAGGED_LOSS, SETBACK_LOSS = 1.2, 0.4, 0.15, 0.02
 _RUNS = [runs_of(mask >> np.arange(MOST_BENCH_SLOTS) & 1 > 0) for mask in range(1 << MOST_BENCH_SLOTS)]
 _HOLES = np.array([max(len(runs) - 1, 0) for runs in _RUNS], dtype=np.uint8)
+# Pulls of the quadratic programme. A single row keeps to its end of the field, and to the row that it backs on.
+BETWEEN_WEIGHT, BACK_TO_BACK_WEIGHT, END_WEIGHT, WALL_WEIGHT = 1.0, 4.0, 2.0, 50.0
 
 
 @dataclass(frozen=True)
@@ -183,12 +185,16 @@ def spread(rows: Sequence[Sequence[TrialBench]], row_m: float) -> list[list[Tria
                     least,
                     max(bench.step - last.step, widest) if least else bench.step - last.step,
                 )
-                quadratic.pull_apart(position - 1, position, least, 1.0 if least > row else 4.0)
+                quadratic.pull_apart(
+                    position - 1, position, least, BETWEEN_WEIGHT if least > row else BACK_TO_BACK_WEIGHT
+                )
             else:
-                quadratic.pull_to(position, row * bool(bench.before), 2.0 if bench.before else 50.0)
+                quadratic.pull_to(position, row * bool(bench.before), END_WEIGHT if bench.before else WALL_WEIGHT)
             if order == len(benches) - 1:
                 quadratic.pull_to(
-                    position, bench.field.before.shape[1] - row * bool(bench.after), 2.0 if bench.after else 50.0
+                    position,
+                    bench.field.before.shape[1] - row * bool(bench.after),
+                    END_WEIGHT if bench.after else WALL_WEIGHT,
                 )
     positions = iter(quadratic.solve().tolist())
     return [[replace(bench, step=next(positions)) for bench in benches] for benches in rows]

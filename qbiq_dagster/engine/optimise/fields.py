@@ -26,6 +26,9 @@ CORNER_STEPS = 95
 FURTHEST_M = 11.9  # that is looked from a baseline: past the longest bench and its aisle
 _SLOTS = np.arange(MOST_BENCH_SLOTS)[:, None]
 _BITS = (1 << _SLOTS).astype(np.uint8)
+LIT_M = DAYLIGHT_REACH_M - 0.1  # to the middle of a desk, with a margin for the glass lying behind the baseline
+FAR_GLASS_M = 1.0  # a row that ends this near a window is lit from that end
+LEAST_CLAIM_M = 0.3  # round a field, so that the next baseline's benches do not touch its own
 
 
 @dataclass(frozen=True)
@@ -153,7 +156,7 @@ def _fields_on(
         start, end = _view(baseline, open_floor, edges)
     limit, aisle = _limits(baseline, end, corridors, spacing)
     near_edges, steps, normals = spacing.near_edges_m, spacing.row_steps, baseline.normals
-    lit = baseline.glazed & (near_edges + desk / 2 < DAYLIGHT_REACH_M - 0.1)
+    lit = baseline.glazed & (near_edges + desk / 2 < LIT_M)
     fits = (near_edges >= start - 0.005) & (near_edges + desk <= limit)
     fits[0] &= not baseline.curved
     if spacing.only_daylit:
@@ -169,12 +172,14 @@ def _fields_on(
         before, after = _rows(clear, baseline, span, spacing)
         if not ((before | after) & ((before | after) >> 1)).any():
             continue
-        ends_on_glass = site.on_glass(points + normals[span] * end[span, None], 1.0)
-        lit_from_end = ends_on_glass & (end[span] - near_edges - desk / 2 < DAYLIGHT_REACH_M - 0.1)
-        reach = (fits[..., span] * (near_edges + desk)).max(axis=(0, 1)) + np.maximum(aisle[span], 0.3)
+        ends_on_glass = site.on_glass(points + normals[span] * end[span, None], FAR_GLASS_M)
+        lit_from_end = ends_on_glass & (end[span] - near_edges - desk / 2 < LIT_M)
+        reach = (fits[..., span] * (near_edges + desk)).max(axis=(0, 1)) + np.maximum(aisle[span], LEAST_CLAIM_M)
         # A narrow glimpse further in holds no desks, so it is left for another baseline.
         widest = _window(_window(reach, steps, np.minimum)[1], steps, np.maximum)[0]
-        taken = np.concatenate([points - 0.3 * normals[span], (points + normals[span] * widest[:, None])[::-1]])
+        taken = np.concatenate(
+            [points - LEAST_CLAIM_M * normals[span], (points + normals[span] * widest[:, None])[::-1]]
+        )
         claim = shapely.make_valid(shapely.polygons(_plainer(taken)), method="structure")
         no_walls = np.zeros_like(before)
         yield Field(baseline, first, before, after, _bits(lit[..., span] | lit_from_end), no_walls, no_walls), claim

@@ -40,6 +40,13 @@ WORTH_SETTING_M2 = 4.0
 WORTH_STORAGE_M2 = 3.0
 RUG_M = 0.5
 SLIVER_M = 1.03
+BACKED = 0.5  # of a side that has a wall behind it, for storage to stand against that
+WAY_PAST_M = 1.3  # a cabinet, and an aisle beside it
+ISLAND_M = (2.6, 2.1)  # the least length and depth in which a run can be walked round
+PLANTER_M, LOCKER_M = 1.2, 0.8
+CELL_M = 0.2  # of the grid on which rectangles are sought
+SQUARE_BOXES, SQUARE_SHARE, LARGE_BOX_M = 6, 0.8, 2.3  # a region is square if its largest boxes fill this much of it
+CHAIRS_M = 0.62  # behind a desk
 
 
 class Infill(NamedTuple):
@@ -71,15 +78,15 @@ def _main_direction(region: Polygon) -> float:
 def _storage_wall(around: Surroundings, frame: Frame, box: Box) -> Infill | None:
     """Lockers against a wall, or a low run of cabinets or planters beside the desks."""
     side = max(
-        sides_of(frame, box), key=lambda side: around.backing(side) * 0.5 + side.width / max(box.width, box.depth)
+        sides_of(frame, box), key=lambda side: around.backing(side) * BACKED + side.width / max(box.width, box.depth)
     )
     backing = around.backing(side)
-    if side.width < 1.3 or (side.depth < 1.3 and backing < 0.5):
+    if side.width < WAY_PAST_M or (side.depth < WAY_PAST_M and backing < BACKED):
         return None
-    name = "lockers" if backing > 0.5 else "planter" if around.site.lit(side.along_back(-0.3)).all() else "cabinet"
-    length = side.width - (0.1 if side.width < 2.6 or backing > 0.5 else 2 * MARGIN_M)
-    y = side.depth - CABINET_M / 2 - 0.01 if backing > 0.5 or side.depth < 2.1 else side.depth / 2
-    pieces = moved(run_of(name, length, CABINET_M, 1.2 if name == "planter" else 0.8), side.width / 2, y)
+    name = "lockers" if backing > BACKED else "planter" if around.site.lit(side.along_back(-0.3)).all() else "cabinet"
+    length = side.width - (0.1 if side.width < ISLAND_M[0] or backing > BACKED else 2 * MARGIN_M)
+    y = side.depth - CABINET_M / 2 - 0.01 if backing > BACKED or side.depth < ISLAND_M[1] else side.depth / 2
+    pieces = moved(run_of(name, length, CABINET_M, PLANTER_M if name == "planter" else LOCKER_M), side.width / 2, y)
     return _infill(pieces, side.frame)
 
 
@@ -109,11 +116,11 @@ def _fill(
             continue
         frame = Frame(region.bounds[0], region.bounds[1], _main_direction(region))
         columns = around.site.column_boxes(region, frame)
-        found = largest_rectangles(frame.localised(region), columns, 0.2, NARROWEST_M)
+        found = largest_rectangles(frame.localised(region), columns, CELL_M, NARROWEST_M)
         boxes = list(takewhile(lambda box: box.width * box.depth > WORTH_STORAGE_M2, found))
         # On a slant, the small boxes along an edge are better met again in that edge's own direction.
-        square = sum(box.width * box.depth for box in boxes[:6]) > 0.8 * region.area
-        boxes = [box for box in boxes if min(box.width, box.depth) > 2.3] if again and not square else boxes
+        square = sum(box.width * box.depth for box in boxes[:SQUARE_BOXES]) > SQUARE_SHARE * region.area
+        boxes = [box for box in boxes if min(box.width, box.depth) > LARGE_BOX_M] if again and not square else boxes
         idle_in_frame = frame.localised(idle_here)
         for box in boxes:
             yield from _fill_box(around, frame, box, idle_in_frame, used)
@@ -139,7 +146,7 @@ def _snug(rug: Box, frame: Frame, floor: OpenFloor, edges: Array, taken: BaseGeo
 def _with_zones(infills: list[Infill], floor: OpenFloor, benches: Sequence[Bench]) -> Iterator[Infill]:
     """Marks out each setting that is large enough as a space of its own."""
     standard, edges = SPACES[LOUNGE], edges_of(floor.for_furniture)
-    desks, zones = outlines(benches, 0.62), np.empty(0, dtype=object)
+    desks, zones = outlines(benches, CHAIRS_M), np.empty(0, dtype=object)
     footprint_tree = shapely.STRtree([*(infill.footprint for infill in infills), *desks])
     for number, infill in enumerate(infills):
         rug = infill.rug

@@ -8,7 +8,7 @@ import numpy as np
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.parameters import Parameters
-from qbiq_dagster.engine.partition.walls import QUARTER, Wall
+from qbiq_dagster.engine.partition.walls import QUARTER, FloorWall
 from qbiq_dagster.geometry.segments import crossings, nearest_beyond, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array
 
@@ -25,7 +25,7 @@ _TO_GLASS = (0, 2.9, 4.2, 7.7, 9.0, 10.6, 12.5, 14), (0.02, 0.05, 1, 1, 0.4, 0.7
 
 
 @lru_cache(maxsize=256)
-def _across(site: Site, wall: Wall) -> tuple[Array, Array]:
+def _across(site: Site, wall: FloorWall) -> tuple[Array, Array]:
     """At points along a wall: the width of the floor, and whether there is glass on the far side."""
     normal = unit(wall.angle + QUARTER)
     origins = np.linspace(wall.start, wall.end, 11)[1:-1, None] * unit(wall.angle) + (wall.innermost + 0.1) * normal
@@ -33,7 +33,7 @@ def _across(site: Site, wall: Wall) -> tuple[Array, Array]:
     return width + wall.innermost + 0.1 - wall.offset, site.on_glass(origins + width[:, None] * normal, 0.8)
 
 
-def _usefulness(site: Site, wall: Wall, bands: Array, parameters: Parameters) -> Array:
+def _usefulness(site: Site, wall: FloorWall, bands: Array, parameters: Parameters) -> Array:
     width, glazed = _across(site, wall)
     beyond = width - bands[:, None] - parameters.corridor_m
     useful = np.where(glazed, np.interp(beyond, *_TO_GLASS), np.interp(beyond, *_TO_BLIND_WALL))
@@ -43,16 +43,16 @@ def _usefulness(site: Site, wall: Wall, bands: Array, parameters: Parameters) ->
     return np.mean(useful * (beyond > -0.01), axis=1) + 1e-3
 
 
-def _mirror_group(wall: Wall, number: int, grain: float, symmetry: int) -> int:
+def _mirror_group(wall: FloorWall, number: int, grain: float, symmetry: int) -> int:
     """Walls that mirror each other share a band: about both axes, about one, or about neither."""
     turns = [turn_between(grain, wall.angle, math.pi), *(turn_between(grain + way, wall.angle) for way in (0, QUARTER))]
     return round(abs(turns[symmetry]) / math.radians(15)) if symmetry < len(turns) else number
 
 
 def choose_bands(
-    site: Site, walls: Sequence[Wall], grain: float, parameters: Parameters, random: np.random.Generator
+    site: Site, walls: Sequence[FloorWall], grain: float, parameters: Parameters, random: np.random.Generator
 ) -> list[float]:
-    groups: dict[tuple[bool, int], list[Wall]] = {}
+    groups: dict[tuple[bool, int], list[FloorWall]] = {}
     keys = [(wall.glazed, _mirror_group(wall, number, grain, parameters.symmetry)) for number, wall in enumerate(walls)]
     for key, wall in zip(keys, walls):
         groups.setdefault(key, []).append(wall)

@@ -12,7 +12,7 @@ from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.arcs import Arc
 from qbiq_dagster.engine.partition.bands import OFFICE_BAND_M, choose_bands
 from qbiq_dagster.engine.partition.parameters import Parameters
-from qbiq_dagster.engine.partition.walls import QUARTER, Wall, walls_of
+from qbiq_dagster.engine.partition.walls import QUARTER, FloorWall, walls_of
 from qbiq_dagster.geometry.segments import angles_of, lengths_of, rectangles_along, segments_of, turn_between, unit
 from qbiq_dagster.geometry.shapes import Array, grown
 
@@ -106,15 +106,15 @@ def _chords(arc: Arc) -> Iterator[CentreLine]:
         yield CentreLine(angle, offset, start - before, end + after, ARC_PRICE, (start, end), True, arc.inner_reach_m)
 
 
-def _middle(wall: Wall, offset: float) -> shapely.Point:
+def _middle(wall: FloorWall, offset: float) -> shapely.Point:
     return shapely.Point((wall.start + wall.end) / 2 * unit(wall.angle) + offset * unit(wall.angle + QUARTER))
 
 
-def _is_tangent(wall: Wall, arcs: Sequence[Arc]) -> bool:
+def _is_tangent(wall: FloorWall, arcs: Sequence[Arc]) -> bool:
     return any(arc.facade.dwithin(_middle(wall, wall.offset), ON_CURVE_M) for arc in arcs)
 
 
-def _cuts_across(wall: Wall, offset: float, arcs: Sequence[Arc]) -> bool:
+def _cuts_across(wall: FloorWall, offset: float, arcs: Sequence[Arc]) -> bool:
     """Whether a line beside this wall lies well inside a ring, where rooms need a straight frontage."""
     rings = [shapely.Polygon(arc.centre) for arc in arcs if arc.centre.is_closed]
     return any(grown(ring, -INSIDE_RING_M).contains(_middle(wall, offset)) for ring in rings)
@@ -131,10 +131,10 @@ def _wall_lines(
     lengths = np.array([wall.length for wall in walls]) ** 3
     grain = walls[random.choice(len(walls), p=lengths / lengths.sum())].angle
 
-    def square(wall: Wall) -> bool:
+    def square(wall: FloorWall) -> bool:
         return abs(turn_between(grain, wall.angle, QUARTER)) < PARALLEL
 
-    def beside(wall: Wall, offset: float, price: float) -> CentreLine:
+    def beside(wall: FloorWall, offset: float, price: float) -> CentreLine:
         line = CentreLine(wall.angle, offset, wall.start - OVERRUN_M, wall.end + OVERRUN_M, price)
         return line if square(wall) else replace(line, own=(wall.start - 3, wall.end + 3))
 

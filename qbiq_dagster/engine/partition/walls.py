@@ -25,7 +25,7 @@ LEAST_GLAZED = 0.3  # of a wall's length: punched windows make a facade too
 
 
 @dataclass(frozen=True)
-class Wall:
+class FloorWall:
     """A stretch of the line at `offset` along the normal of `angle`, with the floor on its left."""
 
     angle: float
@@ -67,7 +67,7 @@ def _directions(segments: Array, curved: Array, long_axis: float) -> Array:
 
 
 @lru_cache(maxsize=2)
-def walls_of(site: Site) -> tuple[Wall, ...]:
+def walls_of(site: Site) -> tuple[FloorWall, ...]:
     """Longest first."""
     plain = opened(site.planned, RECESS_M)
     rings = rings_of((site.planned if plain.is_empty else plain).simplify(NOISE_M))
@@ -93,5 +93,5 @@ def walls_of(site: Site) -> tuple[Wall, ...]:
             glazed = bool(np.average(glazing[members], weights=lengths[members]) > LEAST_GLAZED)
             innermost = float((segments[members] @ unit(angle + QUARTER)).max())
             span = along[members]
-            walls.append(Wall(angle, float(offsets[index]), innermost, span.min(), span.max(), length, glazed))
+            walls.append(FloorWall(angle, float(offsets[index]), innermost, span.min(), span.max(), length, glazed))
     return tuple(sorted(walls, key=lambda wall: -wall.length))

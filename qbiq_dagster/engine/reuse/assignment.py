@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.programme import Requirement
-from qbiq_dagster.engine.reuse.plots import TOUCH_M, Plot
+from qbiq_dagster.engine.reuse.plots import TOUCH_M, BuiltPlot
 from qbiq_dagster.geometry.arrays import clashes, shapes
 from qbiq_dagster.geometry.shapes import Array, grown
 from qbiq_dagster.model.catalogue import LOUNGE, PANTRY, RECEPTION, SPACES
@@ -38,7 +38,7 @@ def new_cost(required: Requirement) -> float:
     return FLOOR_M2 * required.aim_m2 + walls * required.standard.enclosed
 
 
-def savings(site: Site, plots: Sequence[Plot], lines: Sequence[Requirement], floor_m2: float) -> Array:
+def savings(site: Site, plots: Sequence[BuiltPlot], lines: Sequence[Requirement], floor_m2: float) -> Array:
     """For each plot and line, against building anew; not a number where it will not do.
 
     `floor_m2` is the worth of each square metre that a space has beyond its aim, and that desks could have.
@@ -95,7 +95,7 @@ def savings(site: Site, plots: Sequence[Plot], lines: Sequence[Requirement], flo
     return saved
 
 
-def assign(plots: Sequence[Plot], lines: Sequence[Requirement], saved: Array) -> list[tuple[int, int]]:
+def assign(plots: Sequence[BuiltPlot], lines: Sequence[Requirement], saved: Array) -> list[tuple[int, int]]:
     """Pairs of a plot and a line. No two of the plots overlap, and no line gets more than it asks for."""
     plot, line = np.nonzero(saved > 0)
     if not len(plot):

@@ -21,7 +21,7 @@ THICK_M = 0.17  # a thicker wall stands out beyond the partition on its room's e
 
 
 @dataclass(frozen=True, eq=False)
-class Built:
+class Standing:
     plan: Plan
     walls: tuple[Wall, ...]
     doorways: tuple[LineString, ...]
@@ -71,7 +71,7 @@ def numbered(plan: Plan, last: int) -> Plan:
 
 
 @lru_cache(maxsize=2)
-def built_on(floor: Floor) -> Built:
+def built_on(floor: Floor) -> Standing:
     """It answers no line of the new brief yet."""
     fit_out = floor.fit_out
     assert fit_out
@@ -80,4 +80,4 @@ def built_on(floor: Floor) -> Built:
         spaces=tuple(replace(space, request=None) for space in fit_out.layout.spaces),
         pins=frozenset(),
     )
-    return Built(Plan.of(layout), built_walls(floor), fit_out.doorways, fit_out.fixed)
+    return Standing(Plan.of(layout), built_walls(floor), fit_out.doorways, fit_out.fixed)

@@ -18,7 +18,7 @@ from qbiq_dagster.engine.reuse.assignment import assign
 from qbiq_dagster.engine.reuse.built import built_on, cut_by, numbered
 from qbiq_dagster.engine.reuse.lobby import furnish_lobby
 from qbiq_dagster.engine.reuse.partition import SCREENS, SPARE_ROOMS
-from qbiq_dagster.engine.reuse.score import Scored
+from qbiq_dagster.engine.reuse.score import ScoredReuse
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import dot, rectangles_along
 from qbiq_dagster.geometry.shapes import grown, polygons_of
@@ -44,7 +44,7 @@ Furnished = tuple[Space, tuple[Piece, ...]]
 class Keeping:
     """Assigns, furnishes and checks, and strikes out what fails, until all that is assigned is valid."""
 
-    def __init__(self, search: Search, scored: Scored) -> None:
+    def __init__(self, search: Search, scored: ScoredReuse) -> None:
         self.search, self.scheme, self.plots = search, scored.scheme, scored.plots
         self.built, self.programme = built_on(search.floor), programme_of(search)
         self.corridors = tuple(polygons_of(self.scheme.corridors))

@@ -14,7 +14,7 @@ from qbiq_dagster.engine.reuse.adding import Adding, landings_of
 from qbiq_dagster.engine.reuse.built import THICK_M, built_on
 from qbiq_dagster.engine.reuse.keeping import Keeping
 from qbiq_dagster.engine.reuse.partition import CLEARINGS
-from qbiq_dagster.engine.reuse.score import Scored
+from qbiq_dagster.engine.reuse.score import ScoredReuse
 from qbiq_dagster.engine.reuse.seating import usable, with_desks, with_desks_in_mind
 from qbiq_dagster.engine.reuse.teams import with_teams
 from qbiq_dagster.engine.revise.draft import Draft, highest_numbers
@@ -51,7 +51,7 @@ def _landings(search: Search, plan: Plan) -> list[Space]:
     return landings_of(polygons_of(opened(clear, 0.1), 0.05), "landing")
 
 
-def _draft(search: Search, scored: Scored) -> Draft:
+def _draft(search: Search, scored: ScoredReuse) -> Draft:
     built, plan = built_on(search.floor).plan, Keeping(search, scored).plan()
     floor, landings = _with_screens_built(search.floor, plan, scored.scheme.walls), _landings(search, plan)
     names = {team.name for team in search.brief.teams if not team.enclosed}
@@ -110,7 +110,7 @@ def _without(layout: Layout, found: Sequence[Finding], walls: Sequence[Wall], fi
     return replace(layout, pieces=tuple(p for p in layout.pieces if p.desk not in desks and p[1:3] not in places))
 
 
-def _optimise(search: Search, scored: Scored) -> Contender | None:
+def _optimise(search: Search, scored: ScoredReuse) -> Contender | None:
     scheme, number, built = scored.scheme, scored.summary.scheme, built_on(search.floor)
     random, draft = search.random(STAGE, number), _draft(search, scored)
     wanders = random if number >= len(CLEARINGS) else None
@@ -126,7 +126,7 @@ def _optimise(search: Search, scored: Scored) -> Contender | None:
     return evaluate(search.floor, search.brief, layout, number)
 
 
-def optimise(search: Search, scored: Scored) -> Contender | None:
+def optimise(search: Search, scored: ScoredReuse) -> Contender | None:
     """None if it fails the checker or cannot be checked."""
     try:
         return _optimise(search, scored)

@@ -31,7 +31,7 @@ USUAL_WIDTH_M = 1.5
 
 
 @dataclass(frozen=True)
-class Scheme:
+class ReuseScheme:
     summary: SchemeSummary
     corridors: BaseGeometry
     spaces: tuple[Space, ...]  # those of the built ones that the corridors leave
@@ -48,7 +48,7 @@ def _has_sound_corridors(floor: Floor) -> bool:
     )
 
 
-def _scheme(search: Search, number: int) -> Scheme | None:
+def _scheme(search: Search, number: int) -> ReuseScheme | None:
     built, random, clearing = built_on(search.floor), search.random(STAGE, number), CLEARINGS[number % len(CLEARINGS)]
     corridors, spaces, walls = built.plan.corridors, built.plan.spaces, built.walls
     if not _has_sound_corridors(search.floor):
@@ -70,10 +70,10 @@ def _scheme(search: Search, number: int) -> Scheme | None:
     shape = shapely.MultiPolygon(corridors) if corridors else Polygon()
     name = hashlib.sha256(shape.wkb + bytes([clearing])).hexdigest()[:12]
     summary = SchemeSummary(number, shape.area / search.floor.free.area, name, 0, shape.area / USUAL_WIDTH_M)
-    return Scheme(summary, shape, spaces, walls, clearing)
+    return ReuseScheme(summary, shape, spaces, walls, clearing)
 
 
-def partition(search: Search, number: int) -> Scheme | None:
+def partition(search: Search, number: int) -> ReuseScheme | None:
     """None if the doors cannot be joined, or rounding defeats an overlay."""
     try:
         return _scheme(search, number)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.assess.site import site_of
-from qbiq_dagster.engine.reuse.built import Built, built_on
+from qbiq_dagster.engine.reuse.built import Standing, built_on
 from qbiq_dagster.geometry.arrays import prepared, shapes
 from qbiq_dagster.geometry.boxes import Boxes
 from qbiq_dagster.geometry.segments import (
@@ -93,7 +93,7 @@ def _through_necks(open_floor: BaseGeometry) -> Array:
     return np.reshape(rows, (-1, 5))
 
 
-def _candidates(floor: Floor, built: Built) -> Iterator[Array]:
+def _candidates(floor: Floor, built: Standing) -> Iterator[Array]:
     site = site_of(floor)
     rooms = grown([room.polygon for room in built.rooms], PARTITION_M / 2)
     standing = shapely.union_all([*rooms, *solids(built.walls)])
@@ -161,7 +161,7 @@ def passages_of(floor: Floor) -> Passages:
 
 
 def _with_obstacles(
-    floor: Floor, built: Built, points: Array, stretches: Array, turns: Array, half_m: Array
+    floor: Floor, built: Standing, points: Array, stretches: Array, turns: Array, half_m: Array
 ) -> Passages:
     lines = shapely.linestrings(points[stretches])
     tree, length_m = shapely.STRtree(lines), norm(points[stretches[:, 0]] - points[stretches[:, 1]])
@@ -192,7 +192,7 @@ def _with_obstacles(
     )
 
 
-def _is_askew(floor: Floor, built: Built, ends: Array) -> Array:
+def _is_askew(floor: Floor, built: Standing, ends: Array) -> Array:
     walls = np.r_[edges_of(floor.outline.simplify(0.1)), ends_of(built.walls)]
     walls = walls[lengths_of(walls) >= min(3 * LEAST_FACE_M, lengths_of(walls).max())]
     nearest = shapely.STRtree(shapely.linestrings(walls)).nearest(shapely.points(ends.mean(axis=1)))

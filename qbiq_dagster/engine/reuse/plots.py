@@ -10,7 +10,7 @@ import shapely
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.reuse.built import Built
+from qbiq_dagster.engine.reuse.built import Standing
 from qbiq_dagster.geometry.segments import edges_of
 from qbiq_dagster.geometry.shapes import Box, Frame, grown, largest_part, opened
 from qbiq_dagster.model.catalogue import RECEPTION, SPACES
@@ -25,7 +25,7 @@ LEAST_ZONE_LEFT = 0.6
 SPLITS = ((0, 1 / 2), (1 / 2, 1), (0, 1 / 3), (1 / 3, 2 / 3), (2 / 3, 1), (0, 2 / 3), (1 / 3, 1))
 
 
-class Plot(NamedTuple):
+class BuiltPlot(NamedTuple):
     space: Space  # with the doors that it has already
     is_whole: bool = True
     new_wall_m: float = 0.0
@@ -49,7 +49,7 @@ def widened(polygon: Polygon, door: Door) -> Door:
     return replace(door, opening=LineString(ends if hinge < latch else ends[::-1]))
 
 
-def _parts(room: Space) -> Iterator[Plot]:
+def _parts(room: Space) -> Iterator[BuiltPlot]:
     """Cut square to the wall of its door."""
     frame, _ = _side_of(room.polygon, room.doors[0])
     x0, y0, x1, y1 = frame.localised(room.polygon).bounds
@@ -59,24 +59,24 @@ def _parts(room: Space) -> Iterator[Plot]:
             part = largest_part(room.polygon.intersection(frame.rectangle(box)))
             doors = tuple(door for door in room.doors if grown(part, TOUCH_M).contains(door.opening))[:1]
             new_m = part.boundary.difference(grown(room.polygon.boundary, TOUCH_M)).length
-            yield Plot(replace(room, id=f"{room.id}.{number}", tag="", polygon=part, doors=doors), False, new_m)
+            yield BuiltPlot(replace(room, id=f"{room.id}.{number}", tag="", polygon=part, doors=doors), False, new_m)
 
 
-def _joined(one: Space, other: Space) -> Iterator[Plot]:
+def _joined(one: Space, other: Space) -> Iterator[BuiltPlot]:
     both = grown(shapely.union_all(grown([one.polygon, other.polygon], TOUCH_M)), -TOUCH_M).simplify(TOUCH_M / 4)
     if isinstance(both, Polygon) and both.area > LEAST_FILL * both.oriented_envelope.area:
         doors = tuple(door for door in one.doors + other.doors if grown(both.boundary, TOUCH_M).contains(door.opening))
-        yield Plot(replace(one, id=f"{one.id}+{other.id}", tag="", polygon=both, doors=doors[:1]), False)
+        yield BuiltPlot(replace(one, id=f"{one.id}+{other.id}", tag="", polygon=both, doors=doors[:1]), False)
 
 
-def plots_of(spaces: Sequence[Space], corridors: BaseGeometry, built: Built) -> list[Plot]:
+def plots_of(spaces: Sequence[Space], corridors: BaseGeometry, built: Standing) -> list[BuiltPlot]:
     """An open space is cut back from the screens and the corridors, but a corridor may pass through a reception."""
     rooms = [
         replace(space, doors=tuple(widened(space.polygon, door) for door in space.doors))
         for space in spaces
         if space.enclosed
     ]
-    plots = [Plot(room, is_furnished=bool(built.plan.furniture[room.id])) for room in rooms]
+    plots = [BuiltPlot(room, is_furnished=bool(built.plan.furniture[room.id])) for room in rooms]
     screens = shapely.union_all(grown(solids(built.plan.screens), 0.001))
     for zone in (space for space in spaces if not space.enclosed):
         taken = screens if zone.type == RECEPTION else screens.union(corridors)
@@ -87,7 +87,7 @@ def plots_of(spaces: Sequence[Space], corridors: BaseGeometry, built: Built) -> 
                 zone,
                 polygon=left.simplify(TOUCH_M / 4) if left.area > LEAST_ZONE_LEFT * zone.polygon.area else Polygon(),
             )
-        plots += [Plot(zone)] if zone.polygon else []
+        plots += [BuiltPlot(zone)] if zone.polygon else []
     if not built.fixed:
         plots += [part for room in rooms for part in _parts(room)]
         beside = (pair for pair in combinations(rooms, 2) if pair[0].polygon.dwithin(pair[1].polygon, TOUCH_M))

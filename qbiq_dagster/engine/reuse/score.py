@@ -8,8 +8,8 @@ from qbiq_dagster.engine.problem import SchemeSummary, Search
 from qbiq_dagster.engine.programme import programme_of
 from qbiq_dagster.engine.reuse.assignment import assign, new_cost, savings
 from qbiq_dagster.engine.reuse.built import built_on
-from qbiq_dagster.engine.reuse.partition import CLEARINGS, LARGE_ROOMS, Scheme
-from qbiq_dagster.engine.reuse.plots import Plot, plots_of
+from qbiq_dagster.engine.reuse.partition import CLEARINGS, LARGE_ROOMS, ReuseScheme
+from qbiq_dagster.engine.reuse.plots import BuiltPlot, plots_of
 from qbiq_dagster.geometry.shapes import Array
 
 STAGE = 2
@@ -19,14 +19,14 @@ CLEARING_LOSS = 0.02
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredReuse:
     summary: SchemeSummary
-    scheme: Scheme
-    plots: list[Plot]
+    scheme: ReuseScheme
+    plots: list[BuiltPlot]
     saved: Array  # by plot, and requirement of the programme
 
 
-def score(search: Search, scheme: Scheme, model: Any = None) -> Scored:
+def score(search: Search, scheme: ReuseScheme, model: Any = None) -> ScoredReuse:
     """The loss is the share of the brief's rooms, by cost, that is left to build. The trained model plays no part."""
     built, lines, number = built_on(search.floor), programme_of(search).requirements, scheme.summary.scheme
     plots = plots_of(scheme.spaces, scheme.corridors, built)
@@ -37,4 +37,4 @@ def score(search: Search, scheme: Scheme, model: Any = None) -> Scored:
     left = 1 - sum(saved[pair] for pair in assign(plots, lines, saved)) / max(afresh, 1)
     # The plain schemes come first, so that a short search tries each kind of clearing.
     loss = float(left + scheme.summary.loss + CLEARING_LOSS * scheme.clearing + (number >= len(CLEARINGS)))
-    return Scored(replace(scheme.summary, loss=loss, candidates=len(plots)), scheme, plots, saved)
+    return ScoredReuse(replace(scheme.summary, loss=loss, candidates=len(plots)), scheme, plots, saved)

@@ -71,7 +71,7 @@ class Wanted:
     desk_loss: float = 1.0
 
 
-class Plot(NamedTuple):
+class TrialPlot(NamedTuple):
     polygon: Polygon
     frame: Frame
     loss: float
@@ -266,7 +266,7 @@ class _Search:
         usual = WINDOW_LOSS if window == "window" else GLASS_LOSS
         return (on_glass != (window == "window")) * (STATED_WINDOW_LOSS if self.required.window_stated else usual)
 
-    def exact(self, loss: float, frame: Frame, box: Box) -> Plot | None:
+    def exact(self, loss: float, frame: Frame, box: Box) -> TrialPlot | None:
         wanted, site, polygon = self.wanted, self.draft.site, frame.rectangle(box)
         if not self.roomy_ground.contains(polygon):
             polygon = cleaned(polygon.intersection(self.ground))
@@ -290,7 +290,7 @@ class _Search:
             for strip in slivers(self.draft, grown(polygon, 0.05), [polygon, *staying], STRIP_M):
                 is_sliver = grown(strip, -SLIVER_M / 2).is_empty
                 loss += STRIP_LOSS_M2 * min(strip.area, polygon.area) + SLIVER_LOSS * is_sliver
-        return Plot(polygon, frame, loss)
+        return TrialPlot(polygon, frame, loss)
 
 
 def _likeness(one: Polygon, other: Polygon) -> float:
@@ -298,7 +298,7 @@ def _likeness(one: Polygon, other: Polygon) -> float:
     return shared / (one.area + other.area - shared)
 
 
-def plots(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygon] = ()) -> Iterator[Plot]:
+def plots(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygon] = ()) -> Iterator[TrialPlot]:
     """`guides` are where spaces stood that have been lifted out of the draft."""
     search = _Search(draft, draft.programme.requirement_for(space), wanted, guides)
     order = count()
@@ -309,7 +309,7 @@ def plots(draft: Draft, space: Space, wanted: Wanted, guides: Sequence[Polygon] 
     while queue:
         loss, _, item = heapq.heappop(queue)
         match item:
-            case Plot():
+            case TrialPlot():
                 if all(_likeness(item.polygon, other) < ALIKE for other in given):
                     given.append(item.polygon)
                     yield item

@@ -34,7 +34,7 @@ LIT_M2_A_DESK = 4.0
 NOTHING, FIRST, ALL = range(3)
 
 
-class Phase(NamedTuple):
+class Schedule(NamedTuple):
     places: int  # before the trials: NOTHING, the spaces that come FIRST, or ALL that the brief still wants
     slack: float = 0.0
     team_moves: float = 0.15  # of the trials
@@ -144,18 +144,18 @@ def anneal(
     groups: Groups,
     plan: BlockPlan,
     random: np.random.Generator,
-    phase: Phase,
+    schedule: Schedule,
     trials: int,
 ) -> Losses:
     """A trial stands if it adds less loss than a slack, which shrinks to nothing by the last."""
-    start, slack, most_changes = phase.places, phase.slack, phase.most_changes
+    start, slack, most_changes = schedule.places, schedule.slack, schedule.most_changes
     live = _kept(arrangement, plan)
     kept = live[0].copy(), live[1].copy(), live[2].copy(), live[3].copy(), live[4].copy()
     # The rooms of a team are drawn to where it sat in the last trial that stood.
     trial_plan = BlockPlan(plan.anchors, plan.order, plan.seats.copy(), plan.walks_m.copy())
     losses = Losses(np.inf, 0.0, 0.0, 0.0, 0.0, float(tables.desks), 0.0)
     for trial in range(trials + 1):
-        moves_team = trial > 0 and len(plan.anchors) > 1 and random.random() < phase.team_moves
+        moves_team = trial > 0 and len(plan.anchors) > 1 and random.random() < schedule.team_moves
         if moves_team:
             move_team(ground, plan, random)
         elif trial or start != NOTHING:
@@ -174,7 +174,7 @@ def anneal(
         if not changed:
             continue
         count, its = judge(tables, arrangement, ground)
-        blocks = block_loss(ground, count, groups, trial_plan, phase.fullness)
+        blocks = block_loss(ground, count, groups, trial_plan, schedule.fullness)
         tried = Losses(its.siting, blocks, its.sealed, its.gaps, its.desks, its.lit, its.dark)
         stands = _total(tried) < _total(losses) + slack * random.random() * (1 - trial / (trials + 1)) ** 2
         for part in range(len(live)):

@@ -10,7 +10,7 @@ from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition.block_plan import PLACE, settle
 from qbiq_dagster.engine.partition.blocks import Anchors, block_plan_from, ground_of, groups_of, places_at
 from qbiq_dagster.engine.programme import Programme, Requirement
-from qbiq_dagster.engine.score.annealing import NOTHING, Phase, anneal
+from qbiq_dagster.engine.score.annealing import NOTHING, Schedule, anneal
 from qbiq_dagster.engine.score.filling import put
 from qbiq_dagster.engine.score.frontage import Frontage, running
 from qbiq_dagster.engine.score.judging import unbroken
@@ -27,7 +27,7 @@ TILED_LOSS, SAME_ROW_LOSS = -1.0, -14.0
 WINDOW_HARDNESS, STATED_WINDOW_HARDNESS = 2, 8  # so that those who asked for the glass get it first
 VISITOR_HARDNESS = 4
 SPREAD = 2.0  # rooms of one kind crowd each other within this many sides of the square that each would serve
-JUDGING = Phase(NOTHING)
+JUDGING = Schedule(NOTHING)
 BAY_SLICES = 6
 PACKING, TRUSTED_DESKS = (0.5, 1.03), 4  # the most that a prediction changes, and how few desks say little
 BAY_LINK_M = 3.8  # between two bays: across a corridor, but not past a room, where a link would be left to chance
@@ -153,8 +153,8 @@ class Board:
             )
         return wants
 
-    def anneal(self, phase: Phase = JUDGING, trials: int = 0) -> Losses:
-        return anneal(self.tables, self.arrangement, self.ground, self.groups, self.plan, self.random, phase, trials)
+    def anneal(self, schedule: Schedule = JUDGING, trials: int = 0) -> Losses:
+        return anneal(self.tables, self.arrangement, self.ground, self.groups, self.plan, self.random, schedule, trials)
 
     def settle(self, fullness: float, moves: int) -> None:
         """Moves only the teams."""

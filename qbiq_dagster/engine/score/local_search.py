@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from qbiq_dagster.engine.partition.blocks import Anchors
-from qbiq_dagster.engine.score.annealing import ALL, FIRST, NOTHING, Phase
+from qbiq_dagster.engine.score.annealing import ALL, FIRST, NOTHING, Schedule
 from qbiq_dagster.engine.score.board import Board
 from qbiq_dagster.engine.score.features import Features
 from qbiq_dagster.engine.score.model import Predictor
@@ -16,10 +16,10 @@ from qbiq_dagster.geometry.shapes import Array
 
 # The slack falls from the loss of a missed target to that of a sliver. Before the rooms stand, a team claims floor for
 # them too.
-BLOCKS = Phase(FIRST, slack=120.0, team_moves=0.4, fullness=1.5)
-ROUGH = Phase(ALL, slack=60.0, team_moves=0.2)
-FINE = Phase(ALL, slack=40.0)
-PROPOSAL = Phase(NOTHING, slack=28.0, most_changes=1)
+BLOCKS = Schedule(FIRST, slack=120.0, team_moves=0.4, fullness=1.5)
+ROUGH = Schedule(ALL, slack=60.0, team_moves=0.2)
+FINE = Schedule(ALL, slack=40.0)
+PROPOSAL = Schedule(NOTHING, slack=28.0, most_changes=1)
 BLOCKS_SHARE, ROUGH_SHARE, FINE_SHARE = 0.35, 0.25, 0.4  # of the trials
 FRONT_OF_HOUSE_TRIALS = 60  # with no teams, there is little else to the block plan
 BLOCK_MOVES = 150  # for each team

@@ -8,7 +8,7 @@ import numpy as np
 from qbiq_dagster.assess.site import Site
 from qbiq_dagster.engine.partition import Scheme
 from qbiq_dagster.engine.programme import Programme
-from qbiq_dagster.engine.score.annealing import ALL, Phase
+from qbiq_dagster.engine.score.annealing import ALL, Schedule
 from qbiq_dagster.engine.score.board import Board
 from qbiq_dagster.engine.score.frontage import Frontage
 from qbiq_dagster.engine.score.local_search import Assembly
@@ -26,5 +26,5 @@ def repaired(
     standing = [each for candidate in assembly.candidates for each in candidate if each not in failed]
     board = Board(site, Frontage(site, scheme), programme, assembly.anchors, random, standing, failed)
     board.anneal()  # finds where the teams sit
-    board.anneal(Phase(ALL))
+    board.anneal(Schedule(ALL))
     return replace(assembly, candidates=board.candidates)

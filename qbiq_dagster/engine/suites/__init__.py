@@ -12,14 +12,14 @@ from qbiq_dagster.assess.site import site_of
 from qbiq_dagster.assess.storey import dead_end_m
 from qbiq_dagster.engine.suites import dividing
 from qbiq_dagster.engine.suites.corridors import USABLE_M, Corridor, corridors
-from qbiq_dagster.engine.suites.dividing import Division, Setting, Wanted
+from qbiq_dagster.engine.suites.dividing import Dividing, Division, SuiteAsked
 from qbiq_dagster.engine.suites.doors import doors_of
 from qbiq_dagster.engine.suites.lines import HALF_M, lines_of
 from qbiq_dagster.geometry.arrays import prepared, shapes
 from qbiq_dagster.geometry.shapes import grown, largest_part, narrow_parts, opened, polygons_of
 from qbiq_dagster.model.escape import RuleSet
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.leasing import SHARE_TOLERANCE, Cut, Demise
+from qbiq_dagster.model.leasing import SHARE_TOLERANCE, Demise, SuiteCut
 
 MOST_SUITES = 8
 LATITUDES = (0.95 * SHARE_TOLERANCE, 0.12, 1.0)  # each is tried only if the one before gave no cut
@@ -40,7 +40,7 @@ class _Scheme:
     loss: float  # with nothing let
 
 
-def cut(floor: Floor, wanted: Sequence[Wanted], rules: RuleSet) -> Cut | None:
+def cut(floor: Floor, wanted: Sequence[SuiteAsked], rules: RuleSet) -> SuiteCut | None:
     """None if the floor will not take so many suites. Raises InputError if it will take no common corridor."""
     site = site_of(floor)
     part, lifts = max(site.suites, key=lambda each: each[0].area)
@@ -54,7 +54,7 @@ def cut(floor: Floor, wanted: Sequence[Wanted], rules: RuleSet) -> Cut | None:
             if loss >= least or (tried := tried + (best is not None)) > PATIENCE:
                 break
             let_m2 = sum(scheme.pieces[piece].area for piece in set(deal))
-            setting = Setting(scheme.corridor, glass, site.all_columns, let_m2, rules.exits_apart or 0, latitude)
+            setting = Dividing(scheme.corridor, glass, site.all_columns, let_m2, rules.exits_apart or 0, latitude)
             division = _divided(scheme, deal, wanted, setting)
             loss = scheme.loss - POCKET_LOSS * let_m2 + division.loss
             if loss >= least:
@@ -65,7 +65,7 @@ def cut(floor: Floor, wanted: Sequence[Wanted], rules: RuleSet) -> Cut | None:
             if loss < least and all(its for its, _ in entries):
                 suites = tuple(Demise(suite, its) for suite, (its, _) in zip(division.suites, entries))
                 pockets = [piece for number, piece in enumerate(scheme.pieces) if number not in deal]
-                best, least = Cut(scheme.corridor, scheme.length_m, suites, (*pockets, *outside)), loss
+                best, least = SuiteCut(scheme.corridor, scheme.length_m, suites, (*pockets, *outside)), loss
         if best:
             return best
     return None
@@ -89,7 +89,7 @@ def _scheme(floor: Floor, part: Polygon, corridor: Corridor, rules: RuleSet) -> 
     return _Scheme(polygon, corridor.middle.length, pieces, loss)
 
 
-def _deals(scheme: _Scheme, wanted: Sequence[Wanted], latitude: float) -> Iterator[tuple[float, tuple[int, ...]]]:
+def _deals(scheme: _Scheme, wanted: Sequence[SuiteAsked], latitude: float) -> Iterator[tuple[float, tuple[int, ...]]]:
     """The best ways to give each suite a piece, each with the least loss that it could lead to."""
     areas = shapely.area([piece for piece in scheme.pieces[:MOST_PIECES] if piece.area >= dividing.LEAST_SUITE_M2])
     if not len(areas):
@@ -109,7 +109,7 @@ def _deals(scheme: _Scheme, wanted: Sequence[Wanted], latitude: float) -> Iterat
         yield float(losses[deal]), tuple(deals[deal].tolist())
 
 
-def _divided(scheme: _Scheme, deal: Sequence[int], wanted: Sequence[Wanted], setting: Setting) -> Division:
+def _divided(scheme: _Scheme, deal: Sequence[int], wanted: Sequence[SuiteAsked], setting: Dividing) -> Division:
     loss, suites = 0.0, dict[int, Polygon]()
     for piece in sorted(set(deal), key=deal.count):
         numbers = [number for number, its in enumerate(deal) if its == piece]

@@ -31,13 +31,13 @@ CLOSE_DOORS_LOSS = 0.2  # where a suite needs two doors, and they cannot be far 
 
 
 @dataclass(frozen=True)
-class Wanted:
+class SuiteAsked:
     share: float  # of all that is let
     two_doors: bool
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class Dividing:
     corridor: BaseGeometry
     glass: BaseGeometry
     columns: BaseGeometry
@@ -45,7 +45,7 @@ class Setting:
     doors_apart: float  # as a share of a suite's diagonal
     latitude: float  # the furthest from its share that a suite may be
 
-    def loss(self, parts: Parts, wanted: Wanted) -> Array:
+    def loss(self, parts: Parts, wanted: SuiteAsked) -> Array:
         error = np.abs(parts.m2 / self.let_m2 - wanted.share)
         lacking = self.doors_apart * parts.diagonal_m + 2 * DOOR_INSET_M - 0.97 * parts.frontage_span_m
         too_close = wanted.two_doors * (lacking > 0) * (1 + lacking / parts.diagonal_m.clip(1))
@@ -68,7 +68,7 @@ class Division(NamedTuple):
 NONE = Division(np.inf, ())
 
 
-def divided(piece: Polygon, wanted: Sequence[Wanted], setting: Setting) -> Division:
+def divided(piece: Polygon, wanted: Sequence[SuiteAsked], setting: Dividing) -> Division:
     if len(wanted) == 1:
         return _whole(piece, wanted[0], setting)
     walls = walls_across(piece, setting.columns)
@@ -98,7 +98,7 @@ def _openings(piece: Polygon, walls: Walls) -> Iterator[tuple[Array, float, int]
             across = across.those(norm(middles - middles[best]) > max(OPENINGS_APART_M, piece.length / 8 / OPENINGS))
 
 
-def _whole(piece: Polygon, wanted: Wanted, setting: Setting) -> Division:
+def _whole(piece: Polygon, wanted: SuiteAsked, setting: Dividing) -> Division:
     frontage = piece.boundary.intersection(setting.corridor.buffer(0.01))
     glass = piece.boundary.intersection(setting.glass.buffer(0.5, cap_style="flat"))
     spans = (2 * shapely.minimum_bounding_radius(each) for each in (piece, frontage))
@@ -106,7 +106,7 @@ def _whole(piece: Polygon, wanted: Wanted, setting: Setting) -> Division:
     return Division(float(setting.loss(parts, wanted)[0]), [piece])
 
 
-def _in_a_row(piece: Polygon, walls: Walls, wanted: Sequence[Wanted], setting: Setting) -> Division:
+def _in_a_row(piece: Polygon, walls: Walls, wanted: Sequence[SuiteAsked], setting: Dividing) -> Division:
     """Each wall is taken both ways round, as the arc that lies behind it. The next wall's arc holds that one."""
     if not len(walls.loss):
         return NONE
@@ -166,6 +166,6 @@ def _in_a_row(piece: Polygon, walls: Walls, wanted: Sequence[Wanted], setting: S
     return Division(float(total), [suites[number] for number in sorted(suites)])
 
 
-def _distinct(group: frozenset[int], wanted: Sequence[Wanted]) -> list[int]:
+def _distinct(group: frozenset[int], wanted: Sequence[SuiteAsked]) -> list[int]:
     """One of each kind, since suites that are alike can change places."""
     return list({wanted[number]: number for number in sorted(group)}.values())

@@ -5,7 +5,7 @@ import shapely
 from shapely import Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from qbiq_dagster.engine.suites.dividing import DOOR_INSET_M, Setting
+from qbiq_dagster.engine.suites.dividing import DOOR_INSET_M, Dividing
 from qbiq_dagster.geometry.segments import edges_of, lengths_of, norm, rectangles_along
 from qbiq_dagster.geometry.shapes import Array, diagonal_m, grown
 
@@ -16,7 +16,7 @@ CRAMPED_M = 25.0  # of walk from the lifts, that is as bad as an entrance with n
 LEAST_APART_M = 4.0
 
 
-def doors_of(suite: Polygon, two_doors: bool, lifts: Point, setting: Setting) -> tuple[tuple[Point, ...], bool]:
+def doors_of(suite: Polygon, two_doors: bool, lifts: Point, setting: Dividing) -> tuple[tuple[Point, ...], bool]:
     """The entrance, near the lifts, and any second door, far from it. Then whether they are all that is needed."""
     places, along = _places(suite, setting.corridor.difference(setting.columns))
     clear = grown(suite, 0.01).difference(setting.columns)

@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.geometry.shapes import grown, polygons_of
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.leasing import Cut
+from qbiq_dagster.model.leasing import SuiteCut
 from qbiq_dagster.model.standards import PARTITION_M
 
 DOORWAY_M = 1.1
@@ -15,13 +15,13 @@ SEAM_M = 1e-3  # closes the hairlines between shapes that abut
 OF_DOORS = ("entrances", "exits", "core_doors")  # the settings of findings that are about the building's doors
 
 
-def _others(cut: Cut, number: int) -> BaseGeometry:
+def _others(cut: SuiteCut, number: int) -> BaseGeometry:
     """The other suites, with this one's half of the walls between."""
     others = [suite.polygon for place, suite in enumerate(cut.suites) if place != number]
     return shapely.union_all(shapely.buffer(others, PARTITION_M / 2, join_style="mitre", mitre_limit=2))
 
 
-def suite_floor(floor: Floor, cut: Cut, number: int, name: str) -> Floor:
+def suite_floor(floor: Floor, cut: SuiteCut, number: int, name: str) -> Floor:
     """The rest of the building is core to it, and its doors are its ways out."""
     rest = shapely.union_all([_others(cut, number), *grown([cut.corridor, *cut.pockets], SEAM_M)])
     neighbours = tuple(polygons_of(rest.intersection(grown(floor.free, SEAM_M)).simplify(SEAM_M / 10), 0.01))
@@ -40,7 +40,7 @@ def suite_floor(floor: Floor, cut: Cut, number: int, name: str) -> Floor:
     )
 
 
-def walled_floor(floor: Floor, cut: Cut) -> Floor:
+def walled_floor(floor: Floor, cut: SuiteCut) -> Floor:
     """The corridor's walls stand in the corridor. Pockets are shut off, as cores."""
     suites = [suite.polygon for suite in cut.suites]
     fronts = grown(shapely.union_all(grown(suites, SEAM_M)), PARTITION_M - 2 * SEAM_M).intersection(

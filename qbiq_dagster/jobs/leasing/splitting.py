@@ -10,7 +10,7 @@ from qbiq_dagster import assess
 from qbiq_dagster.assess.storey import storey_escape
 from qbiq_dagster.engine import suites
 from qbiq_dagster.engine.search import OnProgress
-from qbiq_dagster.engine.suites.dividing import LEAST_SUITE_M2, Wanted
+from qbiq_dagster.engine.suites.dividing import LEAST_SUITE_M2, SuiteAsked
 from qbiq_dagster.engine.suites.floors import suite_floor, walled_floor
 from qbiq_dagster.jobs.inputs import AnyBrief
 from qbiq_dagster.jobs.leasing.finished import LeasingJob
@@ -23,7 +23,7 @@ from qbiq_dagster.model.errors import InputError
 from qbiq_dagster.model.escape import RuleSet
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.model.floor import Floor
-from qbiq_dagster.model.leasing import SHARE_TOLERANCE, Cut, Premises, Split, lines_short
+from qbiq_dagster.model.leasing import SHARE_TOLERANCE, Premises, Split, SuiteCut, lines_short
 from qbiq_dagster.readers.briefs.document import BriefDocument
 
 TWO_DOORS_M2 = 190.0  # with its usual share of meeting rooms, a suite not much larger counts as 50 people
@@ -98,13 +98,13 @@ def _briefs(given: Mapping[int, AnyBrief] | Sequence[AnyBrief], count: int) -> l
 
 def cut_floor(
     floor: Floor, shares: Sequence[float], rules: RuleSet, asked: Sequence[BriefDocument | Brief | None] = ()
-) -> Cut:
+) -> SuiteCut:
     """Raises InputError, which says how many suites would do, if the floor will not take these."""
 
-    def wanted(share: float, brief: BriefDocument | Brief | None = None) -> Wanted:
+    def wanted(share: float, brief: BriefDocument | Brief | None = None) -> SuiteAsked:
         area_m2 = USUAL_LET * share * floor.free.area
         is_crowded = brief is not None and rules.exits_for_people(2 * (brief_for(brief, area_m2).desks or 0)) > 1
-        return Wanted(share, area_m2 >= TWO_DOORS_M2 or is_crowded)
+        return SuiteAsked(share, area_m2 >= TWO_DOORS_M2 or is_crowded)
 
     if cut := suites.cut(floor, list(map(wanted, shares, asked or [None] * len(shares))), rules):
         return cut

@@ -10,7 +10,7 @@ from itertools import pairwise, permutations
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers import quantities
-from qbiq_dagster.readers.briefs.grid import Table, is_figure, role_of
+from qbiq_dagster.readers.briefs.grid import BriefTable, is_figure, role_of
 from qbiq_dagster.readers.briefs.ledger import Ledger
 from qbiq_dagster.readers.briefs.lines import area_of, is_one_of
 from qbiq_dagster.readers.briefs.rooms import DESKS, find_type
@@ -50,7 +50,7 @@ def is_total(row: Row) -> bool:
 class Columns:
     """`of` holds the column of each role: name, type, count, and those that `find_figures` lists."""
 
-    table: Table
+    table: BriefTable
     ledger: Ledger
     of: dict[str, int] = field(default_factory=dict)
     remarks: list[int] = field(default_factory=list)

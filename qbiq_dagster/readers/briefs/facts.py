@@ -8,11 +8,11 @@ from typing import Any
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.briefs.grid import is_figure, is_header
-from qbiq_dagster.readers.briefs.groups import Entry
+from qbiq_dagster.readers.briefs.groups import GroupEntry
 from qbiq_dagster.readers.briefs.ledger import Ledger
 from qbiq_dagster.readers.briefs.lines import is_one_of
 from qbiq_dagster.readers.briefs.rooms import find_type
-from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Cell, Sheet
+from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Cell, Worksheet
 from qbiq_dagster.readers.words import plain, says, vocabulary
 
 _BUDGET = re.compile(
@@ -45,9 +45,9 @@ class Facts:
         self._found: dict[str, tuple[str, Cell]] = {}
         self._doubtful: list[Cell] = []
         self.staff: Counter[str] = Counter()  # the headcount of each team that gives one
-        self.of_teams: list[Entry] = []  # those headcounts as lines of desks, which only carry their notes
+        self.of_teams: list[GroupEntry] = []  # those headcounts as lines of desks, which only carry their notes
 
-    def take_from(self, sheet: Sheet) -> None:
+    def take_from(self, sheet: Worksheet) -> None:
         """Read the sheet's settings, and take their cells out of it."""
         for number, row in sheet.rows.items():
             cells, below = list(row.values()), sheet.rows.get(number + 1, {})
@@ -77,7 +77,7 @@ class Facts:
                         self._doubtful.append(row.pop(cell.column))
                         row.pop(beside.column if beside else 0, None)
 
-    def _take(self, label: str, name: Cell, cell: Cell | None, sheet: Sheet, value: str | None = None) -> None:
+    def _take(self, label: str, name: Cell, cell: Cell | None, sheet: Worksheet, value: str | None = None) -> None:
         if not (key := _key(label)) or not cell:
             return
         value = value or cell.text

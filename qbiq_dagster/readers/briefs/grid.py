@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.briefs.lines import count_in_name, is_one_of
 from qbiq_dagster.readers.briefs.rooms import find_type
-from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Cell, Row, Sheet
+from qbiq_dagster.readers.briefs.sheets import UNCALCULATED, Cell, Row, Worksheet
 from qbiq_dagster.readers.words import matcher, plain, says, vocabulary
 
 
 @dataclass
-class Table:
-    sheet: Sheet
+class BriefTable:
+    sheet: Worksheet
     header: list[Cell]
     headings: dict[int, str]  # by column
     rows: dict[int, Row]
@@ -29,9 +29,9 @@ class Table:
     def rooms_in(self, column: int) -> int:
         return sum(not is_figure(cell.text) and bool(find_type(cell.text)) for cell in self.cells(column))
 
-    def part(self, first: int, last: int) -> "Table":
+    def part(self, first: int, last: int) -> "BriefTable":
         rows = {at: {c: cell for c, cell in row.items() if first <= c <= last} for at, row in self.rows.items()}
-        return Table(
+        return BriefTable(
             self.sheet,
             [cell for cell in self.header if first <= cell.column <= last],
             {column: text for column, text in self.headings.items() if first <= column <= last},
@@ -120,10 +120,10 @@ def _headings(rows: list[Row]) -> dict[int, str]:
     return headings
 
 
-def find_tables(sheet: Sheet) -> list[Table]:
+def find_tables(sheet: Worksheet) -> list[BriefTable]:
     """Rows above the first header are a table too, if any of them is a room with a figure."""
     rows = {at: row for at, row in sheet.rows.items() if row}
-    tables, taken = [Table(sheet, [], {}, {})], set()
+    tables, taken = [BriefTable(sheet, [], {}, {})], set()
     for at, row in rows.items():
         if at in taken:
             continue
@@ -146,13 +146,15 @@ def find_tables(sheet: Sheet) -> list[Table]:
         last = max(before, default=0)
         alone = len(before.get(last, {})) == 1 and not _has_figures(before[last]) and not _is_line(before[last])
         caption = next(iter(before.pop(last).values())) if alone else None
-        tables.append(Table(sheet, [cell for each in header for cell in each.values()], _headings(header), {}, caption))
+        tables.append(
+            BriefTable(sheet, [cell for each in header for cell in each.values()], _headings(header), {}, caption)
+        )
     if not any(map(_is_line, tables[0].rows.values())):
         del tables[0]
     return [part for table in tables for part in _side_by_side(table)]
 
 
-def _side_by_side(table: Table) -> list[Table]:
+def _side_by_side(table: BriefTable) -> list[BriefTable]:
     columns, role = table.columns, {column: role_of(text) for column, text in table.headings.items()}
     figures = {column for column in columns if any(is_figure(cell.text) for cell in table.cells(column))}
     names = {

@@ -16,14 +16,14 @@ _TEAM_WORD = re.compile(r"(?i)^(?:team|department|dept\.?) ?[:–-] ?| (?:team|d
 
 
 @dataclass(frozen=True)
-class Group:
+class RowGroup:
     """What a line stands under."""
 
     cell: Cell
     is_sure: bool  # that it would be a team; a section or a zone may as well sort the rooms by their use
 
     @classmethod
-    def of(cls, cell: Cell, heading: str = "") -> "Group":
+    def of(cls, cell: Cell, heading: str = "") -> "RowGroup":
         return cls(cell, says("teams", heading) or bool(_TEAM_WORD.search(cell.text.rstrip(": "))))
 
     @property
@@ -48,21 +48,21 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Entry:
+class GroupEntry:
     line: Line
     cells: list[Cell]
     scope: str  # the option, level or state that it belongs to, if the sheet says
     is_total: bool = False  # "Total desks": a line only where no other gives them
-    group: Group | None = None
+    group: RowGroup | None = None
     remarks: tuple[Remark, ...] = ()
 
-    def stating(self, **stated: object) -> "Entry":
+    def stating(self, **stated: object) -> "GroupEntry":
         return replace(self, line=self.line.model_copy(update=stated))
 
 
-def with_teams(entries: list[Entry], ledger: Ledger, staffed: list[str]) -> list[Entry]:
+def with_teams(entries: list[GroupEntry], ledger: Ledger, staffed: list[str]) -> list[GroupEntry]:
     """A group is a team if people work in it, or it is among the `staffed`. The rooms of any other are shared."""
-    groups: dict[str, list[tuple[Group, Line]]] = defaultdict(list)
+    groups: dict[str, list[tuple[RowGroup, Line]]] = defaultdict(list)
     for entry in entries:
         if entry.group and not entry.group.is_everyones:
             groups[entry.group.name.casefold()].append((entry.group, entry.line))
@@ -82,7 +82,7 @@ def with_teams(entries: list[Entry], ledger: Ledger, staffed: list[str]) -> list
             why = "a team needs desks or offices. These rooms are planned as shared ones"
             ledger.pass_over(cells, "team_unused", why, f"the team {quoted(group.name)}")
 
-    def placed(entry: Entry) -> Entry:
+    def placed(entry: GroupEntry) -> GroupEntry:
         key = entry.group.name.casefold() if entry.group else ""
         if key in teams:
             return entry.stating(team=teams[key])

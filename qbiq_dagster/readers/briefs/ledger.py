@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from qbiq_dagster.model.finding import Finding
-from qbiq_dagster.readers.briefs.sheets import Cell, Sheet
+from qbiq_dagster.readers.briefs.sheets import Cell, Worksheet
 
 MOST_NAMED = 6  # in one sentence; `ids` has them all
 _UNCLAIMED = ("cells_unused", "no room, count or setting was read there")
 
 
 class Ledger:
-    def __init__(self, sheets: list[Sheet]) -> None:
+    def __init__(self, sheets: list[Worksheet]) -> None:
         self._cells = dict.fromkeys(cell for sheet in sheets for row in sheet.rows.values() for cell in row.values())
         self._used: set[Cell] = set()
         self._passed: dict[Cell, tuple[tuple[str, str], str | None]] = {}

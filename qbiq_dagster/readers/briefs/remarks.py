@@ -6,7 +6,7 @@ from typing import Literal
 from qbiq_dagster.model.brief import Wish
 from qbiq_dagster.model.catalogue import SPACES
 from qbiq_dagster.readers.briefs.grid import role_of
-from qbiq_dagster.readers.briefs.groups import Entry, Remark
+from qbiq_dagster.readers.briefs.groups import GroupEntry, Remark
 from qbiq_dagster.readers.briefs.ledger import Ledger, quoted
 from qbiq_dagster.readers.briefs.lines import is_one_of
 from qbiq_dagster.readers.briefs.rooms import DESKS, stem
@@ -34,7 +34,7 @@ def _wish_in(text: str) -> tuple[Literal["near", "apart"], str] | None:
 class Remarks:
     """Reads every note when it is made. `entries` are the lines with what their notes add."""
 
-    def __init__(self, entries: list[Entry], teams: list[str], ledger: Ledger) -> None:
+    def __init__(self, entries: list[GroupEntry], teams: list[str], ledger: Ledger) -> None:
         self.entries, self._teams, self._ledger = list(entries), teams, ledger
         self.wishes: list[Wish] = []
         self.enclosed: list[str] = []

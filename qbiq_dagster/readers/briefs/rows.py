@@ -11,7 +11,7 @@ from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers import quantities
 from qbiq_dagster.readers.briefs.columns import FOR_ONE, MOST_IN_AN_OFFICE, Columns, agree, figure, is_total
 from qbiq_dagster.readers.briefs.grid import is_figure
-from qbiq_dagster.readers.briefs.groups import Entry, Group, Remark
+from qbiq_dagster.readers.briefs.groups import GroupEntry, Remark, RowGroup
 from qbiq_dagster.readers.briefs.ledger import quoted
 from qbiq_dagster.readers.briefs.lines import Line, area_of, clauses_of, count_in_name, is_one_of, people_in, stated_in
 from qbiq_dagster.readers.briefs.rooms import DESKS, NOT_PLANNED, find_type, is_type_name
@@ -37,7 +37,7 @@ def _names_a_scope(text: str) -> bool:
 class Rows:
     def __init__(self, columns: Columns, scope: str) -> None:
         self.columns, self.table, self.ledger, self.scope = columns, columns.table, columns.ledger, scope
-        self.entries: list[Entry] = []
+        self.entries: list[GroupEntry] = []
         self._section: Cell | None = None
         self._above: Cell | None = None  # the name of the last line
         self._group_above: Cell | None = None
@@ -45,7 +45,7 @@ class Rows:
         self._counted: list[tuple[str | None, Row]] = []  # each row that a total may include, after its kind
         self._starts = {0}  # where in those a section or a subtotal's rows begin
 
-    def read(self) -> list[Entry]:
+    def read(self) -> list[GroupEntry]:
         if self.table.caption:
             self._open_section(self.table.caption)
         if _names_a_scope(heading := self.columns.heading(self.columns.of["name"])):  # "Existing" over the table
@@ -172,7 +172,7 @@ class Rows:
             and not (self._adds_up("count", count) and any(each == kind for each, _ in self._counted))
         ):
             line = Line.model_validate({"type": subject, "count": count.text}).at(self.table.sheet.source(at))
-            self.entries.append(Entry(line, list(row.values()), self.scope, is_total=True))
+            self.entries.append(GroupEntry(line, list(row.values()), self.scope, is_total=True))
             self.ledger.use(count)
             return
         for role in FIGURES:
@@ -291,7 +291,9 @@ class Rows:
                 spare, "desk_detail_unused", "open-plan desks are planned by their count and their own sides"
             )
             line = line.model_copy(update={"wish": None, "size": line.desk_size_m and line.size})
-        self.entries.append(Entry(line, list(row.values()), self.scope, False, self._group(at, line.kind), remarks))
+        self.entries.append(
+            GroupEntry(line, list(row.values()), self.scope, False, self._group(at, line.kind), remarks)
+        )
 
     def _pass_over(self, row: Row, name: Cell, kind: str) -> None:
         self.ledger.pass_over(row.values(), f"{kind}_unused", NOT_PLANNED[kind], f"{quoted(name.text)} ({name.ref})")
@@ -380,10 +382,10 @@ class Rows:
                     rest.append(clause)
             yield Remark(cell, self.columns.heading(cell.column), rest, len(rest) < len(clauses))
 
-    def _group(self, at: int, kind: str) -> Group | None:
+    def _group(self, at: int, kind: str) -> RowGroup | None:
         """The team beside the line, or the one above where each is written only once; or else its section."""
         if (column := self.columns.team) is None:
-            return Group.of(self._section) if self._section and not _names_a_scope(self._section.text) else None
+            return RowGroup.of(self._section) if self._section and not _names_a_scope(self._section.text) else None
         row = self.table.rows[at]
         if column in row:
             self._group_above = row[column]
@@ -391,7 +393,7 @@ class Rows:
             self._group_above = None
         elif self._group_above:
             self._inherited.append(self._group_above)
-        return Group.of(self._group_above, self.columns.heading(column)) if self._group_above else None
+        return RowGroup.of(self._group_above, self.columns.heading(column)) if self._group_above else None
 
     @cached_property
     def _teams_are_written_once(self) -> bool:

@@ -38,7 +38,7 @@ Row = dict[int, Cell]  # by column
 
 
 @dataclass
-class Sheet:
+class Worksheet:
     name: str
     rows: dict[int, Row] = field(default_factory=dict)  # by number; a cell merged downward is in each of its rows
     is_csv: bool = False
@@ -60,7 +60,7 @@ class Sheet:
         return f"{self.name} row {row}".strip()
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def read_sheets(path: Path) -> list[Worksheet]:
     return _workbook(path) if path.suffix.lower() == ".xlsx" else [_csv(path)]
 
 
@@ -73,7 +73,7 @@ def _encoding(data: bytes) -> str:
     return WESTERN if is_western and not is_utf8 else "utf-8-sig"
 
 
-def _csv(path: Path) -> Sheet:
+def _csv(path: Path) -> Worksheet:
     encoding = _encoding(path.read_bytes())
     text = re.sub(r"\Asep=.(?=\n)", "", path.read_text(encoding=encoding))
     try:
@@ -81,14 +81,14 @@ def _csv(path: Path) -> Sheet:
     except csv.Error as error:
         raise InputError(f"it is not valid CSV: {error}") from error
     rows = max(splits, key=lambda rows: sum(len(row) > 1 for row in rows))  # commas last, as they may be decimal
-    sheet = Sheet("", is_csv=True, encoding_assumed=encoding == WESTERN)
+    sheet = Worksheet("", is_csv=True, encoding_assumed=encoding == WESTERN)
     for number, row in enumerate(rows, 1):
         for column, cell in enumerate(row, 1):
             sheet.add(number, column, cell)
     return sheet
 
 
-def _workbook(path: Path) -> list[Sheet]:
+def _workbook(path: Path) -> list[Worksheet]:
     import openpyxl
 
     try:
@@ -113,7 +113,7 @@ def _parts(archive: ZipFile) -> dict[str | None, str]:
     return {each.get("name"): targets[id_] for each in sheets for key, id_ in each.items() if key.endswith("}id")}
 
 
-def _sheet(page: Any, name: str, xml: IO[bytes]) -> Sheet:
+def _sheet(page: Any, name: str, xml: IO[bytes]) -> Worksheet:
     """openpyxl's streaming mode leaves out what is hidden or merged, and its other mode makes every merged cell."""
     from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
@@ -131,7 +131,7 @@ def _sheet(page: Any, name: str, xml: IO[bytes]) -> Sheet:
             hidden_columns.append(range(int(element.attrib["min"]), int(element.attrib["max"]) + 1))
         elif tag == "mergeCell":
             merged.append(range_boundaries(element.attrib["ref"]))
-    sheet = Sheet(name)
+    sheet = Worksheet(name)
     page.reset_dimensions()  # the size that a file declares may be wrong
     for number, row in enumerate(page.iter_rows(), 1):
         is_struck = next((cell.font.strike for cell in row if cell.data_type == "s" and cell.value), False)  # its name

@@ -9,25 +9,25 @@ from qbiq_dagster.model.errors import InputError, question
 from qbiq_dagster.readers.briefs.columns import Columns, figure, is_total
 from qbiq_dagster.readers.briefs.document import BriefDocument
 from qbiq_dagster.readers.briefs.facts import Facts
-from qbiq_dagster.readers.briefs.grid import Table, find_tables, is_figure
-from qbiq_dagster.readers.briefs.groups import Entry, Group, Remark, with_teams
+from qbiq_dagster.readers.briefs.grid import BriefTable, find_tables, is_figure
+from qbiq_dagster.readers.briefs.groups import GroupEntry, Remark, RowGroup, with_teams
 from qbiq_dagster.readers.briefs.ledger import Ledger
 from qbiq_dagster.readers.briefs.lines import Line, clauses_of, is_one_of
 from qbiq_dagster.readers.briefs.remarks import Remarks
 from qbiq_dagster.readers.briefs.rooms import DESKS, find_type
 from qbiq_dagster.readers.briefs.rows import Rows
-from qbiq_dagster.readers.briefs.sheets import Cell, Sheet
+from qbiq_dagster.readers.briefs.sheets import Cell, Worksheet
 from qbiq_dagster.readers.briefs.wishes import Places
 from qbiq_dagster.readers.files import naming
 from qbiq_dagster.readers.words import says
 
 
-def read_table(sheets: list[Sheet]) -> BriefDocument:
+def read_table(sheets: list[Worksheet]) -> BriefDocument:
     ledger = Ledger(sheets)
     if any(sheet.encoding_assumed for sheet in sheets):
         doubt = "The brief was read as Western European text. If a name looks wrong, save the file as UTF-8."
         ledger.assume("encoding_assumed", doubt, ())
-    entries: list[Entry] = []
+    entries: list[GroupEntry] = []
     facts, visible = Facts(ledger), _in_sight(sheets, ledger)
     for sheet in visible:
         facts.take_from(sheet)
@@ -49,7 +49,7 @@ def read_table(sheets: list[Sheet]) -> BriefDocument:
     return document.noting(ledger.findings, Places.of(names, lines).wishes(remarks.wishes))
 
 
-def _in_sight(sheets: list[Sheet], ledger: Ledger) -> list[Sheet]:
+def _in_sight(sheets: list[Worksheet], ledger: Ledger) -> list[Worksheet]:
     """The sheets without what is hidden, or is kept only for comparison."""
     for sheet in sheets:
         for row in sheet.rows.values():
@@ -73,7 +73,7 @@ def _is_old(name: str, names: list[str]) -> bool:
     return says("existing", name) and (name.lower() == "existing" or any(says("proposed", each) for each in names))
 
 
-def _title(sheets: list[Sheet]) -> Cell | None:
+def _title(sheets: list[Worksheet]) -> Cell | None:
     """The text that stands alone at the top."""
     cells = next((list(row.values()) for sheet in sheets for row in sheet.rows.values() if row), [])
     if len(cells) != 1 or is_figure(cells[0].text):
@@ -81,7 +81,7 @@ def _title(sheets: list[Sheet]) -> Cell | None:
     return None if find_type(cells[0].text) and len(cells[0].text.split()) < 3 else cells[0]
 
 
-def _entries(table: Table, ledger: Ledger, facts: Facts, scope: str, may_be_stray: bool) -> list[Entry]:
+def _entries(table: BriefTable, ledger: Ledger, facts: Facts, scope: str, may_be_stray: bool) -> list[GroupEntry]:
     if not table.headings and may_be_stray:  # above a table or on a cover, only a room with a count is a line
         table.rows = {
             at: row for at, row in table.rows.items() if len(row) < 4 and find_type(next(iter(row.values())).text)
@@ -100,7 +100,7 @@ def _entries(table: Table, ledger: Ledger, facts: Facts, scope: str, may_be_stra
     return Rows(columns, scope).read()
 
 
-def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
+def _by_team(columns: Columns, facts: Facts) -> list[GroupEntry] | None:
     """A table with a column for each sort of room, or for the headcount, and a row for each team. None for others."""
     table, ledger, entries = columns.table, columns.ledger, []
     rooms = [c for c in columns.said(None, "numbers", "count") if find_type(columns.heading(c)) in (*SPACES, DESKS)]
@@ -115,7 +115,9 @@ def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
         if column not in (*rooms, *people) and table.cells(column):
             columns.pass_over(column, "column_unused", "only rooms, counts, sizes, seats and windows are planned")
     team, notes = columns.find_teams(), columns.said("note")
-    groups = {at: Group.of(row[team], columns.heading(team)) for at, row in table.rows.items() if team and team in row}
+    groups = {
+        at: RowGroup.of(row[team], columns.heading(team)) for at, row in table.rows.items() if team and team in row
+    }
     remarks = {
         at: tuple(
             Remark(row[each], columns.heading(each), clauses_of(row[each].text), False) for each in notes if each in row
@@ -133,7 +135,7 @@ def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
                     {"type": DESKS if column in people else columns.heading(column), "count": cell.text}
                 )
             lines.append(
-                Entry(line.at(table.sheet.source(cell.row)), [cell], table.sheet.name, False, groups.get(cell.row))
+                GroupEntry(line.at(table.sheet.source(cell.row)), [cell], table.sheet.name, False, groups.get(cell.row))
             )
             if column in rooms and line.kind == DESKS:  # a note on a team is one on its desks
                 lines[-1] = replace(lines[-1], remarks=remarks[cell.row])
@@ -159,16 +161,16 @@ def _by_team(columns: Columns, facts: Facts) -> list[Entry] | None:
     return entries
 
 
-def _counts(entries: list[Entry]) -> Counter[str]:
+def _counts(entries: list[GroupEntry]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for line in (entry.line for entry in entries):
         counts[line.kind] += (line.desks or 0) if line.kind == DESKS else line.request.count
     return counts
 
 
-def _one_brief(entries: list[Entry], ledger: Ledger) -> list[Entry]:
+def _one_brief(entries: list[GroupEntry], ledger: Ledger) -> list[GroupEntry]:
     """Sheets and sections add up, unless they repeat one another or could be alternatives."""
-    scopes: dict[str, list[Entry]] = defaultdict(list)
+    scopes: dict[str, list[GroupEntry]] = defaultdict(list)
     for entry in entries:
         scopes[entry.scope].append(entry)
 
@@ -195,7 +197,7 @@ def _one_brief(entries: list[Entry], ledger: Ledger) -> list[Entry]:
     return [entry for each in scopes.values() for entry in each]
 
 
-def _without_totals(entries: list[Entry]) -> list[Entry]:
+def _without_totals(entries: list[GroupEntry]) -> list[GroupEntry]:
     """A row such as "Total desks" checks the other lines of desks, or stands for them if there are none."""
     lines = [entry for entry in entries if not entry.is_total]
     counts = _counts(lines)

@@ -12,7 +12,7 @@ from qbiq_dagster.geometry.segments import cross
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, clusters, grown, hull, sides
+from qbiq_dagster.readers.cad.shapes import INK_M, clusters, hull, sides, thickened
 from qbiq_dagster.readers.cad.sketch import Sketch
 
 SIDE_M = (0.22, 1.3)
@@ -53,7 +53,9 @@ def _unnamed(sketch: Sketch, wall_ink: BaseGeometry) -> list[Polygon]:
     else:
         found = _among_furniture(sketch, found)
     furniture = shapely.STRtree(sketch.of("furniture"))
-    return [shape for shape in _distinct(found) if not len(furniture.query(grown(shape, 0.02), predicate="contains"))]
+    return [
+        shape for shape in _distinct(found) if not len(furniture.query(thickened(shape, 0.02), predicate="contains"))
+    ]
 
 
 def _among_furniture(sketch: Sketch, found: list[Polygon]) -> list[Polygon]:
@@ -68,7 +70,7 @@ def _among_furniture(sketch: Sketch, found: list[Polygon]) -> list[Polygon]:
     candidates = bare[~by_any & ~is_chair]
     loose = sketch.of(UNKNOWN, "furniture")
     short = shapely.STRtree(loose[shapely.minimum_bounding_radius(loose) < 1.25])
-    around = shapely.difference(grown(candidates, 0.7), grown(candidates, 0.05))
+    around = shapely.difference(thickened(candidates, 0.7), thickened(candidates, 0.05))
     alone = np.delete(candidates, short.query(around, predicate="intersects")[0])
     found = [*found, *_in_rows(candidates, 0.1), *_repeated(alone)]
     # Furniture may stand beside a column, but seldom has just its size.
@@ -84,7 +86,7 @@ def _solid(ink: BaseGeometry) -> BaseGeometry:
 
 def _lumps(solid: BaseGeometry, width_m: float) -> NDArray[Any]:
     """Places where a wall swells to this width: columns that are drawn in one line with it, or boxed in by it."""
-    return grown(shapely.convex_hull(polygons_of(grown(solid, -width_m / 2 - INK_M))), width_m / 2)
+    return thickened(shapely.convex_hull(polygons_of(thickened(solid, -width_m / 2 - INK_M))), width_m / 2)
 
 
 def _distinct(shapes: list[Polygon]) -> NDArray[Any]:

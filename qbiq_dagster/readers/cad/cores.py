@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad import symbols, unmarked
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, label_role
-from qbiq_dagster.readers.cad.shapes import closed, clusters, filled, grown, hull, inked, opened, sides
+from qbiq_dagster.readers.cad.shapes import closed, clusters, filled, hull, inked, sides, thickened, wide_parts
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, MOST_ROOM_M2, Survey
 
 LEAST_LIFT_M = 1.0  # a narrower crossed box is a cupboard
@@ -35,7 +35,7 @@ def find_cores(survey: Survey) -> list[Core]:
         if room is not None and _fills(survey, room, use, sign):
             spaces[use, room] = True
             drawn[use, room] += [_squared(sign.intersection(room))] if sign.area else []
-            if alone and not room.contains(grown(sign, -0.3)):
+            if alone and not room.contains(thickened(sign, -0.3)):
                 spaces[use, _squared(sign)] = True
         elif alone:
             spaces[use, _squared(sign)] = room is None
@@ -43,7 +43,9 @@ def find_cores(survey: Survey) -> list[Core]:
             spaces[use, _squared(alcove)] = True
     taken = {space for _, space in spaces}
     signed = set(spaces)
-    shafts = grown(shapely.union_all([Polygon(), *(space for use, space in spaces if use in ("stair", "lift"))]), 0.35)
+    shafts = thickened(
+        shapely.union_all([Polygon(), *(space for use, space in spaces if use in ("stair", "lift"))]), 0.35
+    )
     for room in survey.rooms.shapes:
         if ("void", room) in spaces and unmarked.is_courtyard(survey, room):
             spaces["courtyard", room] = spaces.pop(("void", room))
@@ -74,7 +76,7 @@ def _without_passages(cores: list[Core], survey: Survey) -> list[Core]:
         return cores
     # Bearing walls part a floor as cores do, and their doorways do not.
     solid = [*(core.shape for core in cores), closed(inked(survey.sketch.of("structure")), 0.5)]
-    free = opened(survey.rooms.envelope.difference(shapely.union_all(solid)), 0.65)
+    free = wide_parts(survey.rooms.envelope.difference(shapely.union_all(solid)), 0.65)
     parts = polygons_of(free, MOST_ROOM_M2)
     return [core for core in cores if core not in through or shapely.dwithin(core.doors, parts, 0.7).sum() < 2]
 
@@ -149,6 +151,6 @@ def _squared(sign: BaseGeometry) -> Polygon:
 
 def _drawn_area(lines: NDArray[Any], around: BaseGeometry) -> BaseGeometry:
     """What the lines enclose, or their hull if they enclose little."""
-    area = filled(shapely.union_all(grown(lines, 0.16)))
-    inside = grown(area, -0.16)
+    area = filled(shapely.union_all(thickened(lines, 0.16)))
+    inside = thickened(area, -0.16)
     return inside if len(polygons_of(inside)) == 1 and inside.area > 0.4 * around.area else around

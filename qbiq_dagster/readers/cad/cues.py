@@ -12,7 +12,7 @@ from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.readers.cad.cores import Core
 from qbiq_dagster.readers.cad.doorways import LEAF_M
-from qbiq_dagster.readers.cad.shapes import clusters, grown, hull, opened, sides
+from qbiq_dagster.readers.cad.shapes import clusters, hull, sides, thickened, wide_parts
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
 
@@ -92,15 +92,15 @@ def core_cues(cores: list[Core], *, doors_are_drawn: bool) -> list[Cue]:
 
 def with_lobbies(floor: Floor, cues: list[Cue]) -> tuple[Floor, list[Cue]]:
     """A narrow dead end that leads to a way out is its lobby: it stays as it is, and the door is at its mouth."""
-    wide = opened(floor.free, MOST_LOBBY_M)
+    wide = wide_parts(floor.free, MOST_LOBBY_M)
     cues, lobbies = list(cues), []
-    for pocket in polygons_of(opened(floor.free.difference(grown(wide, 0.01)), 0.5)):
-        mouths = polygons_of(grown(pocket, 0.05).intersection(wide))
+    for pocket in polygons_of(wide_parts(floor.free.difference(thickened(wide, 0.01)), 0.5)):
+        mouths = polygons_of(thickened(pocket, 0.05).intersection(wide))
         if len(mouths) != 1 or not sides(mouths[0])[1] ** 2 / 2 < pocket.area < MOST_LOBBY_M2:
             continue
         for index, cue in enumerate(cues):
-            inside = cue.target.intersection(grown(pocket, 0.5))
+            inside = cue.target.intersection(thickened(pocket, 0.5))
             if cue.is_way_out and not inside.is_empty and cue.target.distance(wide) > inside.distance(pocket) + 0.2:
                 cues[index] = cue._replace(target=mouths[0].centroid)
-                lobbies.append(grown(pocket, 0.02))
+                lobbies.append(thickened(pocket, 0.02))
     return replace(floor, cores=(*floor.cores, *lobbies)), cues

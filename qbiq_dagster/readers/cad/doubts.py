@@ -23,7 +23,7 @@ from qbiq_dagster.readers.cad.plans import MOST_SEGMENTS, WALL_M
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.rooms import SAMPLE_M, samples
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import clusters, filled, grown, hull, opened
+from qbiq_dagster.readers.cad.shapes import clusters, filled, hull, thickened, wide_parts
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.survey import MOST_ROOM_M2, Survey
 from qbiq_dagster.readers.doors import finding_at, parts_worth_planning
@@ -59,7 +59,7 @@ def outline_doubts(plans: Sequence[Footprint], others: BaseGeometry, sketch: Ske
 
 
 def _built_outside(area: BaseGeometry, others: BaseGeometry, sketch: Sketch) -> Iterator[BaseGeometry]:
-    known = grown(area.union(others), CLEAR_OF_FACADE_M)
+    known = thickened(area.union(others), CLEAR_OF_FACADE_M)
     shapely.prepare(known)
     is_named = len(sketch.of(*WALLS)) > 0
     walls = Segments.of(sketch.of(*WALLS, "window") if is_named else sketch.of(UNKNOWN))
@@ -74,7 +74,7 @@ def _built_outside(area: BaseGeometry, others: BaseGeometry, sketch: Sketch) -> 
         is_frame = around.intersection(area).area > 0.9 * area.area
         if is_built and not is_frame and around.distance(area) < ATTACHED_M:
             wing = max(
-                polygons_of(opened(around.difference(known), 2.5)), key=lambda each: each.area, default=Polygon()
+                polygons_of(wide_parts(around.difference(known), 2.5)), key=lambda each: each.area, default=Polygon()
             )
             if wing.area > LEAST_WING_M2:
                 yield wing
@@ -96,7 +96,7 @@ def room_doubts(survey: Survey, cores: Sequence[Core]) -> Iterator[Finding]:
         if room.area < LEAST_COURT_M2 or room.interiors or not survey.is_inner(room) or survey.names(room):
             continue
         is_used = survey.has_columns(room) or survey.holds(room, "furniture") or survey.holds(room, UNKNOWN)
-        if not is_used and opened(room.difference(taken), LEAST_COURT_M).area > 0.7 * room.area:
+        if not is_used and wide_parts(room.difference(taken), LEAST_COURT_M).area > 0.7 * room.area:
             sentence = f"The empty {room.area:,.0f} m² at {{}} is taken for floor. It may be a courtyard or an atrium."
             yield finding_at(room.representative_point(), "space_as_floor", sentence, "voids")
 
@@ -116,7 +116,7 @@ def span_doubts(floor: Floor, sketch: Sketch) -> Iterator[Finding]:
 
 def floor_doubts(floor: Floor, read: Floor) -> Iterator[Finding]:
     """Of the floor as it will be planned, which lacks what no corridor could reach of the floor as it was read."""
-    for part in polygons_of(opened(read.free.difference(floor.free), LEAST_COURT_M / 2), MOST_ROOM_M2):
+    for part in polygons_of(wide_parts(read.free.difference(floor.free), LEAST_COURT_M / 2), MOST_ROOM_M2):
         sentence = f"The {part.area:,.0f} m² at {{}} is cut off by cores or heavy walls, and is left out."
         yield finding_at(part.representative_point(), "space_left_out", sentence, "floor_areas")
     main, *others = parts_worth_planning(floor)

@@ -18,7 +18,7 @@ from qbiq_dagster.readers.cad.columns import find_columns
 from qbiq_dagster.readers.cad.doorways import hinges
 from qbiq_dagster.readers.cad.footprint import Footprint
 from qbiq_dagster.readers.cad.rooms import DOORWAY_M, MOST_WALL_M, SAMPLE_M, Rooms
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, clusters, filled, grown, inked, largest, opened
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, clusters, filled, inked, largest, thickened, wide_parts
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.tidy import tidied
 
@@ -35,18 +35,18 @@ MOST_FENCES = 5  # between the open country and the building
 
 
 def columns_in(area: BaseGeometry, sketch: Sketch) -> int:
-    near = sketch.within(grown(area, 0.3))
+    near = sketch.within(thickened(area, 0.3))
     return int(shapely.dwithin(area, find_columns(near, near.wall_ink), 0.05).sum()) if len(near.lines) else 0
 
 
 def is_frame(outer: Footprint, inner: list[Footprint], sketch: Sketch) -> bool:
     """Whether the outer ring is only a title frame or a site's boundary, and not the wall round a core or a court."""
     building = shapely.union_all([each.envelope for each in inner])
-    around = columns_in(grown(outer.envelope, -0.1).difference(grown(building, 1.5)), sketch)
+    around = columns_in(thickened(outer.envelope, -0.1).difference(thickened(building, 1.5)), sketch)
     rim = outer.rooms.outer_wall_m
     if around < LEAST_COLUMNS and rim < (OUTER_WALL_M if building.area > MOST_CORE_M2 else SINGLE_LINE_M):
         return True
-    if (within := columns_in(grown(building, -0.6), sketch)) >= LEAST_COLUMNS or around >= LEAST_COLUMNS:
+    if (within := columns_in(thickened(building, -0.6), sketch)) >= LEAST_COLUMNS or around >= LEAST_COLUMNS:
         return within > around or (within >= LEAST_COLUMNS and rim < OUTER_WALL_M and building.area > MOST_CORE_M2)
     return building.area > MOST_CORE_M2 and rim < inner[0].rooms.outer_wall_m - HEAVIER_M
 
@@ -58,18 +58,18 @@ def without_grounds(plan: Footprint, sketch: Sketch) -> list[Footprint]:
     fenced, fence_m = _fenced(plan, sketch, max(OUTER_WALL_M, wall_m - 2 * HEAVIER_M))
     if not fenced:
         return [plan]
-    rest = opened(plan.envelope.difference(grown(shapely.union_all(fenced), 0.02)), MOST_WALL_M + 0.1)
+    rest = wide_parts(plan.envelope.difference(thickened(shapely.union_all(fenced), 0.02)), MOST_WALL_M + 0.1)
     parts = [part for part in polygons_of(filled(rest)) if part.area >= LEAST_BUILDING_M2]
     building = shapely.union_all(parts)
     grounds = []
-    for piece in polygons_of(opened(plan.envelope.difference(building), DOORWAY_M), LEAST_GROUND_M2):
+    for piece in polygons_of(wide_parts(plan.envelope.difference(building), DOORWAY_M), LEAST_GROUND_M2):
         points, thick = map(np.concatenate, zip(*(rooms.wall_samples(each, inside=True) for each in parts or [piece])))
         facade = thick[shapely.dwithin(piece, points, 0.1)]
         least_m = max(OUTER_WALL_M, fence_m + HEAVIER_M, wall_m - HEAVIER_M)
         is_beside_facade = parts and len(facade) and np.mean(facade >= least_m) > 0.6
         if is_beside_facade and not _is_lived_in(piece, building, sketch, _walled_rooms(piece, rooms)):
             grounds.append(piece)
-    kept = opened(plan.envelope.difference(grown(shapely.union_all(grounds), 0.001)), MOST_WALL_M + 0.1)
+    kept = wide_parts(plan.envelope.difference(thickened(shapely.union_all(grounds), 0.001)), MOST_WALL_M + 0.1)
     could_be_core = kept.area < min(MOST_CORE_M2, plan.envelope.area / 2)
     if not grounds or (could_be_core and columns_in(kept, sketch) < LEAST_COLUMNS):
         return [plan]
@@ -81,7 +81,7 @@ def without_grounds(plan: Footprint, sketch: Sketch) -> list[Footprint]:
 
 def _fenced(plan: Footprint, sketch: Sketch, wall_m: float) -> tuple[list[Polygon], float]:
     """The spaces that are reached from outside over nothing as thick as a wall, and how thick that is."""
-    outside = grown(plan.envelope, 3).difference(plan.envelope)
+    outside = thickened(plan.envelope, 3).difference(plan.envelope)
     named, furniture = (shapely.STRtree(sketch.of(*each)) for each in (("window", "slab", "outline"), ("furniture",)))
     waiting, fenced, fences = list(plan.rooms.shapes), [], []
     for _ in range(MOST_FENCES):
@@ -111,7 +111,7 @@ def _walled_rooms(piece: Polygon, rooms: Rooms) -> int:
 
 def _is_lived_in(piece: Polygon, building: BaseGeometry, sketch: Sketch, rooms: int = 0) -> bool:
     """Whether it has rooms, doors or columns of its own, as thickly as a floor has."""
-    own = piece.difference(grown(building, 1.0))
+    own = piece.difference(thickened(building, 1.0))
     signs = max(rooms - 1, 0) + int(shapely.dwithin(own, hinges(sketch), 0.4).sum())
     signs += columns_in(own, sketch) if not own.is_empty else 0
     return signs >= max(2, piece.area / MOST_M2_A_SIGN)
@@ -119,14 +119,16 @@ def _is_lived_in(piece: Polygon, building: BaseGeometry, sketch: Sketch, rooms: 
 
 def with_wings(plan: Footprint, others: BaseGeometry, lines: NDArray[Any], sketch: Sketch) -> Footprint:
     """With the rooms beside it that these lines close, where a wall was too thick or too thin to be known as one."""
-    near = grown(plan.envelope, plan.envelope.area**0.5).difference(grown(others, 1.0))
-    inside = grown(plan.envelope, 0.1)
+    near = thickened(plan.envelope, plan.envelope.area**0.5).difference(thickened(others, 1.0))
+    inside = thickened(plan.envelope, 0.1)
     shapely.prepare([near, inside, plan.ink])
     if not len(lines := lines[shapely.intersects(near, lines) & ~shapely.covers(inside, lines)]):
         return plan
-    ink = inked(lines).difference(grown(plan.envelope, -MOST_WALL_M))
+    ink = inked(lines).difference(thickened(plan.envelope, -MOST_WALL_M))
     whole = filled(closed(shapely.union_all([plan.envelope, *polygons_of(ink)]), DOORWAY_M))
-    whole = max(polygons_of(grown(opened(whole, MOST_WALL_M), -INK_M)), key=lambda each: each.intersection(inside).area)
+    whole = max(
+        polygons_of(thickened(wide_parts(whole, MOST_WALL_M), -INK_M)), key=lambda each: each.intersection(inside).area
+    )
     rooms, doors = Rooms(whole, ink.union(plan.envelope)), hinges(sketch)
     furniture, wings, walled = shapely.STRtree(sketch.of("furniture")), [], []
     for room in rooms.shapes:
@@ -150,4 +152,6 @@ def with_wings(plan: Footprint, others: BaseGeometry, lines: NDArray[Any], sketc
         return plan
     joined = polygons_of(closed(shapely.union_all([plan.envelope, *wings]), MOST_WALL_M))
     envelope = tidied(largest(max(joined, key=lambda each: each.intersection(inside).area)))
-    return replace(plan, envelope=envelope, ink=plan.ink.union(ink.intersection(grown(shapely.union_all(wings), 0.1))))
+    return replace(
+        plan, envelope=envelope, ink=plan.ink.union(ink.intersection(thickened(shapely.union_all(wings), 0.1)))
+    )

@@ -24,7 +24,7 @@ from qbiq_dagster.readers.cad.linework import Linework
 from qbiq_dagster.readers.cad.plans import GAPS_M, find_plans, footprint_round
 from qbiq_dagster.readers.cad.roles import WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked, largest, opened, sides
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, inked, largest, sides, thickened, wide_parts
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.storeys import chosen_plan
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, Survey
@@ -95,8 +95,8 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
     check_on_floor(area, corrections)
     area = area.union(cleared)
     lines = sketch.within(area.envelope.buffer(SHOWN_AROUND_M)).lines
-    wall_ink = sketch.wall_ink.intersection(grown(area, 0.5))
-    sketch = sketch.within(grown(area, 0.5))
+    wall_ink = sketch.wall_ink.intersection(thickened(area, 0.5))
+    sketch = sketch.within(thickened(area, 0.5))
     doors, columns = doorways(sketch), find_columns(sketch, wall_ink)
     outlines, cores, cues, glass, courtyards, bare_walls = [], [], [], [], [], []
     for plan in plans:
@@ -153,7 +153,7 @@ def interpret(linework: Linework, corrections: Corrections, name: str) -> Readin
 def _without_balconies(plan: Footprint, sketch: Sketch) -> tuple[Rooms, list[Finding]]:
     if not (balconies := plan.rooms.balconies(sketch.of("window"))):
         return plan.rooms, []
-    indoors = opened(plan.envelope.difference(grown(balconies, 0.02)), 1.2)
+    indoors = wide_parts(plan.envelope.difference(thickened(balconies, 0.02)), 1.2)
     sentence = f"A strip of {balconies.area:,.0f} m² outside the facade at {{}} is taken for a balcony, and left out."
     finding = finding_at(balconies.representative_point(), "balcony_assumed", sentence, "outline")
     return Rooms(tidied(largest(indoors)), plan.ink), [finding]
@@ -161,7 +161,7 @@ def _without_balconies(plan: Footprint, sketch: Sketch) -> tuple[Rooms, list[Fin
 
 def _with_outer_wall(courtyard: Polygon, rooms: Rooms) -> list[Polygon]:
     wall_m = float(np.median(rooms.wall_samples(courtyard, inside=False)[1]))
-    return [tidied(part) for part in polygons_of(grown(opened(courtyard, 2), wall_m))]
+    return [tidied(part) for part in polygons_of(thickened(wide_parts(courtyard, 2), wall_m))]
 
 
 def _symbols(cores: list[Core], use: str) -> tuple[Polygon, ...]:
@@ -182,16 +182,16 @@ def _units(sketch: Sketch, linework: Linework, given: str | None) -> tuple[str, 
 def _kept_walls(sketch: Sketch, outline: BaseGeometry, cores: list[Polygon]) -> list[Polygon]:
     is_named = len(sketch.of("structure")) > 0
     lines = sketch.of("structure" if is_named else "wall")
-    solid = grown(closed(inked(lines), 0.5), 0.01 - INK_M)
+    solid = thickened(closed(inked(lines), 0.5), 0.01 - INK_M)
     if not is_named:
-        thick = polygons_of(opened(solid.intersection(grown(outline, -0.15)), STRUCTURAL_M[0]))
+        thick = polygons_of(wide_parts(solid.intersection(thickened(outline, -0.15)), STRUCTURAL_M[0]))
         solid = solid.intersection(
-            grown(shapely.union_all([wall for wall in thick if sides(wall)[1] > STRUCTURAL_M[1]]), 0.2)
+            thickened(shapely.union_all([wall for wall in thick if sides(wall)[1] > STRUCTURAL_M[1]]), 0.2)
         )
     # What lines the outer wall or a core is part of it.
-    clear = grown(outline, -0.15).difference(grown(shapely.union_all(cores), 0.15))
-    standing = opened(solid.intersection(clear), 0.08)
-    walls = solid.intersection(grown(standing, 0.2)).intersection(grown(outline, 0.02))
+    clear = thickened(outline, -0.15).difference(thickened(shapely.union_all(cores), 0.15))
+    standing = wide_parts(solid.intersection(clear), 0.08)
+    walls = solid.intersection(thickened(standing, 0.2)).intersection(thickened(outline, 0.02))
     return [wall.simplify(0.02) for wall in polygons_of(walls) if sides(wall)[1] > 0.8]
 
 

@@ -25,7 +25,7 @@ from qbiq_dagster.readers.cad.grounds import (
 )
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, inked, largest, opened, rings
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, inked, largest, rings, thickened, wide_parts
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.tidy import tidied
 
@@ -41,8 +41,8 @@ MOST_SEGMENTS = 20_000
 
 def footprint_round(outline: Polygon, sketch: Sketch) -> Footprint:
     """That of the inner face which the user gave."""
-    envelope = grown(outline, USUAL_WALL_M)
-    sketch = sketch.within(grown(outline, 1.0))
+    envelope = thickened(outline, USUAL_WALL_M)
+    sketch = sketch.within(thickened(outline, 1.0))
     ink = _named_ink(sketch).union(envelope.difference(outline))
     if not len(sketch.of(*WALLS)):
         ink = ink.union(inked(_likely_walls(sketch, _unknown_segments(sketch, ink))))
@@ -81,9 +81,9 @@ def _with_bays(plan: Footprint, edges: NDArray[Any]) -> Footprint:
     whole = filled(closed(envelope.union(inked(edges)), GAPS_M[1]))
     bays = [
         bay
-        for bay in polygons_of(opened(whole.difference(envelope), 1.0))
+        for bay in polygons_of(wide_parts(whole.difference(envelope), 1.0))
         if bay.area < 0.05 * envelope.area
-        and bay.exterior.intersection(grown(envelope, 0.3)).length > 0.68 * bay.exterior.length
+        and bay.exterior.intersection(thickened(envelope, 0.3)).length > 0.68 * bay.exterior.length
     ]
     return replace(plan, envelope=tidied(largest(closed(shapely.union_all([envelope, *bays]), 1.2)))) if bays else plan
 
@@ -92,7 +92,7 @@ def _unknown_segments(sketch: Sketch, named: BaseGeometry) -> Segments:
     """Those with no role that may be walls: not door leaves, grid lines or treads."""
     unknown = Segments.of(outside_swings(sketch, UNKNOWN)).longest(MOST_SEGMENTS)
     unknown = unknown[~_is_grid(unknown, named)]
-    treads = shapely.STRtree(unknown.lines).query(grown(sketch.stairs, 0.02), predicate="contains")[1]
+    treads = shapely.STRtree(unknown.lines).query(thickened(sketch.stairs, 0.02), predicate="contains")[1]
     return unknown[np.setdiff1d(np.arange(len(unknown)), treads)]
 
 
@@ -126,7 +126,7 @@ def _is_within(plan: Footprint, loose: Footprint, sketch: Sketch) -> bool:
 
 def _is_loose(plan: Footprint) -> bool:
     """Whether all that it encloses stands well clear of it, as a building of slighter lines would in a kerb."""
-    within = plan.ink.intersection(grown(plan.envelope, -1.5))
+    within = plan.ink.intersection(thickened(plan.envelope, -1.5))
     return within.convex_hull.area < LOOSE_SHARE * plan.envelope.area
 
 
@@ -138,7 +138,7 @@ def _main(plans: list[Footprint]) -> list[Footprint]:
 def _enclosed(ink: BaseGeometry) -> list[Footprint]:
     """What the ink encloses, closing gaps no wider than it takes to stop the inside leaking out."""
     solid = filled(ink).simplify(0.02)
-    tries = [opened(filled(closed(solid, gap)), 1.2) for gap in GAPS_M]
+    tries = [wide_parts(filled(closed(solid, gap)), 1.2) for gap in GAPS_M]
     tries = list(accumulate(tries, shapely.union))  # mitres that cross can lose ground that a narrower closing keeps
     plans: list[Footprint] = []
     for widest in polygons_of(tries[-1]):
@@ -146,14 +146,14 @@ def _enclosed(ink: BaseGeometry) -> list[Footprint]:
         # Closing a leak gains a whole room at a stroke; closing a recess or the space between two plans gains
         # only ground that is narrower than the gap.
         leaks = [
-            opened(areas[-1].difference(area), GAPS_M[-1] + 0.2).area > 0.02 * widest.area
-            or opened(areas[step + 1].difference(area), GAPS_M[step + 1] + 0.2).area > 0.01 * widest.area
+            wide_parts(areas[-1].difference(area), GAPS_M[-1] + 0.2).area > 0.02 * widest.area
+            or wide_parts(areas[step + 1].difference(area), GAPS_M[step + 1] + 0.2).area > 0.01 * widest.area
             for step, area in enumerate(areas[:-1])
         ]
         step = max((step + 1 for step, leak in enumerate(leaks) if leak), default=0)
         for part in polygons_of(areas[step]):
             if part.area >= LEAST_PLAN_M2:
-                envelope = largest(grown(closed(part, 1.6), -INK_M))
+                envelope = largest(thickened(closed(part, 1.6), -INK_M))
                 plans.append(Footprint(tidied(envelope), ink, GAPS_M[step]))
     return plans
 
@@ -172,12 +172,12 @@ def _contents(sketch: Sketch) -> list[NDArray[Any]]:
 
 def _is_whole(plans: list[Footprint], contents: list[NDArray[Any]]) -> bool:
     """Whether these are floors, and not just the cores or a few rooms of a floor whose outer wall was missed."""
-    area = grown(shapely.union_all([plan.envelope for plan in _main(plans)]), 0.5)
+    area = thickened(shapely.union_all([plan.envelope for plan in _main(plans)]), 0.5)
     shapely.prepare(area)
     held = [shapely.contains(area, points).mean() for points in contents]
     has_room = any(
         plan.envelope.area > MOST_CORE_M2
-        or opened(plan.envelope.difference(plan.ink), 3.0).area > 0.5 * plan.envelope.area
+        or wide_parts(plan.envelope.difference(plan.ink), 3.0).area > 0.5 * plan.envelope.area
         for plan in plans
     )
     return has_room and min(held, default=1) >= 0.6 and np.mean(held or [1]) >= 0.8
@@ -188,11 +188,11 @@ def _unframed(plan: Footprint, sketch: Sketch, named: BaseGeometry, contents: li
     edge = plan.envelope.exterior
     if named.intersection(edge.buffer(0.2)).area > 0.3 * INK_M * edge.length:
         return [plan]
-    inside = grown(plan.envelope, -1.0)
+    inside = thickened(plan.envelope, -1.0)
     loose = [part for part in polygons_of(plan.ink) if inside.contains(part)]
     ink = shapely.MultiPolygon(loose)
     attached = shapely.MultiPolygon([part for part in polygons_of(plan.ink) if part.intersects(edge.buffer(1.0))])
-    if not loose or attached.intersection(grown(ink.convex_hull, -1.0)).area > 0.15 * ink.area:
+    if not loose or attached.intersection(thickened(ink.convex_hull, -1.0)).area > 0.15 * ink.area:
         return [plan]  # walls run in from it, as they do from an outer wall
     within = [points[shapely.contains(plan.envelope, points)] for points in contents]
     inner = _main(_enclosed(ink))
@@ -200,7 +200,7 @@ def _unframed(plan: Footprint, sketch: Sketch, named: BaseGeometry, contents: li
         return [plan]  # only a ring of columns, inside a real wall
     if not inner or not _is_whole(inner, [points for points in within if len(points)]):
         return [plan]
-    rooms = sum(len(polygons_of(opened(each.envelope.difference(each.ink), 1.2))) for each in inner)
+    rooms = sum(len(polygons_of(wide_parts(each.envelope.difference(each.ink), 1.2))) for each in inner)
     if rooms < 2 or inner[0].envelope.area < LEAST_BUILDING_M2 or not is_frame(plan, inner, sketch):
         return [plan]
     return [each for outer in inner for each in _unframed(outer, sketch, named, contents)]

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from qbiq_dagster.geometry.segments import cross
 from qbiq_dagster.geometry.shapes import polygons_of
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, grown, hull, largest, opened
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, filled, hull, largest, thickened, wide_parts
 from qbiq_dagster.readers.cad.tidy import tidied
 
 DOORWAY_M = 1.06  # narrower gaps are doorways, and narrower spaces are part of a wall
@@ -33,20 +33,22 @@ class Rooms:
     @cached_property
     def shapes(self) -> list[Polygon]:
         """To the faces of their walls, without holes for columns."""
-        near = self.ink.intersection(grown(self.envelope, 0.1))
+        near = self.ink.intersection(thickened(self.envelope, 0.1))
         middles = polygons_of(
-            grown(self.envelope, -DOORWAY_M / 2).difference(
-                shapely.union_all(grown(polygons_of(near), DOORWAY_M / 2 - INK_M))
+            thickened(self.envelope, -DOORWAY_M / 2).difference(
+                shapely.union_all(thickened(polygons_of(near), DOORWAY_M / 2 - INK_M))
             )
         )
         return [
-            room for middle in middles for room in polygons_of(filled(grown(middle, DOORWAY_M / 2), 2.5).simplify(0.02))
+            room
+            for middle in middles
+            for room in polygons_of(filled(thickened(middle, DOORWAY_M / 2), 2.5).simplify(0.02))
         ]
 
     @cached_property
     def open(self) -> BaseGeometry:
         """All that is not wall: the rooms and the outdoors."""
-        space = shapely.union_all([*self.shapes, grown(self.envelope, 3).difference(self.envelope)])
+        space = shapely.union_all([*self.shapes, thickened(self.envelope, 3).difference(self.envelope)])
         shapely.prepare(space)
         return space
 
@@ -101,12 +103,12 @@ class Rooms:
         last = edges.ends[:, 1] + edges.along * np.roll(thick, -1)[:, None]
         across, behind = edges.left * thick[:, None], edges.left * -0.01
         strips = shapely.polygons(np.stack([first + behind, last + behind, last + across, first + across], axis=1))
-        return shapely.union_all(strips).intersection(grown(shape, thick.max() + 0.01))
+        return shapely.union_all(strips).intersection(thickened(shape, thick.max() + 0.01))
 
     def inner_face(self, percentile: float) -> list[Polygon]:
         """What the outer wall encloses, taking for each side this percentile of the thickness along it."""
         inside = self.envelope.difference(self.walls_of(self.envelope, inside=True, percentile=percentile))
-        return [tidied(part) for part in polygons_of(opened(inside, 0.8))]
+        return [tidied(part) for part in polygons_of(wide_parts(inside, 0.8))]
 
     def balconies(self, glass: NDArray[Any]) -> BaseGeometry:
         """Strips along the edge that no wall crosses, with a second facade behind them."""
@@ -130,7 +132,7 @@ class Rooms:
         return closed(shapely.union_all(strips), MOST_BALCONY_M).intersection(self.envelope)
 
     def with_walls(self, room: Polygon) -> Polygon:
-        plain = tidied(largest(opened(filled(room), 0.95) or opened(filled(room), 0.7) or room))
+        plain = tidied(largest(wide_parts(filled(room), 0.95) or wide_parts(filled(room), 0.7) or room))
         whole = plain.union(self.walls_of(plain, inside=False, percentile=35))
         return tidied(largest(whole))
 

@@ -23,7 +23,7 @@ def largest(geometry: BaseGeometry) -> Polygon:
     return Polygon(largest_part(geometry).exterior)
 
 
-def grown(geometry: Any, by_m: float) -> Any:
+def thickened(geometry: Any, by_m: float) -> Any:
     result = shapely.buffer(geometry, by_m, cap_style="square", join_style="mitre", mitre_limit=2.5)
     return (
         result
@@ -34,13 +34,15 @@ def grown(geometry: Any, by_m: float) -> Any:
 
 def closed(geometry: BaseGeometry, gap_m: float) -> BaseGeometry:
     """Without gaps and notches narrower than this."""
-    return grown(shapely.union_all(grown(polygons_of(geometry), gap_m / 2)), -gap_m / 2)
+    return thickened(shapely.union_all(thickened(polygons_of(geometry), gap_m / 2)), -gap_m / 2)
 
 
-def opened(geometry: BaseGeometry, width_m: float) -> BaseGeometry:
+def wide_parts(geometry: BaseGeometry, width_m: float) -> BaseGeometry:
     """Without the parts that are narrower than this."""
     area = MultiPolygon(polygons_of(geometry))
-    wide = grown(grown(area, -width_m / 2), width_m / 2 + 1e-7)  # GEOS can lose an overlap whose edges all but coincide
+    wide = thickened(
+        thickened(area, -width_m / 2), width_m / 2 + 1e-7
+    )  # GEOS can lose an overlap whose edges all but coincide
     return MultiPolygon(polygons_of(wide.intersection(area)))
 
 

@@ -8,7 +8,7 @@ import shapely
 from qbiq_dagster.model.errors import question
 from qbiq_dagster.model.finding import Finding
 from qbiq_dagster.readers.cad.footprint import Footprint
-from qbiq_dagster.readers.cad.shapes import grown
+from qbiq_dagster.readers.cad.shapes import thickened
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.doors import spoken
 from qbiq_dagster.readers.words import matcher, plain, vocabulary
@@ -81,5 +81,5 @@ def _is_copy(plan: Footprint, other: Footprint) -> bool:
     shift = np.subtract(other.envelope.centroid.coords[0], plan.envelope.centroid.coords[0])
     moved, ink = shapely.transform([plan.envelope, plan.ink.intersection(plan.envelope)], lambda points: points + shift)
     others = other.ink.intersection(other.envelope)
-    unmatched = ink.difference(grown(others, 0.15)).area + others.difference(grown(ink, 0.15)).area
+    unmatched = ink.difference(thickened(others, 0.15)).area + others.difference(thickened(ink, 0.15)).area
     return moved.symmetric_difference(other.envelope).area < 0.01 * moved.area and unmatched < 0.03 * ink.area

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from qbiq_dagster.readers.cad.roles import PATTERN, UNKNOWN, WALLS
 from qbiq_dagster.readers.cad.rooms import Rooms
-from qbiq_dagster.readers.cad.shapes import filled, grown
+from qbiq_dagster.readers.cad.shapes import filled, thickened
 from qbiq_dagster.readers.cad.sketch import Sketch
 
 MOST_ROOM_M2 = 60.0  # a stair or a basin in a larger room does not make all of it core
@@ -40,11 +40,11 @@ class Survey:
         return {role: shapely.STRtree(each) for role, each in lines.items()}
 
     def holds(self, room: Polygon, role: str) -> bool:
-        return len(self.trees[role].query(grown(room, -0.1), predicate="contains")) > 1
+        return len(self.trees[role].query(thickened(room, -0.1), predicate="contains")) > 1
 
     def has_columns(self, room: Polygon) -> bool:
         """Standing clear of its walls."""
-        return shapely.contains(grown(filled(room), -0.5), self.columns).sum() > 1
+        return shapely.contains(thickened(filled(room), -0.5), self.columns).sum() > 1
 
     def is_inner(self, room: Polygon) -> bool:
         return room.distance(self.rooms.envelope.exterior) > 1.0
@@ -69,13 +69,13 @@ class Survey:
                 return Point()
             # The sides of an open stair that have floor beside them and no wall.
             walls = self.sketch.of(*WALLS)
-            walled = shapely.union_all(grown(walls[shapely.dwithin(space, walls, 0.4)], 0.5))
-            return space.exterior.intersection(grown(self.rooms.envelope, 0.4)).difference(walled)
+            walled = shapely.union_all(thickened(walls[shapely.dwithin(space, walls, 0.4)], 0.5))
+            return space.exterior.intersection(thickened(self.rooms.envelope, 0.4)).difference(walled)
         return self._indoors(doors if len(doors) else self._gaps(space))
 
     def _gaps(self, space: Polygon) -> NDArray[Any]:
         """Those in its walls that are as wide as a door."""
-        open_edge = space.exterior.difference(grown(self.rooms.ink.intersection(grown(space, 1)), 0.12))
+        open_edge = space.exterior.difference(thickened(self.rooms.ink.intersection(thickened(space, 1)), 0.12))
         gaps = shapely.get_parts(shapely.line_merge(open_edge))
         return gaps[(shapely.length(gaps) > 0.3) & (shapely.length(gaps) < 2.5)]
 

@@ -13,7 +13,7 @@ from qbiq_dagster.readers.cad.glazing import bare_glass
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS, label_role
 from qbiq_dagster.readers.cad.rooms import Rooms, samples
 from qbiq_dagster.readers.cad.segments import Segments
-from qbiq_dagster.readers.cad.shapes import closed, filled, grown, inked, opened, rings, sides
+from qbiq_dagster.readers.cad.shapes import closed, filled, inked, rings, sides, thickened, wide_parts
 from qbiq_dagster.readers.cad.survey import MOST_LIFT_M2, MOST_ROOM_M2, Survey
 
 HEAVY_WALL_M = 0.17
@@ -34,7 +34,7 @@ def slab_holes(survey: Survey) -> list[Polygon]:
     whole = survey.rooms.envelope
     if not any(ring.area > 0.8 * whole.area for ring in found):
         return []
-    inner = [ring for ring in found if 0.3 < ring.area < 0.5 * whole.area and grown(whole, 0.1).contains(ring)]
+    inner = [ring for ring in found if 0.3 < ring.area < 0.5 * whole.area and thickened(whole, 0.1).contains(ring)]
     return [ring for ring in inner if not survey.holds(ring, "furniture")]
 
 
@@ -58,7 +58,7 @@ def wells(survey: Survey) -> list[Polygon]:
     railings = railings[shapely.length(railings) > 1]
     if not len(railings):
         return []
-    edges, beside = inked(survey.sketch.of("railing", "slab")), grown(inked(railings), 0.4)
+    edges, beside = inked(survey.sketch.of("railing", "slab")), thickened(inked(railings), 0.4)
     behind = replace(survey, rooms=Rooms(rooms.envelope, rooms.ink.union(edges)))
     return [
         space
@@ -67,7 +67,7 @@ def wells(survey: Survey) -> list[Polygon]:
         for space in Rooms(room, edges).shapes
         if space.area < MOST_WELL_SHARE * rooms.envelope.area
         and space.exterior.intersection(beside).length > max(LEAST_WELL_M, 0.1 * space.exterior.length)
-        and opened(space, LEAST_WELL_M).area > 0.5 * space.area
+        and wide_parts(space, LEAST_WELL_M).area > 0.5 * space.area
         and not (behind.holds(space, "furniture") or behind.names(space))
         and behind.is_sealed(space)
     ]
@@ -83,7 +83,7 @@ def is_courtyard(survey: Survey, room: Polygon) -> bool:
     # A curtain wall is as thin as a glass partition, but a room has a door.
     least_m = 0.0 if room.area > MOST_ROOM_M2 and survey.is_sealed(room) else HEAVY_WALL_M
     is_like_facade = thick > max(least_m, 0.75 * survey.rooms.outer_wall_m)
-    if names or is_like_facade.mean() < 0.7 or opened(whole, LEAST_WELL_M).area < 0.7 * whole.area:
+    if names or is_like_facade.mean() < 0.7 or wide_parts(whole, LEAST_WELL_M).area < 0.7 * whole.area:
         return False
     glass = survey.sketch.of("window")
     if not len(glass):
@@ -99,7 +99,7 @@ def is_rest_of_core(survey: Survey, room: Polygon, shafts: BaseGeometry) -> bool
         return False
     if survey.holds(room, "furniture") or not len(survey.doors):
         return False
-    return not len(survey.trees[UNKNOWN].query(grown(room.difference(shafts), -0.5), predicate="contains")) and (
+    return not len(survey.trees[UNKNOWN].query(thickened(room.difference(shafts), -0.5), predicate="contains")) and (
         survey.is_sealed(room) or (survey.is_shell and survey.is_inner(room))
     )
 
@@ -150,9 +150,9 @@ def heavy_walls(survey: Survey) -> list[Polygon]:
     if len(survey.sketch.of(*WALLS)) or not survey.rooms.shapes or not survey.is_shell:
         return []
     floor = survey.largest
-    strips = polygons_of(opened(closed(floor, BEARING_WALL_M[1]).difference(floor), BEARING_WALL_M[0]))
+    strips = polygons_of(wide_parts(closed(floor, BEARING_WALL_M[1]).difference(floor), BEARING_WALL_M[0]))
     return [
-        grown(strip, 0.02)
+        thickened(strip, 0.02)
         for strip in strips
         if (size := sides(strip))[1] > LEAST_BEARING_M
         and size[0] < BEARING_WALL_M[1]

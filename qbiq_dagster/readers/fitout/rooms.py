@@ -17,10 +17,10 @@ from qbiq_dagster.model.floor import Floor
 from qbiq_dagster.model.layout import Door
 from qbiq_dagster.model.standards import DOOR_M, PARTITION_M
 from qbiq_dagster.readers.cad.doorways import thresholds
-from qbiq_dagster.readers.cad.shapes import grown, opened
+from qbiq_dagster.readers.cad.shapes import thickened, wide_parts
 from qbiq_dagster.readers.cad.sketch import Sketch
 from qbiq_dagster.readers.cad.tidy import tidied
-from qbiq_dagster.readers.fitout.walls import JOINT_M, Built
+from qbiq_dagster.readers.fitout.walls import JOINT_M, DrawnWalls
 
 HAIR_M = 0.02  # half the width that a centre line is given, so that those which nearly meet do
 THIN_M = 0.17  # rooms share the centre line of a wall up to this thick
@@ -33,14 +33,14 @@ MOST_M2 = 150  # more than this is open plan, even behind a door
 LEAST_FILL = 0.6  # of its enclosing rectangle; less is a passage that winds between rooms
 
 
-class Cell(NamedTuple):
+class Enclosure(NamedTuple):
     """Floor that walls and doorways surround. It is a room if it has doors: if it is no part of the way to another."""
 
     polygon: Polygon
     doors: tuple[Door, ...] = ()
 
 
-def find_cells(built: Built, sketch: Sketch, floor: Floor) -> list[Cell]:
+def find_cells(built: DrawnWalls, sketch: Sketch, floor: Floor) -> list[Enclosure]:
     shapes = _cells(built, floor)
     doorways = np.array(built.doorways, dtype=object)
     doorway, cell = shapely.STRtree(shapes).query(shapely.centroid(doorways), predicate="dwithin", distance=AT_DOOR_M)
@@ -54,15 +54,15 @@ def find_cells(built: Built, sketch: Sketch, floor: Floor) -> list[Cell]:
         is_passed = (reached & wanted) - {number} - _reached(entered, [its for its in sides if number not in its])
         is_shaped = shape.area < MOST_M2 and shape.area > LEAST_FILL * shape.oriented_envelope.area
         if number in entered or is_passed or not is_shaped:
-            cells.append(Cell(shape))
+            cells.append(Enclosure(shape))
             continue
         own = (line for line, its in zip(doorways, sides) if number in its and len(its) > 1)
         doors = (_door(shape, line, leaves, sketch) for line in sorted(own, key=lambda line: -line.length))
-        cells.append(Cell(shape, tuple(filter(None, doors))))
+        cells.append(Enclosure(shape, tuple(filter(None, doors))))
     return cells
 
 
-def with_doors_assumed(built: Built, floor: Floor) -> tuple[Built, list[Finding]]:
+def with_doors_assumed(built: DrawnWalls, floor: Floor) -> tuple[DrawnWalls, list[Finding]]:
     """Some drawings show no doors. A room that is walled all round gets one, by a corner, toward the open floor."""
     shapes, found = _cells(built, floor), []
     doorways = shapely.MultiLineString(built.doorways)
@@ -82,7 +82,9 @@ def with_doors_assumed(built: Built, floor: Floor) -> tuple[Built, list[Finding]
     walls = parted(built.walls, shapely.union_all(shapely.buffer(found, AT_DOOR_M, cap_style="flat")))[1]
     sentence = f"No door is drawn for {len(found)} of the built rooms, so one is assumed by a corner of each."
     place = found[0].centroid.coords[0]
-    return Built(walls, (*built.doorways, *found)), [Finding("assumption", "room_door_assumed", sentence, place=place)]
+    return DrawnWalls(walls, (*built.doorways, *found)), [
+        Finding("assumption", "room_door_assumed", sentence, place=place)
+    ]
 
 
 def _reached(starts: set[int], links: list[set[int]]) -> set[int]:
@@ -92,7 +94,7 @@ def _reached(starts: set[int], links: list[set[int]]) -> set[int]:
     return reached
 
 
-def _cells(built: Built, floor: Floor) -> list[Polygon]:
+def _cells(built: DrawnWalls, floor: Floor) -> list[Polygon]:
     """To the centre lines of thin walls, and half a partition into thick ones."""
     thickness = np.array([wall.thickness for wall in built.walls] + [0] * len(built.doorways))
     ends = np.r_[ends_of(built.walls), shapely.get_coordinates(built.doorways).reshape(-1, 2, 2)]
@@ -104,16 +106,16 @@ def _cells(built: Built, floor: Floor) -> list[Polygon]:
     boxes = Boxes.on(ends, 0)
     half = np.where(thickness > THIN_M, (thickness - PARTITION_M) / 2, 0) + HAIR_M
     barriers = Boxes(boxes.centre, np.c_[boxes.half[:, 0] + 0.12, half], boxes.along).polygons
-    rest = opened(floor.free.difference(shapely.union_all([*barriers, *floor.columns])), JOINT_M + 0.1)
+    rest = wide_parts(floor.free.difference(shapely.union_all([*barriers, *floor.columns])), JOINT_M + 0.1)
     shapes: list[Polygon] = []
     for part in sorted(polygons_of(rest, LEAST_M2), key=lambda part: (part.area, part.bounds)):
         if part.area < MOST_M2:
-            body = largest_part(opened(grown(Polygon(part.exterior), 2 * HAIR_M + 0.001), NOOK_M))
+            body = largest_part(wide_parts(thickened(Polygon(part.exterior), 2 * HAIR_M + 0.001), NOOK_M))
             if body.area < LEAST_M2:
                 continue
-            part = tidied(largest_part(grown(body, -HAIR_M - 0.001)), 0.15).intersection(floor.free)
+            part = tidied(largest_part(thickened(body, -HAIR_M - 0.001)), 0.15).intersection(floor.free)
         taken = shapely.union_all([shape for shape in shapes if shape.intersects(part)])
-        shapes.append(largest_part(opened(part.difference(taken), 0.1)).simplify(0.003))
+        shapes.append(largest_part(wide_parts(part.difference(taken), 0.1)).simplify(0.003))
     return [shape for shape in shapes if shape.area > LEAST_M2]
 
 

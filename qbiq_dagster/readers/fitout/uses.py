@@ -23,7 +23,7 @@ from qbiq_dagster.model.floor import WINDOW_REACH_M, Floor
 from qbiq_dagster.model.layout import Door, Piece, Space, footprints
 from qbiq_dagster.readers.briefs.rooms import DESKS, find_type
 from qbiq_dagster.readers.cad.sketch import Sketch
-from qbiq_dagster.readers.fitout.rooms import Cell
+from qbiq_dagster.readers.fitout.rooms import Enclosure
 
 FOR_ONE = (BOOTH, "focus", *OFFICE_TYPES)
 MOST_WORDS = 5  # longer text is a note, and not a room's name
@@ -36,7 +36,7 @@ USUAL_STEPS = (2.5, 1.6, 1.0)
 
 
 def find_spaces(
-    cells: Sequence[Cell], pieces: Sequence[Piece], sketch: Sketch, floor: Floor
+    cells: Sequence[Enclosure], pieces: Sequence[Piece], sketch: Sketch, floor: Floor
 ) -> tuple[list[Space], list[Finding]]:
     """The rooms, then the open spaces that a label names."""
     labels = [

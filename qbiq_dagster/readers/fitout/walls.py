@@ -17,7 +17,7 @@ from qbiq_dagster.model.layout import Wall
 from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.readers.cad.doorways import doorways, outside_swings, thresholds
 from qbiq_dagster.readers.cad.roles import UNKNOWN, WALLS
-from qbiq_dagster.readers.cad.shapes import INK_M, closed, grown, inked
+from qbiq_dagster.readers.cad.shapes import INK_M, closed, inked, thickened
 from qbiq_dagster.readers.cad.sketch import Sketch
 
 CAVITY_M, THICKEST_M = 0.42, 0.8  # between two lines of one wall, and of a wall of several lines
@@ -30,25 +30,25 @@ BARE_DOORWAY_M, WIDEST_DOORWAY_M = 1.15, 2.7  # with no door drawn in it, and wi
 PANE_M = 0.2  # between the points at which a wall is told from glass
 
 
-class Built(NamedTuple):
+class DrawnWalls(NamedTuple):
     walls: tuple[Wall, ...]
     doorways: tuple[LineString, ...]
 
 
-def find_walls(sketch: Sketch, floor: Floor) -> Built:
-    near = sketch.within(grown(floor.free, -LINING_M))
+def find_walls(sketch: Sketch, floor: Floor) -> DrawnWalls:
+    near = sketch.within(thickened(floor.free, -LINING_M))
     is_named = len(sketch.of(*WALLS)) > 0
     plaster, glass = outside_swings(near, *(WALLS if is_named else (UNKNOWN,))), outside_swings(near, "window")
     plaster = plaster[~_is_furniture(plaster, near.of("furniture"))]
     if not len(plaster) + len(glass):
-        return Built((), ())
-    solid = grown(closed(inked(np.r_[plaster, glass]), CAVITY_M - 2 * INK_M), 0.005 - INK_M).simplify(0.012)
+        return DrawnWalls((), ())
+    solid = thickened(closed(inked(np.r_[plaster, glass]), CAVITY_M - 2 * INK_M), 0.005 - INK_M).simplify(0.012)
     ends, thickness = _between_faces(solid)
     if not is_named:  # a single line may be anything
         ends, thickness = ends[thickness > PARTITION_M / 2], thickness[thickness > PARTITION_M / 2]
-    walls = parted(list(_merged(ends, thickness)), grown(floor.free, -LINING_M))[0]
+    walls = parted(list(_merged(ends, thickness)), thickened(floor.free, -LINING_M))[0]
     if not walls:
-        return Built((), ())
+        return DrawnWalls((), ())
     doors = _drawn_doors(sketch, floor)
     walls, gaps = _joined(walls, doors, floor)
     # Some draw a wall straight through its doors.
@@ -57,7 +57,7 @@ def find_walls(sketch: Sketch, floor: Floor) -> Built:
     gaps += [LineString(wall[:2]) for wall in through]
     doors = doors[~shapely.dwithin(shapely.MultiLineString(list(gaps)), shapely.centroid(doors), 0.3)]
     gaps += list(doors[shapely.dwithin(shapely.union_all(solids(walls)), doors, 0.2)])
-    return Built(tuple(_with_glass(walls, glass)), tuple(gaps))
+    return DrawnWalls(tuple(_with_glass(walls, glass)), tuple(gaps))
 
 
 def _is_furniture(lines: Array, furniture: Array) -> Array:
@@ -130,7 +130,7 @@ def _drawn_doors(sketch: Sketch, floor: Floor) -> Array:
         middles = (corners[:-1] + corners[1:]) / 2
         lines.append(max(LineString(middles[0::2]), LineString(middles[1::2]), key=shapely.length))
     found = np.array(lines, dtype=object)
-    return found[shapely.contains(grown(floor.free, -LINING_M), shapely.centroid(found))]
+    return found[shapely.contains(thickened(floor.free, -LINING_M), shapely.centroid(found))]
 
 
 def _joined(walls: tuple[Wall, ...], doors: Array, floor: Floor) -> tuple[tuple[Wall, ...], list[LineString]]:

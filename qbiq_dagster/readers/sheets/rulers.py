@@ -23,20 +23,20 @@ _FEET = re.compile(r"""(\d+) ?'[ -]*(\d+)?(?: (\d+)/([1-9]\d*))? ?"?""")
 _UNIT_WORD = re.compile(r"(?:^|\bin |\()(m|metres|meters|ft|feet)\b")
 
 
-class Figure(NamedTuple):
+class Numeral(NamedTuple):
     value: float
     unit: str | None
     text: Text
 
 
-def _figures(sheet: Sheet) -> Iterator[Figure]:
+def _figures(sheet: Sheet) -> Iterator[Numeral]:
     for text in sheet.texts:
         words = plainly(text)
         if feet := _FEET.fullmatch(words):
             whole, inches, over, under = feet.groups("0")
-            yield Figure(int(whole) + (int(inches) + int(over) / max(int(under), 1)) / 12, "ft", text)
+            yield Numeral(int(whole) + (int(inches) + int(over) / max(int(under), 1)) / 12, "ft", text)
         elif re.fullmatch(r"\d{1,2} \d00", words):
-            yield Figure(number(words), None, text)
+            yield Numeral(number(words), None, text)
         elif re.fullmatch(f"({_FIGURE.pattern} ?)+", words[:40]) and len(words) < 9 + 6 * words.count(" "):
             # The first figures of a bar may stand as close as words do.
             for found in _FIGURE.finditer(words):
@@ -44,7 +44,7 @@ def _figures(sheet: Sheet) -> Iterator[Figure]:
                 middle = text.middle + text.along * text.length * (start + stop - 1) / 2
                 part = Text(found[0].strip(), middle, text.angle, text.length * (stop - start), text.height)
                 with suppress(ValueError):
-                    yield Figure(number(found[1]), found[2] and unit(found[2]), part)
+                    yield Numeral(number(found[1]), found[2] and unit(found[2]), part)
 
 
 def _local(points: Array, text: Text) -> Array:
@@ -78,7 +78,7 @@ def scale_bars(sheet: Sheet) -> list[Evidence]:
     return found
 
 
-def _bar(sheet: Sheet, row: list[Figure]) -> list[Evidence]:
+def _bar(sheet: Sheet, row: list[Numeral]) -> list[Evidence]:
     """The figures are from the largest down. The ticks and the bar's ends are more exact than they are."""
     last, height = row[0].text, row[0].text.height
     places = _local(np.array([figure.text.middle for figure in row]), last)[:, 0]

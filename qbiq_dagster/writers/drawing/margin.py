@@ -10,7 +10,7 @@ from shapely import LineString, Point, Polygon
 from qbiq_dagster.geometry.shapes import Frame
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.marks import Bounds, Label, Shapes, label_from
-from qbiq_dagster.writers.drawing.shell import Shell
+from qbiq_dagster.writers.drawing.shell import BuildingShell
 from qbiq_dagster.writers.units import Units
 
 BAR_STOPS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200)
@@ -24,12 +24,12 @@ class Margin(NamedTuple):
     bounds: Bounds  # of the plan with this margin
 
 
-def _pen(shell: Shell) -> float:
+def _pen(shell: BuildingShell) -> float:
     """Legible when all of a large floor is in view."""
     return max(shell.pen, (shell.bounds[2] - shell.bounds[0]) / 400)
 
 
-def scale_bar(shell: Shell, units: Units) -> Margin:
+def scale_bar(shell: BuildingShell, units: Units) -> Margin:
     (left, low, right, high), pen = shell.bounds, _pen(shell)
     room = max((right - left) / 4, 25 * pen) / units.metres
     stops = [0, *[each for each in BAR_STOPS if each <= room][-3:]]
@@ -43,7 +43,7 @@ def scale_bar(shell: Shell, units: Units) -> Margin:
     return Margin(shapes, labels, (left, low - BAR_BAND_MM * pen, max(right, xs[-1] + 22 * pen), high))
 
 
-def plan_margin(shell: Shell, units: Units) -> Margin:
+def plan_margin(shell: BuildingShell, units: Units) -> Margin:
     shapes, labels, (left, low, right, high) = scale_bar(shell, units)
     pen = _pen(shell)
     for its_shapes, its_labels in (_north(shell, right - 7 * pen, low + 6 * pen), _dimensions(shell, units)):
@@ -51,7 +51,7 @@ def plan_margin(shell: Shell, units: Units) -> Margin:
     return Margin(shapes, labels, (left - DIMENSION_BAND_MM * pen, low, right, high + DIMENSION_BAND_MM * pen))
 
 
-def _north(shell: Shell, x: float, y: float) -> tuple[list[Shapes], list[Label]]:
+def _north(shell: BuildingShell, x: float, y: float) -> tuple[list[Shapes], list[Label]]:
     """North is taken to be the floor's own +y."""
     pen, dial = _pen(shell), Frame(x, y, -shell.sheet.angle)
     needle = Polygon(
@@ -61,7 +61,7 @@ def _north(shell: Shell, x: float, y: float) -> tuple[list[Shapes], list[Label]]
     return shapes, [Label("N", *dial.point(0, 4.4 * pen), 2.2 * pen, layer=style.BAR.layer)]
 
 
-def _dimensions(shell: Shell, units: Units) -> tuple[list[Shapes], list[Label]]:
+def _dimensions(shell: BuildingShell, units: Units) -> tuple[list[Shapes], list[Label]]:
     """Between the inner faces of the outer wall."""
     pen, (west, south, east, north) = _pen(shell), shell.inside
     lines, labels = [], []

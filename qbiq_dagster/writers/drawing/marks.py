@@ -35,7 +35,7 @@ class Label(NamedTuple):
         return (self.x - self.width / 2 if self.flush_left else self.x, self.y)
 
 
-class Door(NamedTuple):
+class DoorMark(NamedTuple):
     hinge: XY
     latch: XY  # where the leaf closes
     tip: XY  # where it stands open

@@ -19,8 +19,8 @@ from qbiq_dagster.writers.changes import change_marks
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.hatching import hatch
 from qbiq_dagster.writers.drawing.labels import Lettering, label_spaces
-from qbiq_dagster.writers.drawing.marks import Door, Label, Shapes
-from qbiq_dagster.writers.drawing.shell import ARROW_M, Shell, draw_shell
+from qbiq_dagster.writers.drawing.marks import DoorMark, Label, Shapes
+from qbiq_dagster.writers.drawing.shell import ARROW_M, BuildingShell, draw_shell
 from qbiq_dagster.writers.drawing.style import Style
 from qbiq_dagster.writers.drawing.teams import TeamLook, name_plates, room_marks, team_looks, territories
 from qbiq_dagster.writers.drawing.work import floor_marks, standing_walls
@@ -41,10 +41,10 @@ DOT_MM = 1.0  # where the longest walk starts
 class Drawing:
     """The fields are in the order in which they are drawn, with the shell's own parts below and above them."""
 
-    shell: Shell
+    shell: BuildingShell
     fills: Sequence[Shapes] = ()
     pieces: Sequence[Piece] = ()
-    doors: Sequence[Door] = ()
+    doors: Sequence[DoorMark] = ()
     walls: Sequence[Shapes] = ()
     overlays: dict[str, Sequence[Shapes]] = field(default_factory=dict)
     plates: Sequence[Shapes] = ()  # behind the names of teams
@@ -116,7 +116,7 @@ def draw_plan(
     )
 
 
-def _fills(layout: Layout, looks: Mapping[str, TeamLook], shell: Shell) -> Iterator[Shapes]:
+def _fills(layout: Layout, looks: Mapping[str, TeamLook], shell: BuildingShell) -> Iterator[Shapes]:
     yield from territories(layout, looks)
     if spare := [each.polygon for each in layout.spare]:
         yield Shapes(style.SPARE, spare)
@@ -176,7 +176,7 @@ def escape_plan(drawing: Drawing) -> Drawing:
     )
 
 
-def wall_bodies(partitions: Sequence[Partition], doors: Sequence[Door]) -> NDArray[Any]:
+def wall_bodies(partitions: Sequence[Partition], doors: Sequence[DoorMark]) -> NDArray[Any]:
     """Each partition with its thickness. It runs on to close a corner, but stops short at a door."""
     ends = np.array([partition[:2] for partition in partitions]).reshape(-1, 2, 2)
     jambs = shapely.STRtree(shapely.points(np.array([door[:2] for door in doors]).reshape(-1, 2)))
@@ -189,7 +189,7 @@ def wall_bodies(partitions: Sequence[Partition], doors: Sequence[Door]) -> NDArr
     return shapely.polygons(np.stack([start - across, end - across, end + across, start + across], axis=1))
 
 
-def _doors(layout: Layout) -> list[Door]:
+def _doors(layout: Layout) -> list[DoorMark]:
     numbers = [number for number, space in enumerate(layout.spaces) for _ in space.doors]
     rooms = [layout.spaces[number] for number in numbers]
     doors = [door for space in layout.spaces for door in space.doors]
@@ -199,10 +199,12 @@ def _doors(layout: Layout) -> list[Door]:
     room_is_left = shapely.contains_xy([room.polygon for room in rooms], (hinges + latches) / 2 + 0.2 * left)
     outward = np.array([door.swing == "out" for door in doors], dtype=bool)
     tips = hinges + np.where((room_is_left != outward)[:, None], left, -left)
-    return [Door(*door) for door in zip(*(map(tuple, points.tolist()) for points in (hinges, latches, tips)), numbers)]
+    return [
+        DoorMark(*door) for door in zip(*(map(tuple, points.tolist()) for points in (hinges, latches, tips)), numbers)
+    ]
 
 
-def _swings(doors: Sequence[Door]) -> NDArray[Any]:
+def _swings(doors: Sequence[DoorMark]) -> NDArray[Any]:
     """The square that each leaf sweeps."""
     hinge, latch, tip = np.array([door[:3] for door in doors]).reshape(-1, 3, 2).transpose(1, 0, 2)
     return shapely.polygons(np.stack([hinge, latch, latch + tip - hinge, tip], axis=1))

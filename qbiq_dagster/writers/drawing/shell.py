@@ -38,7 +38,7 @@ PEN_M = (0.08, 0.2)  # a large floor gets a larger sheet rather than a scale pas
 
 
 @dataclass(frozen=True, eq=False)
-class Shell:
+class BuildingShell:
     under: tuple[Shapes, ...]  # drawn before the plan
     over: tuple[Shapes, ...]  # and after it
     labels: tuple[Label, ...]
@@ -70,7 +70,7 @@ def _squared(floor: Floor) -> Frame:
 
 
 @lru_cache(maxsize=4)
-def draw_shell(floor: Floor, squared: bool = False) -> Shell:
+def draw_shell(floor: Floor, squared: bool = False) -> BuildingShell:
     """`squared` turns the building square to the sheet. Otherwise the sheet has the floor's own axes."""
     sheet = _squared(floor) if squared else Frame(0, 0, 0)
     left, low, right, high = inside = sheet.localised(floor.outline).bounds
@@ -119,7 +119,7 @@ def draw_shell(floor: Floor, squared: bool = False) -> Shell:
             taken.append(label_box(label))
 
     panes = _grown(floor.outline, OUTER_WALL_M / 2).boundary.intersection(windows)
-    return Shell(
+    return BuildingShell(
         under=(Shapes(style.OPEN_PLAN, floor.outline), Shapes(style.CORE, cores)),
         over=(
             *_shafts(style.STAIR, floor.stairs, treads),

@@ -12,7 +12,7 @@ from qbiq_dagster.model.catalogue import OPEN_OFFICE
 from qbiq_dagster.model.layout import Layout, Piece, footprints
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.marks import Label, Shapes
-from qbiq_dagster.writers.drawing.shell import Shell
+from qbiq_dagster.writers.drawing.shell import BuildingShell
 from qbiq_dagster.writers.drawing.style import Style, mixed
 from qbiq_dagster.writers.names import counted, legible, shortened
 
@@ -83,7 +83,7 @@ def room_marks(layout: Layout, looks: Mapping[str, TeamLook]) -> Iterator[Shapes
             yield Shapes(Style(style.TEAM_LAYER, look.desk.fill), bands)
 
 
-def name_plates(layout: Layout, looks: Mapping[str, TeamLook], shell: Shell) -> Iterator[tuple[Shapes, Label]]:
+def name_plates(layout: Layout, looks: Mapping[str, TeamLook], shell: BuildingShell) -> Iterator[tuple[Shapes, Label]]:
     """A team's name and count, on the middle of each group of its desks."""
     size = LABEL_MM * shell.pen
     for team, look in looks.items():

@@ -13,7 +13,7 @@ from qbiq_dagster.writers.leasing.dossier import Dossier
 from qbiq_dagster.writers.letterhead import letterhead
 from qbiq_dagster.writers.names import counted, legible
 from qbiq_dagster.writers.solids.cutaway import cutaway_svg
-from qbiq_dagster.writers.statements import Cell
+from qbiq_dagster.writers.statements import ShownCell
 from qbiq_dagster.writers.tables import Table, row_of, understood_table
 from qbiq_dagster.writers.units import Units
 
@@ -52,19 +52,19 @@ def comparison_dossier(study: Comparison, units: Units) -> Dossier:
     )
 
 
-def _reasons(study: Comparison, entry: Entry, units: Units) -> Iterator[Cell]:
+def _reasons(study: Comparison, entry: Entry, units: Units) -> Iterator[ShownCell]:
     yield fit_reason(entry, units)
     rivals = [(legible(study.premises[n].name), best, n) for n in study.order[1:] if (best := study.premises[n].best)]
     if study.decided_by == "brief":
         is_whole = entry.brief_outcome != "missed"
-        yield Cell("No other floor holds the brief." if is_whole else "No other floor comes as near to the brief.")
+        yield ShownCell("No other floor holds the brief." if is_whole else "No other floor comes as near to the brief.")
     elif study.decided_by == "escape":
-        yield Cell("The other floors that hold as much of the brief fail escape.")
+        yield ShownCell("The other floors that hold as much of the brief fail escape.")
     elif study.decided_by != "alone":
         ours, theirs = (_cost(study, number, units) for number in study.order[:2])
         what = "a year, in rent and fit-out" if study.decided_by == "lease" else "to fit out"
         against = f"as does {rivals[0][0]}" if ours == theirs else f"against {theirs} for {rivals[0][0]}"
-        yield Cell(
+        yield ShownCell(
             f"Of the floors that do as well on the brief and on escape, none costs less. It costs {ours} a workplace "
             f"{what}, {against}." + " Rent is not counted." * (study.decided_by == "fit_out")
         )
@@ -79,9 +79,9 @@ def _reasons(study: Comparison, entry: Entry, units: Units) -> Iterator[Cell]:
         if study.leases[study.order[0]] and faults and 0 < _yearly(study, number) < _yearly(study, study.order[0]):
             merits.insert(0, "a lower cost")
         if merits:
-            yield Cell(f"{name} has {listed(merits)}" + f", but {listed(faults)}" * bool(faults) + ".")
+            yield ShownCell(f"{name} has {listed(merits)}" + f", but {listed(faults)}" * bool(faults) + ".")
         elif faults:
-            yield Cell(f"{name} {listed(faults)}.")
+            yield ShownCell(f"{name} {listed(faults)}.")
 
 
 def _yearly(study: Comparison, number: int) -> float:
@@ -111,7 +111,7 @@ def _floors_table(study: Comparison, units: Units) -> Table:
     names = ("free_m2", "seats", "m2_per_seat", "spare_desks", "daylight", "exit_walk_m", "cost", "build_weeks")
     rows = [
         row_of(
-            Cell(legible(each.name), "best" * (number == study.order[0])),
+            ShownCell(legible(each.name), "best" * (number == study.order[0])),
             str(study.order.index(number) + 1),
             *dossier.verdict_cells(each.best),
             *dossier.figure_cells(each.best, units, *names),

@@ -15,12 +15,12 @@ from qbiq_dagster.writers.drawing.plan import Drawing, draw_plan
 from qbiq_dagster.writers.figures import FIGURES
 from qbiq_dagster.writers.letterhead import Letterhead
 from qbiq_dagster.writers.names import legible
-from qbiq_dagster.writers.statements import Cell
+from qbiq_dagster.writers.statements import ShownCell
 from qbiq_dagster.writers.tables import Row, Table, row_of
 from qbiq_dagster.writers.units import NOTHING, Units
 
 INPUT_KINDS = ("assumption", "unused")  # of findings
-NOT_PLANNED = Cell("Not planned", "bad")
+NOT_PLANNED = ShownCell("Not planned", "bad")
 
 
 class Plate(NamedTuple):
@@ -30,7 +30,7 @@ class Plate(NamedTuple):
     drawing: Drawing
     margin: Margin
     caption: str = ""
-    badges: Sequence[Cell] = ()
+    badges: Sequence[ShownCell] = ()
     lacks: str = ""
     overlays: Sequence[str] = ()
 
@@ -91,13 +91,15 @@ def best_plans(study: Study, units: Units, teams: Iterable[str]) -> Spread:
     return drawn._replace(legend=[*teams_keys, *(key for key in drawn.legend if key.text not in counted)])
 
 
-def figure_cells(entry: Entry, units: Units, *names: str) -> list[Cell]:
+def figure_cells(entry: Entry, units: Units, *names: str) -> list[ShownCell]:
     """A figure that rests on a guess says so on a line of its own."""
     figures = [FIGURES[name] for name in names]
-    return [Cell(each.estimate(entry, units).replace(" (", "\n("), "doubt" * each.is_guess(entry)) for each in figures]
+    return [
+        ShownCell(each.estimate(entry, units).replace(" (", "\n("), "doubt" * each.is_guess(entry)) for each in figures
+    ]
 
 
-def verdict_cells(entry: Entry) -> list[Cell]:
+def verdict_cells(entry: Entry) -> list[ShownCell]:
     return [statements.BRIEF_OUTCOMES[entry.brief_outcome], statements.verdict(entry.escape)]
 
 
@@ -125,9 +127,9 @@ def assumptions_of(study: Study, units: Units) -> list[str]:
     return list(dict.fromkeys([*whole, *named, *shared]))
 
 
-def escape_reasons(outcomes: Mapping[str, str], all_of_them: str) -> Iterator[Cell]:
+def escape_reasons(outcomes: Mapping[str, str], all_of_them: str) -> Iterator[ShownCell]:
     if set(outcomes.values()) == {"passes"}:
-        yield Cell(f"{all_of_them} passes the escape checks.")
+        yield ShownCell(f"{all_of_them} passes the escape checks.")
     for outcome, words, tone in (("fails", "fails", "bad"), ("unverified", "is unverified", "doubt")):
         if names := [name for name, its in outcomes.items() if its == outcome]:
-            yield Cell(f"Escape {words} for {listed(names)}.", tone)
+            yield ShownCell(f"Escape {words} for {listed(names)}.", tone)

@@ -12,7 +12,7 @@ from qbiq_dagster.writers.leasing.dossier import Dossier, Plate, spread
 from qbiq_dagster.writers.leasing.suites import furnished_plan, key_plan, routes_plan, suite_colours
 from qbiq_dagster.writers.letterhead import letterhead
 from qbiq_dagster.writers.names import counted, legible
-from qbiq_dagster.writers.statements import Cell
+from qbiq_dagster.writers.statements import ShownCell
 from qbiq_dagster.writers.svg import svg_element
 from qbiq_dagster.writers.tables import Table, escape_table, row_of
 from qbiq_dagster.writers.units import NOTHING, Units
@@ -67,19 +67,21 @@ def split_dossier(study: Split, units: Units) -> Dossier:
     )
 
 
-def _reasons(study: Split, units: Units) -> Iterator[Cell]:
+def _reasons(study: Split, units: Units) -> Iterator[ShownCell]:
     cut, floor, planned = study.cut, study.floor, dossier.planned(study)
     if study.shares_met:
         shares, asked = (listed([f"{100 * share:.0f}" for share in each]) for each in (cut.shares, study.asked))
-        yield Cell(f"The shares are {shares}%" + (", as asked." if shares == asked else f", against {asked}% asked."))
+        yield ShownCell(
+            f"The shares are {shares}%" + (", as asked." if shares == asked else f", against {asked}% asked.")
+        )
     yield from (
-        Cell(each, "bad") for each in dossier.sentences((f for f in study.findings if f.code in IN_ADVICE), units)
+        ShownCell(each, "bad") for each in dossier.sentences((f for f in study.findings if f.code in IN_ADVICE), units)
     )
     doors = ["the entrance", *[counted(len(floor.exits), "exit")] * bool(floor.exits)]
     doors += ["the doors in the core"] * bool(floor.core_doors)
-    yield Cell(f"A common corridor of {units.text('m', cut.corridor_m, 0)} joins every suite to {listed(doors)}.")
+    yield ShownCell(f"A common corridor of {units.text('m', cut.corridor_m, 0)} joins every suite to {listed(doors)}.")
     if len(planned) == len(cut.suites) and all(entry.brief_met for *_, entry in planned):
-        yield Cell("Every suite holds its brief, with its own reception and pantry.")
+        yield ShownCell("Every suite holds its brief, with its own reception and pantry.")
     outcomes = {"the way to the stairs": study.escape.outcome} | {
         name: entry.escape.outcome for name, _, entry in planned
     }
@@ -99,7 +101,7 @@ def _suites_table(study: Split, units: Units) -> Table:
             *shares,
             str(len(suite.doors)),
         ]
-        planned: list[Cell] = [dossier.NOT_PLANNED, *[Cell(NOTHING)] * 5]
+        planned: list[ShownCell] = [dossier.NOT_PLANNED, *[ShownCell(NOTHING)] * 5]
         if entry := each.best:
             planned = dossier.verdict_cells(entry) + dossier.figure_cells(
                 entry, units, "seats", "meeting_rooms", "daylight", "cost"

@@ -14,7 +14,7 @@ from qbiq_dagster.writers.leasing.diagram import SHARED, stacking_svg, workplace
 from qbiq_dagster.writers.leasing.dossier import Dossier
 from qbiq_dagster.writers.letterhead import letterhead
 from qbiq_dagster.writers.names import counted, legible
-from qbiq_dagster.writers.statements import Cell
+from qbiq_dagster.writers.statements import ShownCell
 from qbiq_dagster.writers.tables import Table, row_of
 from qbiq_dagster.writers.units import NOTHING, Units
 
@@ -56,21 +56,23 @@ def stacking_dossier(study: Stacking, units: Units) -> Dossier:
     )
 
 
-def _reasons(study: Stacking, units: Units) -> Iterator[Cell]:
-    def said(code: str, tone: str = "") -> list[Cell]:
-        return [Cell(each, tone) for each in dossier.sentences((f for f in study.findings if f.code == code), units)]
+def _reasons(study: Stacking, units: Units) -> Iterator[ShownCell]:
+    def said(code: str, tone: str = "") -> list[ShownCell]:
+        return [
+            ShownCell(each, tone) for each in dossier.sentences((f for f in study.findings if f.code == code), units)
+        ]
 
     planned = dossier.planned(study)
     yield from said("stack_short", "bad")
     yield from said("fewer_floors")
-    yield from said("team_divided") or [Cell("Every team is whole, on one floor.")] * bool(study.brief.teams)
+    yield from said("team_divided") or [ShownCell("Every team is whole, on one floor.")] * bool(study.brief.teams)
     if study.wishes:
         kept = sum(each.met for each in study.wishes)
         tone = "" if kept == len(study.wishes) else "bad"
-        yield Cell(f"Wishes about who sits where: {kept} of {len(study.wishes)} kept.", tone)
+        yield ShownCell(f"Wishes about who sits where: {kept} of {len(study.wishes)} kept.", tone)
     for name, _, entry in planned:
         if any(space.type == RECEPTION for space in entry.alternative.layout.spaces):
-            yield Cell(f"Reception is on {name}.")
+            yield ShownCell(f"Reception is on {name}.")
     yield from dossier.escape_reasons({name: entry.escape.outcome for name, _, entry in planned}, "Every floor")
 
 

@@ -15,7 +15,7 @@ from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.hatching import hatch
 from qbiq_dagster.writers.drawing.marks import Label, Shapes
 from qbiq_dagster.writers.drawing.plan import HATCH_MM, Drawing, draw_plan, escape_plan
-from qbiq_dagster.writers.drawing.shell import Shell, door_arrow, draw_shell, on_edge
+from qbiq_dagster.writers.drawing.shell import BuildingShell, door_arrow, draw_shell, on_edge
 from qbiq_dagster.writers.drawing.style import Style, mixed
 from qbiq_dagster.writers.fonts import text_width
 from qbiq_dagster.writers.units import Units
@@ -32,7 +32,7 @@ def suite_colours(study: Split) -> list[str]:
     return [colour for colour, _ in zip(cycle(style.TEAM_COLOURS), study.cut.suites)]
 
 
-def _shell(study: Split) -> Shell:
+def _shell(study: Split) -> BuildingShell:
     shell = draw_shell(replace(study.walled, cores=study.floor.cores), squared=True)
     lines = [line for pocket in study.cut.pockets for line in hatch(pocket, shell.sheet, HATCH_MM * shell.pen)]
     under = (*shell.under, *[Shapes(POCKET, lines)] * bool(lines))
@@ -55,7 +55,7 @@ def key_plan(study: Split, units: Units) -> Drawing:
     return Drawing(shell, fills, labels=labels)
 
 
-def _named(clear: BaseGeometry, name: str, figures: str, shell: Shell) -> list[Label]:
+def _named(clear: BaseGeometry, name: str, figures: str, shell: BuildingShell) -> list[Label]:
     """Two lines, as large as will stand clear, and as far from the suite's walls as they can."""
     left, low, right, high = (local := shell.sheet.localised(clear)).bounds
     spots = np.mgrid[left:right:SPOTS, low:high:SPOTS].reshape(2, -1).T

@@ -13,7 +13,7 @@ from qbiq_dagster.geometry.segments import angles_of, lengths_of
 from qbiq_dagster.model.standards import PARTITION_M
 from qbiq_dagster.writers.drawing import style
 from qbiq_dagster.writers.drawing.plan import Drawing
-from qbiq_dagster.writers.drawing.shell import Shell
+from qbiq_dagster.writers.drawing.shell import BuildingShell
 from qbiq_dagster.writers.drawing.symbols import symbol_for
 from qbiq_dagster.writers.drawing.work import GLASS_LOOKS, STATUS
 from qbiq_dagster.writers.names import piece_name
@@ -59,7 +59,7 @@ def _cut(prisms: tuple[Prism, ...]) -> tuple[Prism, ...]:
 
 
 @lru_cache(maxsize=2)
-def _building(shell: Shell) -> list[Body]:
+def _building(shell: BuildingShell) -> list[Body]:
     plans = dict((*shell.under, *shell.over))
     windows, walls, floor = plans[style.WINDOW], plans[style.STRUCTURE], plans[style.OPEN_PLAN]
     structure = shapely.union_all([walls, *plans[style.COLUMN]])
