@@ -16,6 +16,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from qbiq_dagster.compute.errors import NoLayoutError
 from qbiq_dagster.compute.messages import STAGE_BEFORE, STAGES, JobFolders
 from qbiq_dagster.compute.objects import load, output_key, save, search_key
@@ -53,7 +55,8 @@ def run_batch(
         given: Any = made[STAGE_BEFORE[stage], scheme] if stage in STAGE_BEFORE else scheme
         try:
             own = search.of_scheme(scheme)
-            output = work(own, given, model) if stage == "score" else work(own, given)
+            with np.errstate(divide="ignore", invalid="ignore"):  # GEOS sets these flags in its mitres
+                output = work(own, given, model) if stage == "score" else work(own, given)
         except (InputError, MemoryError, OSError, ImportError):
             raise
         except Exception as error:
