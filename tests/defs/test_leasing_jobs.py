@@ -36,6 +36,17 @@ def test_a_comparison_runs_from_the_launchpad(home, files, tmp_path):
     assert json.loads((tmp_path / "out/summary.json").read_text())["plans"][0]["lease"]["rent"] == 640_000
 
 
+def test_a_stack_and_a_split_run_from_the_launchpad(home, files, tmp_path):
+    floor, brief, _, _ = files
+    stack, split = (
+        {"alternatives": 1, "backend": "in-process", "out": str(tmp_path / name)} for name in ("stack", "split")
+    )
+    run(home, "stack_floors", "stacking", floor_files=[floor], brief_file=brief, **stack)
+    run(home, "split_floor", "suites", floor_file=floor, suites=[1, 1], **split)
+    plans = [json.loads((tmp_path / name / "summary.json").read_text())["plans"] for name in ("stack", "split")]
+    assert list(map(len, plans)) == [1, 2]
+
+
 def test_a_refusal_fails_the_run_with_its_sentence(home, files):
     floor, brief, _, out = files
     with pytest.raises(dg.Failure, match="numbered from 1 to 2"):
