@@ -80,6 +80,11 @@ class Requirement:
         return self.type in OFFICE_TYPES
 
     @property
+    def kind(self) -> "Requirement":
+        """Equal for lines whose spaces would do for one another, whichever team has them."""
+        return replace(self, count=0, request=None, team=None)
+
+    @property
     def is_named(self) -> bool:
         """Whether the user gave it a name of their own."""
         return self.standard.label != SPACES[self.type].label

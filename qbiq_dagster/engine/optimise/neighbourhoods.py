@@ -126,7 +126,7 @@ def _share_rooms(programme: Programme, spaces: Array, groups: Groups, blocks: Bl
     alike = defaultdict(list)
     for at, number in enumerate(spaces["required"].tolist()):
         if (required := programme.requirements[number]).type != OPEN_OFFICE and not required.is_filler:
-            alike[replace(required, count=0, request=None, team=None)].append(at)
+            alike[required.kind].append(at)
     apart = {(one, other) for ends in groups.wishes[groups.limits_m < 0].tolist() for one, other in (ends, ends[::-1])}
 
     def loss(team: int, walks_m: list[float]) -> float:

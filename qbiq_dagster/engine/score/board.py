@@ -90,7 +90,7 @@ class Board:
         """It starts with what is `standing`, and offers the rest no site that touches a `barred` one."""
         self.frontage, self.programme, self.random = frontage, programme, random
         desk_m, slices = programme.desk_size_m[0], _slices(frontage, programme.desk_size_m[0])
-        alike = [replace(each, count=0, request=None, team=None) for each in programme.requirements]
+        alike = [each.kind for each in programme.requirements]
         counts, placed = Counter[Requirement](), Counter[Requirement]()
         for kind, each in zip(alike, programme.requirements):
             counts[kind] += each.count
